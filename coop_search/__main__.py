@@ -1,0 +1,3 @@
+from coop_search.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The coop-search command: parse, call, print."""

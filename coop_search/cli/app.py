@@ -1,0 +1,24 @@
+"""The coop-search command. Each subcommand imports its heavy libraries itself, so that --help is instant."""
+
+import sys
+
+import typer
+
+from coop_search.cli.run import run
+from coop_search.core.errors import CoopSearchError, InputError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(run)
+
+
+@app.callback()
+def _describe() -> None:
+    """Cooperative search with UAVs and ground robots."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="coop-search")
+    except (CoopSearchError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,34 @@
+"""coop-search run"""
+
+import typer
+
+from coop_search.cli import options
+from coop_search.cli.console import print_results, progress_bar, stop_requests
+
+
+def run(
+    scenario: options.ScenarioName,
+    strategy: options.Strategy = None,
+    seed: options.Seed = None,
+    traffic: options.TrafficFile = None,
+    area: options.AreaFile = None,
+    sets: options.Sets = None,
+    out: options.Out = None,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Run one mission in this process, without ROS."""
+    from coop_search.formats.results import claim_folder
+
+    mission = options.mission_of(scenario, options.overrides_of(strategy, seed, traffic, area, sets))
+    host, recorder = mission.start()
+    folder = claim_folder(out, mission.scenario, overwrite)
+    with stop_requests() as stops:
+        with progress_bar(mission.scenario.name, host.graph.last_step) as show:
+            for step in host.steps():
+                show(step)
+                if stops:
+                    break
+        recorder.save(folder)
+    print_results(folder)
+    if not recorder.complete:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""What every part shares: settings, geometry, motion, messages and errors."""

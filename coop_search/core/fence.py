@@ -1,0 +1,91 @@
+"""Keeping an aircraft inside its area.
+
+A state is safe if the aircraft can roll into a full left or right turn and circle there for ever, clear
+of every edge. Taking that turn keeps it safe, so one that only moves between safe states never leaves.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from coop_search.core.area import Area
+from coop_search.core.arrays import Floats
+from coop_search.core.compiled import compiled
+from coop_search.core.flight import Airframe, Flight, fly, ground_velocity_mps, turn_radius_m
+
+OUTLINE_TOLERANCE_M = 1.0
+
+
+class Fence(NamedTuple):
+    edges_m: Floats  # rows of x0, y0, x1, y1
+    margin_m: float
+
+    @classmethod
+    def around(cls, area: Area, margin_m: float, airframe: Airframe, step_s: float) -> "Fence":
+        """Paths are checked at points, so the margin is at least half the gap between two of them."""
+        rings = Area(area.shape.simplify(OUTLINE_TOLERANCE_M)).rings_m
+        edges_m = np.vstack([np.hstack([ring[:-1], ring[1:]]) for ring in rings])
+        gap_m = airframe.speed_mps * max(step_s, airframe.max_bank_rad / airframe.roll_rate_radps)
+        return cls(edges_m, max(margin_m, gap_m / 2 + OUTLINE_TOLERANCE_M))
+
+
+@compiled
+def clearance_m(fence: Fence, x_m: float, y_m: float) -> float:
+    """How far a point lies inside the fence's margin; negative beyond it."""
+    edges = fence.edges_m
+    nearest_m2 = math.inf
+    inside = False
+    for edge in range(len(edges)):
+        east, north = x_m - edges[edge, 0], y_m - edges[edge, 1]
+        run, rise = edges[edge, 2] - edges[edge, 0], edges[edge, 3] - edges[edge, 1]
+        along = min(max((east * run + north * rise) / (run * run + rise * rise), 0.0), 1.0)
+        nearest_m2 = min(nearest_m2, (east - along * run) ** 2 + (north - along * rise) ** 2)
+        if (edges[edge, 1] > y_m) != (edges[edge, 3] > y_m) and east < run * north / rise:
+            inside = not inside
+    return (math.sqrt(nearest_m2) if inside else -math.sqrt(nearest_m2)) - fence.margin_m
+
+
+@compiled
+def escape_reach_m(flight: Flight, airframe: Airframe) -> float:
+    """A clearance at which every heading and bank is safe."""
+    wind_mps = math.hypot(flight.wind_east_mps, flight.wind_north_mps)
+    reversal_s = 2 * airframe.max_bank_rad / airframe.roll_rate_radps
+    return 2 * turn_radius_m(airframe, wind_mps) + (airframe.speed_mps + wind_mps) * reversal_s
+
+
+@compiled
+def _turn_room_m(flight: Flight, airframe: Airframe, fence: Fence, side: float) -> float:
+    bank_rad = side * airframe.max_bank_rad
+    rolling_s = abs(bank_rad - flight.bank_rad) / airframe.roll_rate_radps
+    halfway = fly(flight, airframe, bank_rad, rolling_s / 2)
+    banked = fly(halfway, airframe, bank_rad, rolling_s / 2)
+    radius_m = turn_radius_m(airframe, math.hypot(flight.wind_east_mps, flight.wind_north_mps))
+    east_mps, north_mps = ground_velocity_mps(banked, airframe)
+    to_centre_s = side * radius_m / math.hypot(east_mps, north_mps)
+    centre_m = clearance_m(fence, banked.x_m + north_mps * to_centre_s, banked.y_m - east_mps * to_centre_s)
+    return min(centre_m - radius_m, clearance_m(fence, halfway.x_m, halfway.y_m))
+
+
+@compiled
+def escape_room_m(flight: Flight, airframe: Airframe, fence: Fence) -> float:
+    """At least 0 in a safe state; otherwise minus the distance by which the better turn crosses the margin."""
+    here_m = clearance_m(fence, flight.x_m, flight.y_m)
+    spare_m = here_m - escape_reach_m(flight, airframe)
+    if spare_m >= 0:
+        return spare_m
+    turn_m = max(_turn_room_m(flight, airframe, fence, -1.0), _turn_room_m(flight, airframe, fence, 1.0))
+    return turn_m if turn_m < 0 else min(turn_m, here_m)
+
+
+@compiled
+def safe_bank_rad(flight: Flight, airframe: Airframe, fence: Fence, wish_rad: float, step_s: float) -> float:
+    """The wished bank if it is safe for one step; else whichever of left, level and right leaves most room."""
+    best_rad = wish_rad
+    best_m = escape_room_m(fly(flight, airframe, wish_rad, step_s), airframe, fence)
+    if best_m < 0:
+        for bank_rad in (-airframe.max_bank_rad, 0.0, airframe.max_bank_rad):
+            room_m = escape_room_m(fly(flight, airframe, bank_rad, step_s), airframe, fence)
+            if room_m > best_m:
+                best_rad, best_m = bank_rad, room_m
+    return best_rad

@@ -1,0 +1,105 @@
+"""The map's square cells. Rows run north and columns east; a cell's number is row * columns + column."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from coop_search.core.area import Area
+from coop_search.core.arrays import Floats, Ints
+from coop_search.core.compiled import compiled
+from coop_search.core.errors import SettingError
+
+MAX_CELLS = 1_100_000
+
+
+class Grid(NamedTuple):
+    west_m: float
+    south_m: float
+    cell_m: float
+    rows: int
+    columns: int
+
+    @classmethod
+    def covering(cls, area: Area, cell_m: float) -> "Grid":
+        west_m, south_m, east_m, north_m = area.bounds_m
+        rows, columns = (math.ceil(side_m / cell_m - 1e-9) for side_m in (north_m - south_m, east_m - west_m))
+        if rows * columns > MAX_CELLS:
+            enough_m = math.ceil(cell_m * math.sqrt(rows * columns / 1e6))
+            raise SettingError(
+                "grid.cell_m",
+                f"{cell_m:g} m makes {columns:,} x {rows:,} cells, and the limit is {MAX_CELLS:,} in all; "
+                f"use cells of {enough_m:,} m or more, or a smaller area (area.size_m)",
+            )
+        return cls(west_m, south_m, float(cell_m), rows, columns)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows, self.columns
+
+    @property
+    def size(self) -> int:
+        return self.rows * self.columns
+
+    @property
+    def extent_m(self) -> tuple[float, float, float, float]:
+        """West, east, south, north."""
+        width_m, height_m = self.columns * self.cell_m, self.rows * self.cell_m
+        return self.west_m, self.west_m + width_m, self.south_m, self.south_m + height_m
+
+    def centres_m(self) -> Floats:
+        row, column = np.divmod(np.arange(self.size), self.columns)
+        return np.column_stack([column + 0.5, row + 0.5]) * self.cell_m + (self.west_m, self.south_m)
+
+
+@compiled
+def cell_at(grid: Grid, x_m: float, y_m: float) -> int:
+    """The number of the cell under a point, or -1 off the grid."""
+    row, column = (y_m - grid.south_m) / grid.cell_m, (x_m - grid.west_m) / grid.cell_m
+    if 0 <= row < grid.rows and 0 <= column < grid.columns:
+        return int(row) * grid.columns + int(column)
+    return -1
+
+
+@compiled
+def cells_at(grid: Grid, points_m: Floats) -> Ints:
+    cells = np.empty(len(points_m), np.int64)
+    for index in range(len(points_m)):
+        cells[index] = cell_at(grid, points_m[index, 0], points_m[index, 1])
+    return cells
+
+
+@compiled
+def _centres_between(low: float, high: float, count: int) -> tuple[int, int]:
+    first = min(max(math.ceil(low - 0.5), 0), count)
+    return first, max(min(math.floor(high - 0.5) + 1, count), first)
+
+
+@compiled
+def footprint_rows(grid: Grid, y_m: float, radius_m: float) -> tuple[int, int]:
+    """The range of rows that a disc can hold centres of."""
+    north_m = y_m - grid.south_m
+    return _centres_between((north_m - radius_m) / grid.cell_m, (north_m + radius_m) / grid.cell_m, grid.rows)
+
+
+@compiled
+def footprint_columns(grid: Grid, x_m: float, y_m: float, radius_m: float, row: int) -> tuple[int, int]:
+    """The range of columns in one row whose centres lie in a disc."""
+    offset_m = grid.south_m + (row + 0.5) * grid.cell_m - y_m
+    half_m = math.sqrt(max(radius_m**2 - offset_m**2, 0.0))
+    east_m = x_m - grid.west_m
+    return _centres_between((east_m - half_m) / grid.cell_m, (east_m + half_m) / grid.cell_m, grid.columns)
+
+
+@compiled
+def footprint_cells(grid: Grid, x_m: float, y_m: float, radius_m: float) -> Ints:
+    """The cells whose centres lie in a disc, in ascending order."""
+    first_row, end_row = footprint_rows(grid, y_m, radius_m)
+    cells = np.empty((end_row - first_row) * min(int(2 * radius_m / grid.cell_m) + 2, grid.columns), np.int64)
+    count = 0
+    for row in range(first_row, end_row):
+        first_column, end_column = footprint_columns(grid, x_m, y_m, radius_m, row)
+        for column in range(first_column, end_column):
+            cells[count] = row * grid.columns + column
+            count += 1
+    return cells[:count]

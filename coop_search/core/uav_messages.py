@@ -1,0 +1,150 @@
+"""The messages of the UAV search. The files in msg/ explain each field."""
+
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coop_search.core.arrays import Floats, Ints
+from coop_search.core.flight import Flight
+from coop_search.core.messages import Message, Points
+
+PATCH_SIDE = 8  # cells
+
+
+@dataclass(frozen=True, slots=True)
+class Scan(Message):
+    """One look by a UAV's sensor. Azimuth is anticlockwise from the nose; range is along the ground."""
+
+    topic = "scan"
+    onboard = True
+
+    range_m: Floats
+    azimuth_rad: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class BankCommand(Message):
+    topic = "bank_command"
+    onboard = True
+
+    bank_rad: float
+
+
+class Footprint(NamedTuple):
+    x_m: float
+    y_m: float
+    radius_m: float
+
+
+@dataclass(frozen=True, slots=True)
+class Detections(Message):
+    """A scan placed on the map, so that any peer can use it."""
+
+    topic = "detections"
+
+    footprint: Footprint
+    detection_probability: float
+    false_alarms: float
+    positions_m: Points
+    covariances_m2: Annotated[Floats, (-1, 2, 2)]
+
+
+class Tracks(NamedTuple):
+    """Confirmed tracks. A state is x, y, east speed, north speed."""
+
+    ids: Ints
+    states: Annotated[Floats, (-1, 4)]
+    covariances: Annotated[Floats, (-1, 4, 4)]
+
+
+class HeatPatch(NamedTuple):
+    """All that one observer has counted in one square of cells. A later patch replaces an earlier one."""
+
+    observer: str
+    tile: int
+    stamp_s: float
+    tallies: Annotated[Ints, (3, PATCH_SIDE, PATCH_SIDE)]  # looks, sum of counts, sum of squared counts
+    seen_s: Annotated[Floats, (PATCH_SIDE, PATCH_SIDE)]
+
+
+@dataclass(frozen=True, slots=True)
+class CopUpdate(Message):
+    """A UAV's part of the common operating picture."""
+
+    topic = "cop_updates"
+
+    flight: Flight
+    tracks: Tracks
+    patches: tuple[HeatPatch, ...]
+
+
+class RewardWindow(NamedTuple):
+    """Layers of a rectangle of the grid, whose meaning a strategy's reward model and planner agree on."""
+
+    first_row: int
+    first_column: int
+    rows: int
+    columns: int
+    values: Floats
+
+    @classmethod
+    def of(cls, first_row: int, first_column: int, layers: Floats) -> "RewardWindow":
+        return cls(first_row, first_column, layers.shape[1], layers.shape[2], layers.ravel())
+
+    @property
+    def layers(self) -> Floats:
+        return self.values.reshape(-1, self.rows, self.columns)
+
+
+class VehicleFlight(NamedTuple):
+    vehicle: str
+    flight: Flight
+
+
+@dataclass(frozen=True, slots=True)
+class Rewards(Message):
+    """Everything that a planner needs: who is flying where, and what is worth looking at."""
+
+    topic = "rewards"
+
+    team: tuple[VehicleFlight, ...]
+    windows: tuple[RewardWindow, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Maps(Message):
+    """The whole grid, for people to look at and for the results."""
+
+    topic = "maps"
+
+    density: Floats
+    reward: NDArray[np.float32]
+
+
+class Plan(NamedTuple):
+    """Banks to hold for `step_s` each, from the message's stamp on, and where each one ends."""
+
+    vehicle: str
+    step_s: float
+    banks_rad: Floats
+    path_m: Points
+
+
+@dataclass(frozen=True, slots=True)
+class Plans(Message):
+    topic = "plans"
+
+    plans: tuple[Plan, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TargetTruth(Message):
+    """Where the targets really are. Only the recorder reads it."""
+
+    topic = "truth/targets"
+
+    ids: Ints
+    positions_m: Points
+    detected: Ints  # indices into the arrays above

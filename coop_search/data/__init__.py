@@ -1,0 +1,1 @@
+"""Recordings and weights that ship with the package."""

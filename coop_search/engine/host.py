@@ -1,0 +1,47 @@
+"""The discrete-event host: a whole graph in one process."""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterator
+
+import simpy
+from threadpoolctl import threadpool_limits
+
+from coop_search.core.messages import Finished, Message
+from coop_search.engine.graph import Channel, Graph, Task
+from coop_search.engine.station import Station
+
+
+class Host:
+    """The event clock counts stages, so that each step's tasks run in order."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.stations = {node.name: Station(node) for node in graph.nodes}
+        self._readers: dict[Channel, list[list[Message]]] = defaultdict(list)
+        for station in self.stations.values():
+            for channel, mail in station.mail.items():
+                self._readers[channel].append(mail)
+        self._stages = 1 + max(task.stage for _, task in graph.tasks())
+        self._finished = False
+        self._events = simpy.Environment()
+        for node, task in graph.tasks():
+            self._events.process(self._repeat(self.stations[node.name], task))
+
+    def steps(self) -> Iterator[int]:
+        """Run the mission, yielding the number of each step once it is done."""
+        # One thread is faster on these small matrices, and gives the same sums on any number of cores.
+        with threadpool_limits(1):
+            for step in range(self.graph.last_step + 1):
+                self._events.run(until=(step + 1) * self._stages)
+                yield step
+                if self._finished:
+                    return
+
+    def _repeat(self, station: Station, task: Task) -> Generator[simpy.Event, None, None]:
+        for step in range(self.graph.last_step + 1):
+            if self.graph.is_due(task, step):
+                yield self._events.timeout(step * self._stages + task.stage - self._events.now)
+                for message in station.run(task, self.graph.time_s(step)):
+                    self._finished |= isinstance(message, Finished)
+                    for mail in self._readers[Channel.of(message)]:
+                        mail.append(message)

@@ -1,0 +1,59 @@
+"""The wiring of the UAV search."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from functools import partial
+
+from coop_search.core.briefing import Briefing
+from coop_search.core.messages import Odometry
+from coop_search.core.uav_messages import (
+    BankCommand,
+    CopUpdate,
+    Detections,
+    Maps,
+    Plans,
+    Rewards,
+    Scan,
+    TargetTruth,
+)
+from coop_search.engine.graph import Channel, Node, Task
+from coop_search.targets.planner import Planner
+from coop_search.targets.reward_map import RewardMap
+from coop_search.targets.strategy import UavStrategy
+from coop_search.targets.vehicle import Vehicle
+
+
+class Stage(IntEnum):
+    SIMULATE = 0
+    DETECT = 1
+    FUSE = 2
+    REWARD = 3
+    PLAN = 4
+    STEER = 5
+
+
+def simulator_node(briefing: Briefing, build: Callable[[], object]) -> Node:
+    commands = tuple(Channel(BankCommand, name) for name in briefing.team)
+    senses = tuple(Channel(kind, name) for name in briefing.team for kind in (Odometry, Scan))
+    return Node("simulator", build, (Task("step", Stage.SIMULATE, commands, (*senses, Channel(TargetTruth))),))
+
+
+def search_nodes(briefing: Briefing, strategy: UavStrategy) -> tuple[Node, ...]:
+    """The nodes that are the same in simulation and in the field."""
+    every = briefing.steps_per_plan
+    reward = Task("update", Stage.REWARD, (Channel(CopUpdate),), (Channel(Rewards), Channel(Maps)), every)
+    plan = Task("plan", Stage.PLAN, (Channel(Rewards),), (Channel(Plans),), every)
+    return (
+        *(_vehicle_node(briefing, name) for name in briefing.team),
+        Node("reward_map", lambda: RewardMap(briefing, strategy.reward_model(briefing)), (reward,)),
+        Node("planner", lambda: Planner(strategy.planner(briefing)), (plan,)),
+    )
+
+
+def _vehicle_node(briefing: Briefing, name: str) -> Node:
+    tasks = (
+        Task("detect", Stage.DETECT, (Channel(Odometry, name), Channel(Scan, name)), (Channel(Detections),)),
+        Task("fuse", Stage.FUSE, (Channel(Detections),), (Channel(CopUpdate),)),
+        Task("steer", Stage.STEER, (Channel(Plans), Channel(CopUpdate)), (Channel(BankCommand, name),)),
+    )
+    return Node(name, partial(Vehicle, briefing, name), tasks, aboard=True)

@@ -1,0 +1,147 @@
+"""Scenario files and `--set` overrides, with errors that name the place, the cause and the mend."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from coop_search.core.errors import InputError, SettingError
+from coop_search.core.settings import Scenario
+
+AnyScenario = TypeVar("AnyScenario", bound=Scenario)
+MAX_FILE_BYTES = 5_000_000
+
+
+def bundled_scenarios() -> dict[str, Path]:
+    entries = sorted(Path(str(entry)) for entry in files("coop_search.config").iterdir())
+    return {entry.stem: entry for entry in entries if entry.suffix == ".yaml"}
+
+
+def parse_override(text: str) -> tuple[str, Any]:
+    """`key=value`, with the value in YAML."""
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--set {text}: write it as key=value, such as team.count=4")
+    try:
+        return key.strip(), yaml.safe_load(value)
+    except yaml.YAMLError as error:
+        raise InputError(f"--set {text}: the value is not YAML; write a number, a word or [a, list]") from error
+
+
+@dataclass
+class ScenarioDraft:
+    """Settings not yet validated, and where each was written."""
+
+    source: str
+    settings: dict[str, Any]
+    places: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, name_or_path: str | Path) -> "ScenarioDraft":
+        bundled = bundled_scenarios()
+        path = bundled.get(str(name_or_path), Path(name_or_path))
+        if not path.is_file():
+            raise InputError(f"{name_or_path}: no such scenario; use {', '.join(bundled)} or a YAML file")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: over {MAX_FILE_BYTES:,} bytes, which no scenario is; check the name")
+        try:
+            text = path.read_bytes()
+            tree, settings = yaml.compose(text, yaml.SafeLoader), yaml.safe_load(text)
+        except (OSError, yaml.YAMLError) as error:
+            raise InputError(f"{path}: not readable as YAML: {' '.join(str(error).split())}") from error
+        if not isinstance(settings, dict):
+            raise InputError(f"{path}: holds no settings; write them as `key: value` lines")
+        draft = cls(str(name_or_path), {"name": path.stem} | settings)
+        draft._note_places(tree, "")
+        for section in draft.settings.values():
+            if isinstance(section, dict) and isinstance(section.get("file"), str):
+                section["file"] = (path.parent / Path(section["file"]).expanduser()).resolve()
+        return draft
+
+    def override(self, overrides: Mapping[str, Any]) -> None:
+        for key, value in overrides.items():
+            *sections, name = key.split(".")
+            settings = self.settings
+            for section in sections:
+                if not isinstance(settings.get(section), dict):
+                    settings[section] = {}
+                settings = settings[section]
+            settings[name] = Path(str(value)).expanduser().resolve() if name == "file" and value else value
+            self.places[key] = "command line"
+
+    def validate(self, schema: type[AnyScenario]) -> AnyScenario:
+        try:
+            return schema.model_validate(self.settings)
+        except ValidationError as error:
+            raise _explain(schema, error.errors()[0]) from None
+
+    @contextmanager
+    def blame(self) -> Iterator[None]:
+        """Add to any setting's error the place where its key was written."""
+        try:
+            yield
+        except SettingError as error:
+            related = [key for key in self.places if f"{error.key}.".startswith(f"{key}.")]
+            related += [key for key in self.places if key.startswith(f"{error.key}.")]
+            place = self.places.get(error.key) or (self.places[related[-1]] if related else self.source)
+            raise InputError(f"{place}: {error}") from None
+
+    def _note_places(self, node: yaml.Node, prefix: str) -> None:
+        for key_node, value_node in node.value if isinstance(node, yaml.MappingNode) else ():
+            key, place = f"{prefix}{key_node.value}", f"{self.source}, line {key_node.start_mark.line + 1}"
+            if key in self.places:
+                raise InputError(f"{place}: {key}: is written twice; keep one")
+            self.places[key] = place
+            if prefix.count(".") < 2:
+                self._note_places(value_node, f"{key}.")
+
+
+def setting_keys(schema: type[BaseModel], prefix: str = "") -> Iterator[str]:
+    for name, info in schema.model_fields.items():
+        yield prefix + name
+        for kind in (info.annotation, *get_args(info.annotation)):
+            if isinstance(kind, type) and issubclass(kind, BaseModel):
+                yield from setting_keys(kind, f"{prefix}{name}.")
+
+
+def _explain(schema: type[BaseModel], error: Mapping[str, Any]) -> SettingError:
+    parts, given = [str(part) for part in error["loc"]], error["input"]
+    known = list(setting_keys(schema))
+
+    def unnumbered(path: list[str]) -> str:
+        return ".".join(part for part in path if not part.isdigit())
+
+    if error["type"] == "extra_forbidden":
+        while isinstance(given, dict) and given:
+            parts.append(str(next(iter(given))))
+            given = next(iter(given.values()))
+        wanted = unnumbered(parts)
+        close = difflib.get_close_matches(wanted, known, 1) or [key for key in known if key.endswith(parts[-1])]
+        section = unnumbered(parts[: len(error["loc"]) - 1])
+        siblings = [key for key in known if key.rpartition(".")[0] == section]
+        mend = f"did you mean {close[0]}?" if close else f"the settings here are {', '.join(siblings)}"
+        return SettingError(".".join(parts), f"is not a setting; {mend}")
+
+    while parts and unnumbered(parts) not in known:  # pydantic appends the branch of a union
+        parts.pop()
+    if error["type"] == "model_type":
+        example = next(key for key in known if key.startswith(f"{unnumbered(parts)}."))
+        return SettingError(".".join(parts), f"is a section, not a value; set its keys, such as {example}")
+    need = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    return SettingError(".".join(parts), f"cannot be {given!r:.60}: {need}")
+
+
+def write_scenario(scenario: Scenario, path: Path) -> None:
+    """Every setting, but of single vehicles only those that depart from the team's."""
+    settings = scenario.model_dump(mode="json")
+    own = scenario.model_dump(mode="json", exclude_unset=True).get("team", {})
+    if "vehicles" in own:
+        settings["team"]["vehicles"] = own["vehicles"]
+    text = yaml.safe_dump(settings, sort_keys=False, default_flow_style=None, allow_unicode=True)
+    path.write_text(text, encoding="utf-8")

@@ -1,0 +1,1 @@
+"""The ROS 2 host: nodes, message conversion and RViz views."""

@@ -1,0 +1,1 @@
+"""Missions as experiments: scoring, Monte Carlo studies, pictures and reports."""

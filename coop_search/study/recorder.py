@@ -1,0 +1,61 @@
+"""The one scorer: it watches a mission from outside the searchers, and writes its results."""
+
+from abc import ABC, abstractmethod
+from array import array
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.messages import Odometry
+from coop_search.core.settings import Scenario
+from coop_search.formats.results import write_summary, write_table
+from coop_search.formats.scenario_file import write_scenario
+
+RECORDER = "recorder"
+
+
+class Recorder(ABC):
+    def __init__(self, scenario: Scenario, vehicles: Iterable[str]) -> None:
+        self.scenario = scenario
+        self.time_s = 0.0
+        self.complete = False
+        self._poses = {name: array("d") for name in vehicles}
+
+    @abstractmethod
+    def figures(self) -> dict[str, float]:
+        """The figures so far, by the names in summary.json."""
+
+    @abstractmethod
+    def draw(self, path: Path) -> None:
+        """Draw run.png."""
+
+    def facts(self) -> dict[str, Any]:
+        """What summary.json says of the run besides its figures."""
+        return {"complete": self.complete, "elapsed_s": self.time_s}
+
+    def note_poses(self, states: Iterable[Odometry]) -> None:
+        for state in states:
+            pose = (state.header.stamp_s, *state.position_m[:2], state.heading_rad)
+            self._poses[state.header.source].extend(pose)
+
+    def poses(self) -> dict[str, Floats]:
+        """For each vehicle, rows of time, x, y and heading."""
+        return {name: np.array(poses).reshape(-1, 4) for name, poses in self._poses.items()}
+
+    def save(self, folder: Path) -> None:
+        """Write the results so far, the slow picture last."""
+        write_scenario(self.scenario, folder / "scenario.yaml")
+        self.write_tables(folder)
+        write_summary(folder, self.scenario, self.figures() | self.facts())
+        self.draw(folder / "run.png")
+
+    def write_tables(self, folder: Path) -> None:
+        poses = self.poses()
+        rows = np.vstack(list(poses.values()))
+        names = np.repeat(list(poses), [len(track) for track in poses.values()])
+        order = np.argsort(rows[:, 0], kind="stable")
+        t, x, y, heading = rows[order].T
+        write_table(folder / "vehicles.csv", {"t": t, "vehicle": names[order], "x": x, "y": y, "heading": heading})

@@ -1,0 +1,1 @@
+"""Scoring and pictures of the UAV search."""

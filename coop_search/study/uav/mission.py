@@ -1,0 +1,77 @@
+"""The UAV search as a mission."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from coop_search.core.briefing import Briefing
+from coop_search.core.messages import Odometry
+from coop_search.core.seeds import random_stream
+from coop_search.core.traffic import Traffic
+from coop_search.core.uav_messages import CopUpdate, Maps, Plans, TargetTruth
+from coop_search.core.uav_scenario import UavScenario
+from coop_search.engine.fitting import fit_scenario
+from coop_search.engine.graph import Channel, Graph, Node, Task
+from coop_search.engine.uav_graph import Stage, search_nodes, simulator_node
+from coop_search.formats.traffic_file import read_traffic
+from coop_search.study.mission import Mission
+from coop_search.study.recorder import RECORDER
+from coop_search.study.uav.recorder import UavRecorder
+from coop_search.targets.strategies import find_strategy
+from coop_search.targets.strategy import UavStrategy
+from coop_search.world.camps import Camps
+from coop_search.world.replay import Replay
+from coop_search.world.starts import starting_flights
+from coop_search.world.uav_simulator import Targets, UavSimulator
+
+
+@dataclass(frozen=True)
+class UavMission(Mission[UavScenario]):
+    schema = UavScenario
+
+    traffic: Traffic | None = None
+
+    @classmethod
+    def prepare(cls, scenario: UavScenario) -> Self:
+        traffic = read_traffic(scenario.traffic.file) if scenario.traffic.file else None
+        mission = cls(fit_scenario(scenario, traffic), traffic)
+        mission.strategy()
+        starting_flights(mission.scenario, mission.briefing)
+        return mission
+
+    @cached_property
+    def briefing(self) -> Briefing:
+        return Briefing.of(self.scenario)
+
+    def strategy(self) -> UavStrategy:
+        return find_strategy(self.scenario.strategy)
+
+    def targets(self) -> Targets:
+        """This seed's targets, from the start."""
+        random = random_stream(self.scenario.seed, "targets")
+        if self.traffic is None:
+            return Camps(self.scenario.world.camps, self.briefing.area, random)
+        start_s = self.scenario.traffic.start_s
+        if start_s is None:
+            start_s = float(random.integers(int(self.traffic.span_s - self.briefing.duration_s) + 1))
+        return Replay(self.traffic, start_s)
+
+    def graph(self) -> Graph:
+        briefing = self.briefing
+        watched = (
+            *(Channel(Odometry, name) for name in briefing.team),
+            *map(Channel, (TargetTruth, CopUpdate, Maps, Plans)),
+        )
+        nodes = (
+            simulator_node(briefing, self._simulator),
+            *search_nodes(briefing, self.strategy()),
+            Node(RECORDER, self._recorder, (Task("record", Stage.STEER, watched),)),
+        )
+        return Graph(nodes, briefing.step_s, briefing.last_step)
+
+    def _simulator(self) -> UavSimulator:
+        starts = starting_flights(self.scenario, self.briefing)
+        return UavSimulator(self.briefing, self.targets(), starts, self.scenario.seed)
+
+    def _recorder(self) -> UavRecorder:
+        return UavRecorder(self.scenario, self.briefing, self.traffic.roads_m if self.traffic else ())

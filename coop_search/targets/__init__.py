@@ -1,0 +1,1 @@
+"""UAV search: tracking, the common operating picture, rewards and planners."""

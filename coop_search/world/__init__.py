@@ -1,0 +1,1 @@
+"""The truth, which searchers never see: targets, sensors and simulated vehicles."""
