@@ -7,7 +7,7 @@ from functools import cached_property
 from coop_search.core.area import Area
 from coop_search.core.arrays import Bools
 from coop_search.core.fence import Fence
-from coop_search.core.flight import Airframe
+from coop_search.core.flight import Airframe, Flight
 from coop_search.core.grid import Grid
 from coop_search.core.uav_scenario import (
     GpSettings,
@@ -75,6 +75,12 @@ class Briefing:
     def plan_period_s(self) -> float:
         return self.steps_per_plan * self.step_s
 
+    def horizon_reach_m(self, name: str, flight: Flight) -> float:
+        """How far from where it is a UAV could see within the planner's horizon."""
+        uav = self.team[name]
+        top_speed_mps = uav.airframe.speed_mps + math.hypot(flight.wind_east_mps, flight.wind_north_mps)
+        return uav.sensor.radius_m + top_speed_mps * self.planner.lookahead_steps * self.plan_period_s
+
     @cached_property
     def inside(self) -> Bools:
         """For each cell, whether its centre is in the area. Only those cells are searched and scored."""
@@ -82,7 +88,9 @@ class Briefing:
 
 
 def airframe_of(vehicle: VehicleSettings) -> Airframe:
-    return Airframe(vehicle.speed_mps, math.radians(vehicle.max_bank_deg), math.radians(vehicle.roll_rate_dps))
+    return Airframe(
+        vehicle.speed_mps, math.radians(vehicle.max_bank_deg), math.radians(vehicle.roll_rate_dps)
+    )
 
 
 def team_members(scenario: UavScenario) -> list[VehicleSettings]:

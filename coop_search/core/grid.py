@@ -47,6 +47,19 @@ class Grid(NamedTuple):
         width_m, height_m = self.columns * self.cell_m, self.rows * self.cell_m
         return self.west_m, self.west_m + width_m, self.south_m, self.south_m + height_m
 
+    def around(self, x_m: float, y_m: float, reach_m: float) -> tuple[slice, slice]:
+        """The rows and columns of a square around a point: at least one of each."""
+
+        def span(offset_m: float, count: int) -> slice:
+            first = min(max(int((offset_m - reach_m) // self.cell_m), 0), count - 1)
+            return slice(first, min(max(int((offset_m + reach_m) // self.cell_m), first) + 1, count))
+
+        return span(y_m - self.south_m, self.rows), span(x_m - self.west_m, self.columns)
+
+    def part(self, first_row: int, first_column: int, rows: int, columns: int) -> "Grid":
+        west_m, south_m = self.west_m + first_column * self.cell_m, self.south_m + first_row * self.cell_m
+        return Grid(west_m, south_m, self.cell_m, rows, columns)
+
     def centres_m(self) -> Floats:
         row, column = np.divmod(np.arange(self.size), self.columns)
         return np.column_stack([column + 0.5, row + 0.5]) * self.cell_m + (self.west_m, self.south_m)

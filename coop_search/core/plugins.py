@@ -1,0 +1,40 @@
+"""Finding a strategy by name: ours, an installed package's, or one in a user's own file."""
+
+import runpy
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from coop_search.core.errors import SettingError
+
+
+def find_plugin(name: str, built_in: Mapping[str, str], entry_point_group: str) -> Any:
+    """`name` is a key of `built_in`, an entry point of the group, or `FILE.py:NAME`."""
+    if name in built_in:
+        return resolve_name(built_in[name])
+    if in_file := split_file_plugin(name):
+        path, attribute = in_file
+        if not path.is_file():
+            raise SettingError("strategy", f"there is no file {path}; check the path")
+        names = _run_file(path.resolve(), path.read_bytes())
+        if attribute not in names:
+            raise SettingError("strategy", f"{path} does not define {attribute!r}; write FILE.py:NAME")
+        return names[attribute]
+    installed = entry_points(group=entry_point_group)
+    if name in installed.names:
+        return installed[name].load()
+    choices = ", ".join([*built_in, *sorted(installed.names)])
+    raise SettingError("strategy", f"cannot be {name!r}; use one of {choices}, or FILE.py:NAME for your own")
+
+
+def split_file_plugin(name: str) -> tuple[Path, str] | None:
+    path, _, attribute = name.rpartition(":")
+    return (Path(path), attribute) if path.endswith(".py") else None
+
+
+@cache
+def _run_file(path: Path, version: bytes) -> dict[str, Any]:
+    return runpy.run_path(str(path))

@@ -1,0 +1,91 @@
+"""The recorder of a UAV search."""
+
+from pathlib import Path
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.briefing import Briefing
+from coop_search.core.messages import Inbox, Message, Odometry
+from coop_search.core.uav_messages import CopUpdate, Maps, Plan, Plans, TargetTruth, Tracks
+from coop_search.core.uav_scenario import UavScenario
+from coop_search.formats.results import write_table
+from coop_search.study.recorder import Recorder
+from coop_search.study.uav.score import CoverageScore, TargetScore
+from coop_search.targets.cop import Cop
+from coop_search.targets.heat_map import HeatMap
+
+
+class UavRecorder(Recorder):
+    def __init__(self, scenario: UavScenario, briefing: Briefing, roads_m: tuple[Floats, ...]) -> None:
+        super().__init__(scenario, briefing.team)
+        self.briefing = briefing
+        self.roads_m = roads_m
+        self.heat = HeatMap(briefing.grid)
+        self.density = np.zeros(briefing.grid.size)
+        self.reward = np.zeros(briefing.grid.size, np.float32)
+        self.truth: TargetTruth | None = None
+        self.tracks: dict[str, Tracks] = {}
+        self.plans: tuple[Plan, ...] = ()
+        self.target_score = TargetScore(briefing)
+        self._coverage_score = CoverageScore(briefing)
+        self._cop = Cop()
+
+    def record(self, now_s: float, inbox: Inbox) -> list[Message]:
+        self.note_poses(inbox.of(Odometry))
+        for state in inbox.of(Odometry):
+            radius_m = self.briefing.team[state.header.source].sensor.radius_m
+            self._coverage_score.note(state.header.stamp_s, *state.position_m[:2], radius_m)
+        self.tracks = {}
+        for update in inbox.of(CopUpdate):
+            self.heat.replace(self._cop.merge(update))
+            self.tracks[update.header.source] = update.tracks
+        for maps in inbox.of(Maps):
+            self.density, self.reward = maps.density, maps.reward
+        for plans in inbox.of(Plans):
+            self.plans = plans.plans
+        for self.truth in inbox.of(TargetTruth):
+            states = np.concatenate([np.empty((0, 4)), *(tracks.states for tracks in self.tracks.values())])
+            self.target_score.note(self.truth, states)
+        self.time_s = now_s
+        self.complete = now_s > self.briefing.duration_s - self.briefing.step_s / 2
+        return []
+
+    def figures(self) -> dict[str, float]:
+        coverage = self._coverage_score.figures(self.time_s)
+        if self.truth is None:
+            return coverage
+        errors = {
+            "map_rmse": self.map_error(self.density),
+            "raw_map_rmse": self.map_error(self.heat.density()),
+        }
+        return self.target_score.figures() | errors | coverage
+
+    def map_error(self, density: Floats) -> float:
+        """RMS over the area's cells, against the true mean counts so far."""
+        errors = (density - self.target_score.true_density())[self.briefing.inside]
+        return float(np.sqrt(np.mean(errors**2)))
+
+    def headline(self) -> str:
+        """Two lines: the run, and its score so far."""
+        scenario, figures = self.scenario, self.figures()
+        shares = {
+            "seen": "seen_fraction",
+            "tracked": "tracked_fraction",
+            "found": "found_fraction",
+            "covered": "coverage",
+        }
+        score = [f"{word} {figures[name]:.1%}" for word, name in shares.items() if name in figures]
+        score += [f"map error {figures['map_rmse']:.3f}"] if self.truth else []
+        return f"{scenario.name}, {scenario.strategy}, seed {scenario.seed}, {self.time_s:g} s\n{', '.join(score)}"
+
+    def write_tables(self, folder: Path) -> None:
+        super().write_tables(folder)
+        inside = self.briefing.inside
+        x_m, y_m = self.briefing.grid.centres_m()[inside].T
+        write_table(folder / "map.csv", {"x": x_m, "y": y_m, "density": self.density[inside]}, decimals=9)
+
+    def draw(self, path: Path) -> None:
+        from coop_search.study.uav.picture import draw_run
+
+        draw_run(self, path)

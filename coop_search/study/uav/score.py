@@ -1,0 +1,137 @@
+"""The figures of a UAV search that need the truth about the targets."""
+
+import numpy as np
+
+from coop_search.core.arrays import Bools, Floats, Ints
+from coop_search.core.briefing import Briefing
+from coop_search.core.compiled import compiled
+from coop_search.core.grid import Grid, cell_at, footprint_cells
+from coop_search.core.uav_messages import TargetTruth
+
+MATCH_RADIUS_M = 50.0
+
+
+class TargetScore:
+    def __init__(self, briefing: Briefing) -> None:
+        self._briefing = briefing
+        self._steps = self._occupied_steps = 0
+        self._seen_sum = self._tracked_sum = 0.0
+        self._counts = np.zeros(briefing.grid.size, np.int64)
+        self._ever = np.zeros((0, 2), bool)  # by target id: in the area, and detected
+
+    def note(self, truth: TargetTruth, tracks_m: Floats) -> None:
+        if len(truth.ids) and (needed := int(truth.ids.max()) + 1) > len(self._ever):
+            self._ever = np.pad(self._ever, ((0, needed), (0, 0)))
+        inside = self._briefing.area.contains(truth.positions_m)
+        present, seen = _tally(
+            self._briefing.grid,
+            truth.ids,
+            truth.positions_m,
+            inside,
+            truth.detected,
+            self._counts,
+            self._ever,
+        )
+        self._steps += 1
+        if present:
+            self._occupied_steps += 1
+            self._seen_sum += seen / present
+            self._tracked_sum += count_matches(truth.positions_m[inside], tracks_m) / present
+
+    def true_density(self) -> Floats:
+        """Each cell's mean count so far."""
+        return self._counts / max(self._steps, 1)
+
+    def figures(self) -> dict[str, float]:
+        """Steps with no target in the area have no fraction, and are left out of the means."""
+        present, found = int(self._ever[:, 0].sum()), int(self._ever.all(axis=1).sum())
+        return {
+            "seen_fraction": self._seen_sum / max(self._occupied_steps, 1),
+            "tracked_fraction": self._tracked_sum / max(self._occupied_steps, 1),
+            "found_fraction": found / max(present, 1),
+        }
+
+
+class CoverageScore:
+    def __init__(self, briefing: Briefing) -> None:
+        self._briefing = briefing
+        self._seen_s = np.full(briefing.grid.size, -np.inf)
+        self._longest_gap_s = 0.0
+
+    def note(self, time_s: float, x_m: float, y_m: float, radius_m: float) -> None:
+        gap_s = _see(self._briefing.grid, self._briefing.inside, self._seen_s, time_s, x_m, y_m, radius_m)
+        self._longest_gap_s = max(self._longest_gap_s, gap_s)
+
+    def figures(self, now_s: float) -> dict[str, float]:
+        seen_s = self._seen_s[self._briefing.inside]
+        return {
+            "coverage": float(np.isfinite(seen_s).mean()),
+            "max_idle_s": max(self._longest_gap_s, now_s - max(float(seen_s.min()), 0.0)),
+        }
+
+
+@compiled
+def _tally(
+    grid: Grid, ids: Ints, positions_m: Floats, inside: Bools, detected: Ints, counts: Ints, ever: Bools
+) -> tuple[int, int]:
+    present = seen = 0
+    for target in range(len(ids)):
+        cell = cell_at(grid, positions_m[target, 0], positions_m[target, 1])
+        if cell >= 0:
+            counts[cell] += 1
+        ever[ids[target], 0] |= inside[target]
+        present += inside[target]
+    for target in detected:
+        ever[ids[target], 1] = True
+        seen += inside[target]
+    return present, seen
+
+
+@compiled
+def _see(
+    grid: Grid, inside: Bools, seen_s: Floats, time_s: float, x_m: float, y_m: float, radius_m: float
+) -> float:
+    longest_s = 0.0
+    for cell in footprint_cells(grid, x_m, y_m, radius_m):
+        if inside[cell]:
+            longest_s = max(longest_s, time_s - max(seen_s[cell], 0.0))
+            seen_s[cell] = max(seen_s[cell], time_s)
+    return longest_s
+
+
+def count_matches(targets_m: Floats, tracks_m: Floats) -> int:
+    """The most targets that can each have a track of their own within the match radius."""
+    return _largest_matching(targets_m[targets_m[:, 0].argsort()], tracks_m)
+
+
+@compiled
+def _largest_matching(targets_m: Floats, tracks_m: Floats) -> int:
+    """Augmenting paths, breadth first, over targets sorted by x."""
+    eastings_m = targets_m[:, 0]
+    track_of, reached_from = np.full(len(targets_m), -1), np.empty(len(targets_m), np.int64)
+    visited_by = np.full(len(targets_m), -1)
+    target_of, queue = np.full(len(tracks_m), -1), np.empty(len(tracks_m), np.int64)
+    matches = 0
+    for root in range(len(tracks_m)):
+        queue[0], head, tail, free = root, 0, 1, -1
+        while head < tail and free < 0:
+            track, head = queue[head], head + 1
+            x_m, y_m = tracks_m[track, 0], tracks_m[track, 1]
+            for target in range(np.searchsorted(eastings_m, x_m - MATCH_RADIUS_M), len(targets_m)):
+                if eastings_m[target] > x_m + MATCH_RADIUS_M:
+                    break
+                near = (eastings_m[target] - x_m) ** 2 + (
+                    targets_m[target, 1] - y_m
+                ) ** 2 <= MATCH_RADIUS_M**2
+                if near and visited_by[target] != root:
+                    visited_by[target], reached_from[target] = root, track
+                    if track_of[target] < 0:
+                        free = target
+                        break
+                    queue[tail], tail = track_of[target], tail + 1
+        matches += free >= 0
+        while free >= 0:
+            track = reached_from[free]
+            track_of[free] = track
+            target_of[track], free = free, target_of[track]
+    return matches

@@ -1,0 +1,41 @@
+"""Fitting the kernel's hyperparameters to a heat map, once, before they are held constant."""
+
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import ConstantKernel, Matern
+
+from coop_search.core.briefing import Briefing
+from coop_search.core.errors import InputError
+from coop_search.core.uav_scenario import GpSettings
+from coop_search.targets.heat_map import HeatMap
+
+MAX_FITTED_CELLS = 1200  # the fit is cubic in this
+
+
+def fit_kernel(heat: HeatMap, briefing: Briefing) -> GpSettings:
+    """Maximise the marginal likelihood of the counted cells, or of those nearest the targets if there are many."""
+    cells = np.flatnonzero((heat.looks > 0) & briefing.inside)
+    weights = heat.density()[cells]
+    if not weights.any():
+        raise InputError("the mission counted no targets, so there is nothing to fit; try another --seed")
+    centres_m = briefing.grid.centres_m()[cells]
+    from_targets_m = np.linalg.norm(centres_m - np.average(centres_m, 0, weights), axis=1)
+    nearest = np.argsort(from_targets_m)[:MAX_FITTED_CELLS]
+    mean, variance = heat.moments(cells[nearest], briefing.reward.initial_counts)
+
+    start = briefing.gp
+    kernel = ConstantKernel(start.signal_variance, (1e-4, 1e3)) * Matern(
+        start.length_scale_m, (1, 1e5), nu=0.5
+    )
+    regressor = GaussianProcessRegressor(kernel, alpha=np.maximum(variance, start.noise_floor))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # a bound is a valid answer
+        fitted = regressor.fit(centres_m[nearest], mean).kernel_
+    return start.model_copy(
+        update={
+            "signal_variance": float(fitted.k1.constant_value),
+            "length_scale_m": float(fitted.k2.length_scale),
+        }
+    )

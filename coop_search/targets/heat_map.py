@@ -1,0 +1,132 @@
+"""The heat map (the paper's equations 1 and 2): what one UAV counts, and the team's totals.
+
+A cell is *seen* when its centre is in a footprint, which resets its reward. It is *counted* only when all
+of it is: the targets in the rest of a cut cell would be missed, and its mean would come out too low.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from coop_search.core.arrays import Floats, Ints
+from coop_search.core.compiled import compiled
+from coop_search.core.grid import Grid, cell_at, footprint_cells
+from coop_search.core.uav_messages import PATCH_SIDE, Detections, HeatPatch
+from coop_search.targets.ownership import depth_m, is_mine
+
+NEVER_S = -np.inf
+NO_TALLIES = np.zeros((3, PATCH_SIDE, PATCH_SIDE), np.int64)
+
+
+@compiled
+def tiles_across(cells: int) -> int:
+    return (cells + PATCH_SIDE - 1) // PATCH_SIDE
+
+
+class HeatCounter:
+    """One observer's running sums, which only it ever adds to."""
+
+    def __init__(self, grid: Grid, observer: str) -> None:
+        self._grid = grid
+        self._observer = observer
+        tiles = tiles_across(grid.rows) * tiles_across(grid.columns)
+        self._tallies = np.zeros((tiles, *NO_TALLIES.shape), np.int64)
+        self._seen_s = np.full((tiles, PATCH_SIDE, PATCH_SIDE), NEVER_S)
+
+    def count(self, scan: Detections, footprints: Floats, own: int) -> list[HeatPatch]:
+        """Add our own scan, which is row `own` of the team's footprints, and return the patches it changed."""
+        stamp_s = scan.header.stamp_s
+        tiles = _count(self._grid, self._tallies, self._seen_s, scan.positions_m, footprints, own, stamp_s)
+        return [
+            HeatPatch(self._observer, tile, stamp_s, self._tallies[tile].copy(), self._seen_s[tile].copy())
+            for tile in tiles.tolist()
+        ]
+
+
+class HeatMap:
+    """The sums over all observers, by cell number. They are integers, so the order of merging leaves no trace."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+        self.tallies = np.zeros((3, grid.size), np.int64)
+        self.seen_s = np.full(grid.size, NEVER_S)
+
+    @property
+    def looks(self) -> Ints:
+        return self.tallies[0]
+
+    def replace(self, changes: Iterable[tuple[HeatPatch | None, HeatPatch]]) -> list[Ints]:
+        """Swap old patches for new ones. Returns the cells that each changed."""
+        return [
+            _replace(
+                self._grid, self.tallies, self.seen_s, new.tile, old.tallies if old else NO_TALLIES, *new[3:]
+            )
+            for old, new in changes
+        ]
+
+    def moments(self, cells: Ints, initial_counts: tuple[float, ...]) -> tuple[Floats, Floats]:
+        """Mean (equation 1) and variance (equation 2, squared) of the cells' counts, with the initial ones."""
+        looks, sums, squares = self.tallies[:, cells]
+        looks = looks + len(initial_counts)
+        mean = (sums + sum(initial_counts)) / looks
+        return mean, (squares + sum(count**2 for count in initial_counts)) / looks - mean**2
+
+    def density(self) -> Floats:
+        """Equation 1 without the initial counts, and 0 where nothing has been counted."""
+        return self.tallies[1] / np.maximum(self.looks, 1)
+
+
+@compiled
+def _count(
+    grid: Grid,
+    tallies: Ints,
+    seen_s: Floats,
+    positions_m: Floats,
+    footprints: Floats,
+    own: int,
+    stamp_s: float,
+) -> Ints:
+    cells = footprint_cells(grid, footprints[own, 0], footprints[own, 1], footprints[own, 2])
+    counts = np.zeros(len(cells), np.int64)
+    for detection in range(len(positions_m)):
+        cell = cell_at(grid, positions_m[detection, 0], positions_m[detection, 1])
+        index = np.searchsorted(cells, cell)
+        if index < len(cells) and cells[index] == cell:
+            counts[index] += 1
+
+    half_m = grid.cell_m / 2
+    touched = np.empty(len(cells), np.int64)
+    touched_count = 0
+    for index in range(len(cells)):
+        row, column = divmod(cells[index], grid.columns)
+        tile = row // PATCH_SIDE * tiles_across(grid.columns) + column // PATCH_SIDE
+        if tile not in touched[:touched_count]:
+            touched[touched_count] = tile
+            touched_count += 1
+        x_m, y_m = grid.west_m + column * grid.cell_m + half_m, grid.south_m + row * grid.cell_m + half_m
+        row, column = row % PATCH_SIDE, column % PATCH_SIDE
+        seen_s[tile, row, column] = stamp_s
+        if depth_m(footprints[own], x_m, y_m, half_m) >= 0 and is_mine(footprints, own, x_m, y_m, half_m):
+            for power in range(3):
+                tallies[tile, power, row, column] += counts[index] ** power
+    return touched[:touched_count]
+
+
+@compiled
+def _replace(
+    grid: Grid, totals: Ints, seen_s: Floats, tile: int, old: Ints, new: Ints, new_seen_s: Floats
+) -> Ints:
+    tile_row, tile_column = divmod(tile, tiles_across(grid.columns))
+    first_row, first_column = tile_row * PATCH_SIDE, tile_column * PATCH_SIDE
+    changed = np.empty(PATCH_SIDE**2, np.int64)
+    count = 0
+    for row in range(min(PATCH_SIDE, grid.rows - first_row)):
+        for column in range(min(PATCH_SIDE, grid.columns - first_column)):
+            cell = (first_row + row) * grid.columns + first_column + column
+            if new[0, row, column] != old[0, row, column] or new_seen_s[row, column] > seen_s[cell]:
+                for power in range(3):
+                    totals[power, cell] += new[power, row, column] - old[power, row, column]
+                seen_s[cell] = max(seen_s[cell], new_seen_s[row, column])
+                changed[count] = cell
+                count += 1
+    return changed[:count]

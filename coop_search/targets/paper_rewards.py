@@ -1,0 +1,84 @@
+"""The paper's three reward models (its algorithm 1). They differ only in what a cell is worth."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from coop_search.core.arrays import Floats, Ints
+from coop_search.core.briefing import Briefing
+from coop_search.core.uav_messages import RewardWindow, VehicleFlight
+from coop_search.targets.gp.regression import GridRegression
+from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.reward_field import RewardField
+from coop_search.targets.strategy import News
+
+
+class GrowingRewards(ABC):
+    """A cell's reward drops to 0 when it is seen, and regrows toward its normalised worth."""
+
+    def __init__(self, briefing: Briefing) -> None:
+        self.briefing = briefing
+        self._numbers = np.arange(briefing.grid.size).reshape(briefing.grid.shape)
+        worth = np.zeros(briefing.grid.size)
+        cells, values = self._worth_inside(HeatMap(briefing.grid), self._numbers.ravel())
+        worth[cells] = values
+        self._field = RewardField(worth, briefing.reward)
+
+    @abstractmethod
+    def worth(self, heat: HeatMap, changed_cells: Ints) -> tuple[Ints, Floats]:
+        """The cells whose worth (the paper's Y) follows from this change, and their new worth."""
+
+    def learn(self, now_s: float, news: News) -> None:
+        self._field.advance(now_s, *self._worth_inside(news.heat, news.changed_cells))
+        self._field.collect(news.changed_cells, news.heat.seen_s[news.changed_cells])
+
+    def windows(self, team: Sequence[VehicleFlight]) -> list[RewardWindow]:
+        """For each UAV, the ceilings and rewards of the cells that it could see within the horizon."""
+        briefing, windows = self.briefing, []
+        for name, flight in team:
+            rows, columns = briefing.grid.around(
+                flight.x_m, flight.y_m, briefing.horizon_reach_m(name, flight)
+            )
+            cells = self._numbers[rows, columns]
+            layers = self._field.at(cells.ravel()).reshape(2, *cells.shape)
+            windows.append(RewardWindow.of(rows.start, columns.start, layers))
+        return windows
+
+    def density(self, heat: HeatMap) -> Floats:
+        return heat.density()
+
+    def reward(self) -> Floats:
+        return self._field.at(self._numbers.ravel())[1]
+
+    def _worth_inside(self, heat: HeatMap, changed_cells: Ints) -> tuple[Ints, Floats]:
+        inside = self.briefing.inside
+        cells, values = self.worth(heat, changed_cells[inside[changed_cells]])
+        return cells, values * inside[cells]
+
+
+class UniformRewards(GrowingRewards):
+    """UMSR: every cell is worth the same."""
+
+    def worth(self, heat: HeatMap, changed_cells: Ints) -> tuple[Ints, Floats]:
+        return changed_cells, np.ones(len(changed_cells))
+
+
+class HeatMapRewards(GrowingRewards):
+    """HMMSR: a cell is worth its mean count."""
+
+    def worth(self, heat: HeatMap, changed_cells: Ints) -> tuple[Ints, Floats]:
+        return changed_cells, heat.moments(changed_cells, self.briefing.reward.initial_counts)[0]
+
+
+class GpRewards(GrowingRewards):
+    """A cell is worth the GP's mean plus one standard deviation."""
+
+    def __init__(self, briefing: Briefing) -> None:
+        self.regression = GridRegression(briefing.grid, briefing.gp)
+        super().__init__(briefing)
+
+    def worth(self, heat: HeatMap, changed_cells: Ints) -> tuple[Ints, Floats]:
+        moments = heat.moments(changed_cells, self.briefing.reward.initial_counts)
+        cells = self.regression.observe(changed_cells, *moments)
+        return cells, self.regression.mean.take(cells) + self.regression.deviation.take(cells)

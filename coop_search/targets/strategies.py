@@ -1,0 +1,29 @@
+"""The UAV strategies, by name."""
+
+from coop_search.core.errors import SettingError
+from coop_search.core.plugins import find_plugin
+from coop_search.targets.paper_rewards import GpRewards, HeatMapRewards, UniformRewards
+from coop_search.targets.planning.joint import JointRollout
+from coop_search.targets.planning.lawnmower import Lawnmower
+from coop_search.targets.strategy import UavStrategy
+
+UNIFORM = UavStrategy(UniformRewards, JointRollout)
+HEATMAP = UavStrategy(HeatMapRewards, JointRollout)
+GP = UavStrategy(GpRewards, JointRollout)
+LAWNMOWER = UavStrategy(UniformRewards, Lawnmower)
+
+STRATEGIES = {
+    "uniform": f"{__name__}:UNIFORM",
+    "heatmap": f"{__name__}:HEATMAP",
+    "gp": f"{__name__}:GP",
+    "lawnmower": f"{__name__}:LAWNMOWER",
+}
+
+
+def find_strategy(name: str) -> UavStrategy:
+    strategy = find_plugin(name, STRATEGIES, "coop_search.uav_strategies")
+    if not isinstance(strategy, UavStrategy):
+        raise SettingError(
+            "strategy", f"{name} is not a UavStrategy; define it as UavStrategy(rewards, planner)"
+        )
+    return strategy

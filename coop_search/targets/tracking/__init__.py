@@ -1,0 +1,1 @@
+"""From anonymous detections to tracks."""

@@ -1,0 +1,64 @@
+"""The constant-velocity Kalman filter on (x, y, east speed, north speed), in place.
+
+These are filterpy's equations, compiled so that a scan's tracks take one call. The tests hold them to filterpy.
+"""
+
+import math
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.compiled import compiled
+
+
+@compiled
+def predict(state: Floats, covariance: Floats, dt_s: float, acceleration_noise: float) -> None:
+    """x = F x and P = F P F' + Q, for white acceleration. Time may run back, for a scan that comes late."""
+    for axis in range(2):
+        state[axis] += dt_s * state[axis + 2]
+        for other in range(4):
+            covariance[axis, other] += dt_s * covariance[axis + 2, other]
+    for axis in range(2):
+        for other in range(4):
+            covariance[other, axis] += dt_s * covariance[other, axis + 2]
+    added = acceleration_noise * abs(dt_s)
+    for axis in range(2):
+        covariance[axis, axis] += added * dt_s**2 / 3
+        covariance[axis, axis + 2] += added * dt_s / 2
+        covariance[axis + 2, axis] += added * dt_s / 2
+        covariance[axis + 2, axis + 2] += added
+
+
+@compiled
+def _innovation_precision(covariance: Floats, noise_m2: Floats) -> tuple[float, float, float]:
+    """The xx, xy and yy entries of the inverse of S = H P H' + R."""
+    xx, yy = covariance[0, 0] + noise_m2[0, 0], covariance[1, 1] + noise_m2[1, 1]
+    xy = covariance[0, 1] + noise_m2[0, 1]
+    determinant = xx * yy - xy * xy
+    return yy / determinant, -xy / determinant, xx / determinant
+
+
+@compiled
+def gated_likelihood(
+    state: Floats, covariance: Floats, position_m: Floats, noise_m2: Floats, gate: float
+) -> float:
+    """N(z; H x, S) per square metre, or 0 where the squared Mahalanobis distance exceeds the gate."""
+    east_m, north_m = position_m[0] - state[0], position_m[1] - state[1]
+    xx, xy, yy = _innovation_precision(covariance, noise_m2)
+    distance = xx * east_m**2 + 2 * xy * east_m * north_m + yy * north_m**2
+    return math.exp(-distance / 2) * math.sqrt(xx * yy - xy * xy) / math.tau if distance <= gate else 0.0
+
+
+@compiled
+def update(state: Floats, covariance: Floats, position_m: Floats, noise_m2: Floats) -> None:
+    """K = P H' S^-1, x += K (z - H x), P -= K H P."""
+    east_m, north_m = position_m[0] - state[0], position_m[1] - state[1]
+    xx, xy, yy = _innovation_precision(covariance, noise_m2)
+    observed = np.copy(covariance[:2])
+    for row in range(4):
+        gain_x = observed[0, row] * xx + observed[1, row] * xy
+        gain_y = observed[0, row] * xy + observed[1, row] * yy
+        state[row] += gain_x * east_m + gain_y * north_m
+        for column in range(row + 1):
+            covariance[row, column] -= gain_x * observed[0, column] + gain_y * observed[1, column]
+            covariance[column, row] = covariance[row, column]
