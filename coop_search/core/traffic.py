@@ -1,8 +1,12 @@
 """Recorded traffic, whatever file it came from."""
 
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
+from coop_search.core.place_settings import Origin
 
 
 @dataclass(frozen=True)
@@ -13,7 +17,13 @@ class Traffic:
     times_s: Floats
     positions_m: Floats
     roads_m: tuple[Floats, ...] = ()
+    origin: Origin | None = None
 
-    @property
+    @cached_property
     def span_s(self) -> float:
         return float(self.times_s.max())
+
+    @cached_property
+    def bounds_m(self) -> Floats:
+        """The south-west and north-east corners."""
+        return np.array([(axis.min(), axis.max()) for axis in self.positions_m.T]).T

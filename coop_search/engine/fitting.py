@@ -18,7 +18,8 @@ def fit_scenario(scenario: UavScenario, traffic: Traffic | None) -> UavScenario:
     cell_m = scenario.grid.cell_m or min(PAPER_CELL_M, narrowest_m // 3)
     if cell_m > narrowest_m:
         raise SettingError(
-            "grid.cell_m", f"is over the sensor's radius, so no cell is seen whole; use {narrowest_m:g} or less"
+            "grid.cell_m",
+            f"is over the sensor's radius, so no cell is seen whole; use {narrowest_m:g} or less",
         )
     span_s = traffic.span_s if traffic else PAPER_DURATION_S
     users_traffic = traffic if scenario.traffic.file else None

@@ -31,7 +31,9 @@ def parse_override(text: str) -> tuple[str, Any]:
     try:
         return key.strip(), yaml.safe_load(value)
     except yaml.YAMLError as error:
-        raise InputError(f"--set {text}: the value is not YAML; write a number, a word or [a, list]") from error
+        raise InputError(
+            f"--set {text}: the value is not YAML; write a number, a word or [a, list]"
+        ) from error
 
 
 @dataclass
@@ -122,7 +124,9 @@ def _explain(schema: type[BaseModel], error: Mapping[str, Any]) -> SettingError:
             parts.append(str(next(iter(given))))
             given = next(iter(given.values()))
         wanted = unnumbered(parts)
-        close = difflib.get_close_matches(wanted, known, 1) or [key for key in known if key.endswith(parts[-1])]
+        close = difflib.get_close_matches(wanted, known, 1) or [
+            key for key in known if key.endswith(parts[-1])
+        ]
         section = unnumbered(parts[: len(error["loc"]) - 1])
         siblings = [key for key in known if key.rpartition(".")[0] == section]
         mend = f"did you mean {close[0]}?" if close else f"the settings here are {', '.join(siblings)}"

@@ -13,16 +13,16 @@ from coop_search.core.uav_scenario import UavScenario
 from coop_search.engine.fitting import fit_scenario
 from coop_search.engine.graph import Channel, Graph, Node, Task
 from coop_search.engine.uav_graph import Stage, search_nodes, simulator_node
-from coop_search.formats.traffic_file import read_traffic
 from coop_search.study.mission import Mission
 from coop_search.study.recorder import RECORDER
 from coop_search.study.uav.recorder import UavRecorder
 from coop_search.targets.strategies import find_strategy
 from coop_search.targets.strategy import UavStrategy
 from coop_search.world.camps import Camps
-from coop_search.world.replay import Replay
+from coop_search.world.chatsworth import chatsworth_traffic
 from coop_search.world.starts import starting_flights
 from coop_search.world.uav_simulator import Targets, UavSimulator
+from coop_search.world.windows import Windows
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,20 @@ class UavMission(Mission[UavScenario]):
 
     @classmethod
     def prepare(cls, scenario: UavScenario) -> Self:
-        traffic = read_traffic(scenario.traffic.file) if scenario.traffic.file else None
+        find_strategy(scenario.strategy)
+        traffic = None
+        if scenario.traffic.file:
+            from coop_search.formats.traffic_file import read_traffic
+
+            traffic = read_traffic(scenario.traffic.file)
+            scenario = scenario.model_copy(
+                update={"world": scenario.world.model_copy(update={"kind": "traffic"})}
+            )
+        elif scenario.world.kind == "chatsworth":
+            traffic = chatsworth_traffic()
         mission = cls(fit_scenario(scenario, traffic), traffic)
-        mission.strategy()
         starting_flights(mission.scenario, mission.briefing)
+        mission.targets()
         return mission
 
     @cached_property
@@ -48,13 +58,15 @@ class UavMission(Mission[UavScenario]):
 
     def targets(self) -> Targets:
         """This seed's targets, from the start."""
-        random = random_stream(self.scenario.seed, "targets")
-        if self.traffic is None:
+        if self.scenario.world.kind == "camps":
+            random = random_stream(self.scenario.seed, "targets")
             return Camps(self.scenario.world.camps, self.briefing.area, random)
-        start_s = self.scenario.traffic.start_s
-        if start_s is None:
-            start_s = float(random.integers(int(self.traffic.span_s - self.briefing.duration_s) + 1))
-        return Replay(self.traffic, start_s)
+        return self.windows.replay(self.scenario.seed)
+
+    @cached_property
+    def windows(self) -> Windows:
+        assert self.traffic is not None, "only a prepared mission holds its traffic"
+        return Windows.of(self.traffic, self.scenario.traffic, self.briefing.area, self.briefing.duration_s)
 
     def graph(self) -> Graph:
         briefing = self.briefing

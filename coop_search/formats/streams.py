@@ -1,0 +1,42 @@
+"""Opening users' files, gzipped or not, and naming them in errors."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, cast
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
+
+from coop_search.core.errors import InputError
+
+GZIP_MAGIC = b"\x1f\x8b"
+
+
+def open_bytes(path: Path) -> BinaryIO:
+    with path.open("rb") as file:
+        zipped = file.read(2) == GZIP_MAGIC
+    return cast(BinaryIO, gzip.open(path)) if zipped else path.open("rb")
+
+
+@contextmanager
+def reading(path: Path, max_bytes: int) -> Iterator[None]:
+    """Refuses a missing, empty or oversized file, and starts each error raised inside with the file's name."""
+    try:
+        size = path.stat().st_size
+        if not size and path.is_file():
+            raise InputError("is empty; export it again")
+        if size > max_bytes:
+            raise InputError(f"has {size:,} bytes, and the limit is {max_bytes:,}; export a smaller part")
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    except (EOFError, zlib.error, gzip.BadGzipFile, ExpatError, ParseError) as error:
+        raise InputError(f"{path}: is cut short or damaged ({error}); export or copy it again") from error
+    except UnicodeError as error:
+        raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}; check the name") from error
+    except MemoryError as error:
+        raise InputError(f"{path}: does not fit in the memory that is free; export a smaller part") from error

@@ -1,0 +1,1 @@
+"""The kinds of traffic file. `formats.traffic_file` chooses among them."""

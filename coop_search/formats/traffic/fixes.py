@@ -1,0 +1,54 @@
+"""Fixes as a reader meets them, in any order and unit, and their sorting."""
+
+from array import array
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from coop_search.core.arrays import Floats, Ints
+from coop_search.core.errors import InputError
+from coop_search.formats.traffic.note import Note
+
+MAX_FIXES = 100_000_000
+MAX_VEHICLES = 2_000_000
+SPEEDS_KEPT = 100_000
+
+
+@dataclass
+class Fixes:
+    numbers: dict[str, int] = field(default_factory=dict)  # of the vehicles, by name
+    vehicles: "array[int]" = field(default_factory=lambda: array("i"))
+    times_s: "array[float]" = field(default_factory=lambda: array("d"))
+    points: "array[float]" = field(default_factory=lambda: array("d"))  # x, y, x, y, ...
+    speeds: "array[float]" = field(default_factory=lambda: array("d"))  # of the first fixes; NaN if not given
+    coordinates: str | None = None  # metres or degrees, if the column names leave no doubt
+    sumo_options: dict[str, str] = field(default_factory=dict)  # of the run that wrote the file
+    note: Note | None = None
+
+    def check_limits(self) -> None:
+        check_count(len(self.vehicles), MAX_FIXES, "fixes")
+        check_count(len(self.numbers), MAX_VEHICLES, "vehicles")
+
+    def take_sorted(self) -> tuple[Ints, Floats, Floats]:
+        """Vehicles, times from 0 and points, by vehicle and time whatever the file's order. Sorts in place."""
+        names = list(self.numbers)
+        ranks = np.empty(len(names), np.int32)
+        ranks[sorted(range(len(names)), key=names.__getitem__)] = np.arange(len(names))
+        vehicles, times_s = np.frombuffer(self.vehicles, np.int32), np.frombuffer(self.times_s)
+        points = np.frombuffer(self.points).reshape(-1, 2)
+        vehicles[:] = ranks[vehicles]
+        times_s -= times_s.min()
+        times_s.round(6, out=times_s)
+        in_time_order = (times_s[1:] >= times_s[:-1]).all()
+        order = vehicles.argsort(kind="stable") if in_time_order else np.lexsort((times_s, vehicles))
+        for column in (vehicles, times_s, *points.T):
+            column[:] = column[order]
+        del order
+        return vehicles.astype(np.int64), times_s, points
+
+
+def check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise InputError(
+            f"holds over {limit:,} {things}, which is the limit; export a shorter or smaller part"
+        )

@@ -1,0 +1,1 @@
+"""Road traffic driven by SUMO."""
