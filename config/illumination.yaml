@@ -1,0 +1,11 @@
+# Four ground robots look for the brightest of four lights over a unit square.
+format: 1
+job: source
+name: illumination
+strategy: bayes
+field:
+  sources: 4
+team:
+  count: 4
+sensor:
+  noise: 0.0

@@ -1,0 +1,78 @@
+"""The messages of the source search. The files in msg/ explain each field."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from coop_search.core.messages import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Illuminance(Message):
+    """One reading of a robot's light sensor, as in sensor_msgs/Illuminance."""
+
+    topic = "illuminance"
+    onboard = True
+
+    illuminance: float
+
+
+@dataclass(frozen=True, slots=True)
+class DriveCommand(Message):
+    """Forward speed and anticlockwise turn rate, as in geometry_msgs/TwistStamped."""
+
+    topic = "cmd_vel"
+    onboard = True
+
+    speed_mps: float
+    turn_rate_radps: float
+
+
+class Reading(NamedTuple):
+    """A reading placed on the map. Its robot and its stamp identify it."""
+
+    stamp_s: float
+    x_m: float
+    y_m: float
+    illuminance: float
+
+
+@dataclass(frozen=True, slots=True)
+class RobotUpdate(Message):
+    """A robot's part of the common operating picture: its place, new readings and some old ones again."""
+
+    topic = "cop_updates/robots"
+
+    x_m: float
+    y_m: float
+    readings: tuple[Reading, ...]
+
+
+class RobotGoal(NamedTuple):
+    robot: str
+    x_m: float
+    y_m: float
+
+
+@dataclass(frozen=True, slots=True)
+class Orders(Message):
+    """Where each robot is to drive. One that is not listed stops."""
+
+    topic = "orders"
+
+    goals: tuple[RobotGoal, ...]
+
+
+class SourceEstimate(NamedTuple):
+    x_m: float
+    y_m: float
+    intensity: float
+    radius_m: float  # holds the source with 95% probability; 0 if the strategy cannot say
+
+
+@dataclass(frozen=True, slots=True)
+class SourceEstimates(Message):
+    """Where the controller believes the sources are, the target first."""
+
+    topic = "estimates"
+
+    sources: tuple[SourceEstimate, ...]

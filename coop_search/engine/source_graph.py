@@ -1,0 +1,46 @@
+"""The wiring of the source search."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from functools import partial
+
+from coop_search.core.messages import Finished, Odometry
+from coop_search.core.source_briefing import SourceBriefing
+from coop_search.core.source_messages import DriveCommand, Illuminance, Orders, RobotUpdate, SourceEstimates
+from coop_search.engine.graph import Channel, Node, Task
+from coop_search.sources.controller import Controller
+from coop_search.sources.robot import Robot
+from coop_search.sources.strategy import SourceStrategy
+
+
+class Stage(IntEnum):
+    SIMULATE = 0
+    SENSE = 1
+    DECIDE = 2
+    STEER = 3
+
+
+def simulator_node(briefing: SourceBriefing, build: Callable[[], object]) -> Node:
+    commands = tuple(Channel(DriveCommand, name) for name in briefing.robots)
+    senses = tuple(Channel(kind, name) for name in briefing.robots for kind in (Odometry, Illuminance))
+    return Node("simulator", build, (Task("step", Stage.SIMULATE, commands, senses),))
+
+
+def search_nodes(briefing: SourceBriefing, strategy: Callable[[], SourceStrategy]) -> tuple[Node, ...]:
+    """The nodes that are the same in simulation and in the field."""
+    decisions = tuple(map(Channel, (Orders, SourceEstimates, Finished)))
+    decide = Task("decide", Stage.DECIDE, (Channel(RobotUpdate),), decisions)
+    return (
+        *(_robot_node(briefing, name) for name in briefing.robots),
+        Node("controller", lambda: Controller(briefing, strategy()), (decide,)),
+    )
+
+
+def _robot_node(briefing: SourceBriefing, name: str) -> Node:
+    senses = (Channel(Odometry, name), Channel(Illuminance, name))
+    peers = (Channel(RobotUpdate),) if briefing.separation_m else ()
+    tasks = (
+        Task("sense", Stage.SENSE, senses, (Channel(RobotUpdate),)),
+        Task("steer", Stage.STEER, (Channel(Orders), *peers), (Channel(DriveCommand, name),)),
+    )
+    return Node(name, partial(Robot, briefing, name), tasks, aboard=True)

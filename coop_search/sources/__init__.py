@@ -1,0 +1,1 @@
+"""Source search: ground robots that find the brightest of several sources."""

@@ -1,0 +1,49 @@
+"""The source controller: it keeps the picture, and turns any strategy's decisions into orders."""
+
+import numpy as np
+
+from coop_search.core.errors import CoopSearchError
+from coop_search.core.messages import Author, Finished, Inbox, Message
+from coop_search.core.source_briefing import SourceBriefing
+from coop_search.core.source_messages import Orders, RobotGoal, RobotUpdate, SourceEstimate, SourceEstimates
+from coop_search.sources.cop import RobotCop
+from coop_search.sources.strategy import Estimate, SourceStrategy
+
+
+class Controller:
+    def __init__(self, briefing: SourceBriefing, strategy: SourceStrategy) -> None:
+        self._briefing = briefing
+        self._strategy = strategy
+        self._cop = RobotCop(briefing)
+        self._author = Author("controller")
+
+    def decide(self, now_s: float, inbox: Inbox) -> list[Message]:
+        for update in inbox.of(RobotUpdate):
+            self._cop.merge(update)
+        picture = self._cop.picture(now_s)
+        if not picture.robots:
+            return []
+        decision = self._strategy.decide(picture)
+        header = self._author.header(now_s)
+        estimates = SourceEstimates(header, tuple(map(self._in_metres, decision.estimates)))
+        if decision.finished:
+            return [Orders(header, ()), estimates, Finished(header)]
+        if np.shape(decision.goals) != picture.positions.shape or not np.isfinite(decision.goals).all():
+            name = type(self._strategy).__name__
+            raise CoopSearchError(
+                f"{name}.decide must give a finite goal, x and y, for each robot of the picture"
+            )
+        if now_s >= (self._briefing.last_step - 0.5) * self._briefing.step_s:
+            return [Orders(header, ()), estimates]
+        goals_m = self._briefing.to_metres(np.clip(decision.goals, 0, self._briefing.extent)).tolist()
+        goals = tuple(
+            RobotGoal(robot, *goal_m) for robot, goal_m in zip(picture.robots, goals_m, strict=True)
+        )
+        return [Orders(header, goals), estimates]
+
+    def _in_metres(self, estimate: Estimate) -> SourceEstimate:
+        x, y, intensity, radius = map(float, estimate)
+        (west_m, south_m), side_m = self._briefing.corner_m, self._briefing.side_m
+        return SourceEstimate(
+            west_m + x * side_m, south_m + y * side_m, intensity * side_m**2, radius * side_m
+        )
