@@ -16,7 +16,11 @@ MAX_FITTED_CELLS = 1200  # the fit is cubic in this
 
 
 def fit_kernel(heat: HeatMap, briefing: Briefing) -> GpSettings:
-    """Maximise the marginal likelihood of the counted cells, or of those nearest the targets if there are many."""
+    """Maximise the marginal likelihood of the counted cells, or of those nearest the targets if there are many.
+
+    The noise here is the variance of each mean. The variance of single counts, which equation 4 uses, exceeds
+    the differences between cells, and would make a flat map the likeliest.
+    """
     cells = np.flatnonzero((heat.looks > 0) & briefing.inside)
     weights = heat.density()[cells]
     if not weights.any():
@@ -26,11 +30,13 @@ def fit_kernel(heat: HeatMap, briefing: Briefing) -> GpSettings:
     nearest = np.argsort(from_targets_m)[:MAX_FITTED_CELLS]
     mean, variance = heat.moments(cells[nearest], briefing.reward.initial_counts)
 
+    looks = heat.looks[cells[nearest]] + len(briefing.reward.initial_counts)
+
     start = briefing.gp
     kernel = ConstantKernel(start.signal_variance, (1e-4, 1e3)) * Matern(
         start.length_scale_m, (1, 1e5), nu=0.5
     )
-    regressor = GaussianProcessRegressor(kernel, alpha=np.maximum(variance, start.noise_floor))
+    regressor = GaussianProcessRegressor(kernel, alpha=np.maximum(variance, start.noise_floor) / looks)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # a bound is a valid answer
         fitted = regressor.fit(centres_m[nearest], mean).kernel_
     return start.model_copy(

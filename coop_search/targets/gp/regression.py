@@ -5,12 +5,19 @@ import math
 import numpy as np
 from scipy import ndimage
 
-from coop_search.core.arrays import Floats, Ints
+from coop_search.core.arrays import Bools, Floats, Ints
 from coop_search.core.grid import Grid
 from coop_search.core.uav_scenario import GpSettings
 from coop_search.targets.gp.kernel import Kernel
-from coop_search.targets.gp.mean import solve_mean, whitening_filters
-from coop_search.targets.gp.variance import MAX_HALO, TILE, solve_tile, stale_tiles
+from coop_search.targets.gp.mean import solve_mean
+from coop_search.targets.gp.sparse_prior import whitening_filters
+from coop_search.targets.gp.variance import MAX_HALO, TILE, solve_tiles
+
+Box = tuple[slice, ...]
+
+# The mean feels distant cells more than the variance does. These are in halos, beyond the stale tiles.
+REFRESHED_HALOS = 1.0
+SOLVED_HALOS = 2.5
 
 
 class GridRegression:
@@ -19,7 +26,7 @@ class GridRegression:
     def __init__(self, grid: Grid, settings: GpSettings) -> None:
         self._noise_floor = settings.noise_floor
         self._kernel = Kernel(settings.signal_variance, settings.length_scale_m / grid.cell_m)
-        self._filters = whitening_filters(self._kernel, grid.columns)
+        self._filters = whitening_filters(self._kernel)
         self._by_offset = self._kernel.at(*np.indices((TILE + 2 * MAX_HALO,) * 2, float))
         self._values, self._noise = np.zeros(grid.shape), np.full(grid.shape, np.inf)
         self._halos = np.zeros((math.ceil(grid.rows / TILE), math.ceil(grid.columns / TILE)))
@@ -28,27 +35,35 @@ class GridRegression:
 
     def observe(self, cells: Ints, values: Floats, variances: Floats) -> Ints:
         """Set the cells' training values and noise. Returns the cells whose posterior may have changed."""
-        rows, columns = np.divmod(cells, self.mean.shape[1])
-        self._values[rows, columns] = values
-        self._noise[rows, columns] = np.maximum(variances, self._noise_floor)
-
-        stale = np.zeros(self._halos.shape, bool)
-        for tile in stale_tiles(self._halos, rows, columns).tolist():
-            row, column = divmod(tile, stale.shape[1])
-            stale[row, column] = True
-            self._halos[row, column] = solve_tile(
-                self.deviation, self._noise, self._kernel, self._by_offset, row * TILE, column * TILE
+        self._values.put(cells, values)
+        self._noise.put(cells, np.maximum(variances, self._noise_floor))
+        stale = solve_tiles(self.deviation, self._halos, self._noise, self._kernel, self._by_offset, cells)
+        refreshed = [cells[:0]]
+        for tiles in self._clusters(stale):
+            kept, solved = self._cells_around(tiles, REFRESHED_HALOS), self._cells_around(tiles, SOLVED_HALOS)
+            mean = solve_mean(
+                self.mean[solved], self._values[solved], self._noise[solved], self._kernel, self._filters
             )
-        windows = [self._solve_mean_around(*tiles) for tiles in ndimage.find_objects(ndimage.label(stale)[0])]
-        return np.concatenate([cells[:0], *windows])
+            within = (slice(a.start - b.start, a.stop - b.start) for a, b in zip(kept, solved, strict=True))
+            self.mean[kept] = mean[tuple(within)]
+            refreshed.append(self._numbers[kept].ravel())
+        return np.concatenate(refreshed)
 
-    def _solve_mean_around(self, tile_rows: slice, tile_columns: slice) -> Ints:
-        # The stale tiles already reach one halo past the change.
-        margin = math.ceil(1.5 * self._halos[tile_rows, tile_columns].max())
-        (first_row, end_row), (first_column, end_column) = (
-            (max(tiles.start * TILE - margin, 0), min(tiles.stop * TILE + margin, size))
-            for tiles, size in zip((tile_rows, tile_columns), self.mean.shape, strict=True)
+    def _clusters(self, stale: Bools) -> list[Box]:
+        """Boxes around the stale tiles: one for each group, or one for all if that is less to solve."""
+        groups, whole = (
+            ndimage.find_objects(ndimage.label(stale)[0]),
+            ndimage.find_objects(stale.view(np.int8)),
         )
-        window = (first_row, end_row, first_column, end_column)
-        solve_mean(self.mean, self._values, self._noise, self._filters, window)
-        return self._numbers[first_row:end_row, first_column:end_column].ravel()
+        return min(
+            whole,
+            groups,
+            key=lambda boxes: sum(self.mean[self._cells_around(box, SOLVED_HALOS)].size for box in boxes),
+        )
+
+    def _cells_around(self, tiles: Box, halos: float) -> Box:
+        margin = math.ceil(halos * self._halos[tiles].max())
+        return tuple(
+            slice(max(span.start * TILE - margin, 0), min(span.stop * TILE + margin, size))
+            for span, size in zip(tiles, self.mean.shape, strict=True)
+        )

@@ -9,12 +9,14 @@ import math
 
 import numpy as np
 
-from coop_search.core.arrays import Floats, Ints
+from coop_search.core.arrays import Bools, Floats, Ints
 from coop_search.core.compiled import compiled
 from coop_search.targets.gp.kernel import Kernel, screening_cells
 
 TILE = 6  # cells
-HALO_SCREENINGS = 2.5
+HALO_SCREENINGS = 2.2
+LEAST_HALO = 1.7
+GAP_STRETCH = 2.0
 MAX_HALO = 24
 
 
@@ -31,7 +33,14 @@ def _halo_cells(kernel: Kernel, noise: Floats, first_row: int, first_column: int
                     for near_column in range(max(column - 1, 0), min(column + 2, columns)):
                         precision += 1 / (9 * noise[near_row, near_column])
                 least_precision = min(least_precision, precision)
-    return min(HALO_SCREENINGS * screening_cells(kernel, 1 / least_precision) + 0.5, MAX_HALO)
+    halo = HALO_SCREENINGS * screening_cells(kernel, 1 / least_precision) + LEAST_HALO
+
+    reach = int(halo)  # cells outside the area screen nothing, so the halo must stretch across them
+    around = noise[
+        max(first_row - reach, 0) : first_row + TILE + reach,
+        max(first_column - reach, 0) : first_column + TILE + reach,
+    ]
+    return min(halo * (1 + GAP_STRETCH * np.sum(around == math.inf) / around.size), MAX_HALO)
 
 
 @compiled
@@ -42,7 +51,7 @@ def _cells_from_tile(row: int, column: int, first_row: int, first_column: int) -
 
 
 @compiled
-def solve_tile(
+def _solve_tile(
     deviation: Floats, noise: Floats, kernel: Kernel, by_offset: Floats, first_row: int, first_column: int
 ) -> float:
     """Fill one tile of `deviation`, and return the halo used. `by_offset` is the kernel by rows and columns apart."""
@@ -63,9 +72,9 @@ def solve_tile(
     if count == halo_count:
         return 0.0
 
-    covariance = np.empty((count, count))
+    covariance = np.zeros((count, count))  # only the lower triangle is read
     for first in range(count):
-        for second in range(count):
+        for second in range(first + 1):
             covariance[first, second] = by_offset[
                 abs(rows[first] - rows[second]), abs(columns[first] - columns[second])
             ]
@@ -89,17 +98,24 @@ def solve_tile(
 
 
 @compiled
-def stale_tiles(halos: Floats, rows: Ints, columns: Ints) -> Ints:
-    """The tiles whose halos hold any of these cells, as numbers in `halos`."""
+def solve_tiles(
+    deviation: Floats, halos: Floats, noise: Floats, kernel: Kernel, by_offset: Floats, changed_cells: Ints
+) -> Bools:
+    """Solve again each tile whose halo holds a changed cell, and return which those were."""
     stale = np.zeros(halos.shape, np.bool_)
     span = math.ceil(halos.max() / TILE)
-    for index in range(len(rows)):
-        own_row, own_column = rows[index] // TILE, columns[index] // TILE
-        for row in range(max(own_row - span, 0), min(own_row + span + 1, halos.shape[0])):
-            for column in range(max(own_column - span, 0), min(own_column + span + 1, halos.shape[1])):
-                if (
-                    _cells_from_tile(rows[index], columns[index], row * TILE, column * TILE)
-                    <= halos[row, column]
-                ):
-                    stale[row, column] = True
-    return np.flatnonzero(stale)
+    for cell in changed_cells:
+        row, column = divmod(cell, noise.shape[1])
+        for tile_row in range(max(row // TILE - span, 0), min(row // TILE + span + 1, halos.shape[0])):
+            for tile_column in range(
+                max(column // TILE - span, 0), min(column // TILE + span + 1, halos.shape[1])
+            ):
+                away = _cells_from_tile(row, column, tile_row * TILE, tile_column * TILE)
+                stale[tile_row, tile_column] |= away <= halos[tile_row, tile_column]
+    for tile_row in range(halos.shape[0]):
+        for tile_column in range(halos.shape[1]):
+            if stale[tile_row, tile_column]:
+                halos[tile_row, tile_column] = _solve_tile(
+                    deviation, noise, kernel, by_offset, tile_row * TILE, tile_column * TILE
+                )
+    return stale
