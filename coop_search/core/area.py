@@ -5,7 +5,7 @@ import shapely
 
 from coop_search.core.arrays import Bools, Floats
 from coop_search.core.errors import SettingError
-from coop_search.core.place_settings import AreaSettings
+from coop_search.core.place_settings import AreaSettings, Ring
 
 
 class Area:
@@ -38,6 +38,14 @@ class Area:
     def rings_m(self) -> list[Floats]:
         """Every outline and hole, closed."""
         return [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(self.shape))]
+
+    @property
+    def polygons_m(self) -> tuple[tuple[Ring, ...], ...]:
+        """As the setting of that name holds them."""
+        return tuple(
+            tuple(tuple((x_m, y_m) for x_m, y_m in ring.coords[:-1]) for ring in shapely.get_rings(part))
+            for part in shapely.get_parts(self.shape)
+        )
 
     def contains(self, points_m: Floats) -> Bools:
         return shapely.intersects_xy(self.shape, points_m[:, 0], points_m[:, 1])

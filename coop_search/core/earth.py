@@ -10,6 +10,7 @@ from coop_search.core.errors import SettingError
 from coop_search.core.place_settings import Origin
 
 METRES_PER_DEGREE = 111_320.0  # of latitude, roughly
+MAX_METRES = 1e8  # no projection's coordinates are larger
 MAX_REACH_M = 500_000.0  # a flat map is 0.3% too large this far from its origin
 
 

@@ -40,7 +40,7 @@ class AreaSettings(Settings):
 class ColumnSettings(Settings):
     """Names of a table's columns, where the usual names do not settle them."""
 
-    id: str | None = Field(None, description="Column that names the vehicle")
+    id: str | None = Field(None, description="Column that names the vehicle, or none for a single track")
     time: str | None = Field(None, description="Column of times")
     x: str | None = Field(None, description="Column of metres east, or of longitudes")
     y: str | None = Field(None, description="Column of metres north, or of latitudes")
@@ -61,8 +61,14 @@ class TrafficSettings(Settings):
         None, description="What x and y hold; by default what the file says"
     )
     columns: ColumnSettings = ColumnSettings()
-    time_format: str | None = Field(
-        None, description="s, ms, us or ns for numbers, or a pattern such as %d/%m/%Y %H:%M:%S for dates"
+    time_unit: Literal["ns", "us", "ms", "s", "min", "h", "d"] | None = Field(
+        None, description="Unit of times that are numbers; by default the header's, the epoch's, or seconds"
+    )
+    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
+        None, description="Order of day, month and year, where the dates leave it open"
+    )
+    decimal_mark: Literal["point", "comma"] | None = Field(
+        None, description="Decimal mark, where the numbers leave it open"
     )
     network: Path | None = Field(
         None, description="SUMO network that gives the roads and the place; by default the one the file names"

@@ -8,6 +8,8 @@ import numpy as np
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.place_settings import Origin
 
+MAX_SPEED_MPS = 150.0  # nothing on the ground is faster
+
 
 @dataclass(frozen=True)
 class Traffic:

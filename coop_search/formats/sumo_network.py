@@ -1,6 +1,7 @@
 """SUMO road networks (.net.xml): the roads open to cars, and their place on Earth."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from xml.etree.ElementTree import Element, iterparse
 
@@ -34,7 +35,7 @@ class Network:
     junctions_m: dict[str, tuple[float, float]]
     origin: Origin | None
 
-    @property
+    @cached_property
     def roads_m(self) -> tuple[Floats, ...]:
         """Lines to draw: from junction to junction, and one for the two ways of a street."""
         streets = {(frozenset(edge.ends), round(edge.length_m / 50)): edge for edge in self.edges}

@@ -6,11 +6,10 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.core.traffic import Traffic
+from coop_search.core.traffic import MAX_SPEED_MPS, Traffic
 
 USUAL_INTERVALS = 5  # a vehicle is carried across this many of its usual intervals,
 GAP_RANGE_S = (30.0, 120.0)  # within these bounds
-MAX_SPEED_MPS = 150.0  # and never across a leap
 SAME_TIME_S = 1e-6
 
 

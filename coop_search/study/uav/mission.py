@@ -12,6 +12,7 @@ from coop_search.core.uav_messages import CopUpdate, Maps, Plans, TargetTruth
 from coop_search.core.uav_scenario import UavScenario
 from coop_search.engine.fitting import fit_scenario
 from coop_search.engine.graph import Channel, Graph, Node, Task
+from coop_search.engine.place import read_place
 from coop_search.engine.uav_graph import Stage, search_nodes, simulator_node
 from coop_search.study.mission import Mission
 from coop_search.study.recorder import RECORDER
@@ -19,7 +20,6 @@ from coop_search.study.uav.recorder import UavRecorder
 from coop_search.targets.strategies import find_strategy
 from coop_search.targets.strategy import UavStrategy
 from coop_search.world.camps import Camps
-from coop_search.world.chatsworth import chatsworth_traffic
 from coop_search.world.starts import starting_flights
 from coop_search.world.uav_simulator import Targets, UavSimulator
 from coop_search.world.windows import Windows
@@ -34,16 +34,7 @@ class UavMission(Mission[UavScenario]):
     @classmethod
     def prepare(cls, scenario: UavScenario) -> Self:
         find_strategy(scenario.strategy)
-        traffic = None
-        if scenario.traffic.file:
-            from coop_search.formats.traffic_file import read_traffic
-
-            traffic = read_traffic(scenario.traffic.file)
-            scenario = scenario.model_copy(
-                update={"world": scenario.world.model_copy(update={"kind": "traffic"})}
-            )
-        elif scenario.world.kind == "chatsworth":
-            traffic = chatsworth_traffic()
+        scenario, traffic = read_place(scenario)
         mission = cls(fit_scenario(scenario, traffic), traffic)
         starting_flights(mission.scenario, mission.briefing)
         mission.targets()

@@ -1,0 +1,77 @@
+"""A UAV search's results on the map of the Earth (RFC 7946), for QGIS and the like."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from coop_search.core.area import Area
+from coop_search.core.arrays import Floats, Ints
+from coop_search.core.earth import to_degrees
+from coop_search.core.grid import Grid
+from coop_search.core.place_settings import Origin
+from coop_search.core.uav_scenario import UavScenario
+from coop_search.formats.results import RESULTS_FORMAT
+
+DECIMALS = 7  # about a centimetre
+MAX_CELLS_IN_FULL = 100_000  # past this, cells with no density are left out
+CELLS_AT_ONCE = 10_000
+CELL_RING = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
+
+
+def write_results_geojson(
+    path: Path,
+    scenario: UavScenario,
+    poses: Mapping[str, ArrayLike],
+    grid: Grid,
+    cells: Ints,
+    density: Floats,
+) -> None:
+    """Features of kind area, cell and path. Writes nothing if the scenario has no place."""
+    origin = scenario.area.origin
+    if origin is None:
+        return
+    about = {"type": "FeatureCollection", "name": scenario.name, "format": RESULTS_FORMAT}
+    with path.open("w", encoding="utf-8") as file:
+        file.write(json.dumps(about)[:-1] + ', "features": [\n' + _area(origin, Area.of(scenario.area)))
+        for features in (_cells(origin, grid, cells, density), _paths(origin, poses)):
+            file.writelines(f",\n{feature}" for feature in features)
+        file.write("\n]}\n")
+
+
+def _feature(shape: str, coordinates: Any, **properties: Any) -> str:
+    geometry = {"type": shape, "coordinates": coordinates}
+    return json.dumps({"type": "Feature", "properties": properties, "geometry": geometry}, allow_nan=False)
+
+
+def _degrees(origin: Origin, points_m: Floats) -> Any:
+    return to_degrees(origin, points_m.reshape(-1, 2)).round(DECIMALS).reshape(points_m.shape).tolist()
+
+
+def _area(origin: Origin, area: Area) -> str:
+    parts = shapely.get_parts(shapely.orient_polygons(area.shape))
+    polygons = [[_degrees(origin, ring_m) for ring_m in Area(part).rings_m] for part in parts]
+    return _feature("MultiPolygon", polygons, kind="area")
+
+
+def _cells(origin: Origin, grid: Grid, cells: Ints, density: Floats) -> Iterator[str]:
+    if len(cells) > MAX_CELLS_IN_FULL:
+        cells, density = cells[density > 0], density[density > 0]
+    for first in range(0, len(cells), CELLS_AT_ONCE):
+        part = slice(first, first + CELLS_AT_ONCE)
+        corners = np.column_stack(np.divmod(cells[part], grid.columns)[::-1])[:, None] + CELL_RING
+        rings = _degrees(origin, corners * grid.cell_m + (grid.west_m, grid.south_m))
+        for ring, value in zip(rings, density[part].round(6).tolist(), strict=True):
+            yield _feature("Polygon", [ring], kind="cell", density=value)
+
+
+def _paths(origin: Origin, poses: Mapping[str, ArrayLike]) -> Iterator[str]:
+    for name, rows in poses.items():
+        table = np.reshape(rows, (-1, 4))
+        if len(table) > 1:
+            times = {"start_s": float(table[0, 0]), "end_s": float(table[-1, 0])}
+            yield _feature("LineString", _degrees(origin, table[:, 1:3]), kind="path", vehicle=name, **times)
