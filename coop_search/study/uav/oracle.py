@@ -1,0 +1,61 @@
+"""A yardstick for studies: the `forecast` planner, told the true mean density of the run that it is to fly."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.briefing import Briefing
+from coop_search.core.grid import cells_at
+from coop_search.core.uav_messages import RewardWindow, VehicleFlight
+from coop_search.study.uav.mission import UavMission
+from coop_search.targets.forecast.layout import Layout
+from coop_search.targets.forecast.planner import TourPlanner
+from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.strategy import News, UavStrategy
+
+
+class KnownDensity:
+    """Nothing is left to learn, so it only watches. Its map is what it counted, as for the paper's strategies."""
+
+    def __init__(self, density: Floats, briefing: Briefing) -> None:
+        self._layout = Layout.of(briefing)
+        self._density = (density * briefing.inside).reshape(briefing.grid.shape)
+        watch = self._layout.block_sums(self._density)
+        self._wide = np.stack([watch, np.zeros_like(watch)])
+        self._plans = count()
+
+    def learn(self, now_s: float, news: News) -> None:
+        pass
+
+    def windows(self, team: Sequence[VehicleFlight]) -> list[RewardWindow]:
+        spans = [self._layout.near(*member) for member in team]
+        near = [
+            RewardWindow.of(rows.start, columns.start, self._density[None, rows, columns])
+            for rows, columns in spans
+        ]
+        return near + self._layout.wide_windows(self._wide, team, next(self._plans))
+
+    def density(self, heat: HeatMap) -> Floats:
+        return heat.density()
+
+    def reward(self) -> Floats:
+        return self._density.ravel()
+
+
+class OracleMission(UavMission):
+    """Whatever strategy its scenario names."""
+
+    def strategy(self) -> UavStrategy:
+        return UavStrategy(partial(KnownDensity, self.true_density()), TourPlanner)
+
+    def true_density(self) -> Floats:
+        """Each cell's mean count over this seed's run."""
+        briefing, targets = self.briefing, self.targets()
+        counts = np.zeros(briefing.grid.size)
+        for step in range(briefing.last_step + 1):
+            cells = cells_at(briefing.grid, targets.at(step * briefing.step_s)[1])
+            np.add.at(counts, cells[cells >= 0], 1.0)
+        return counts / (briefing.last_step + 1)

@@ -1,0 +1,1 @@
+"""The `forecast` strategy: fly where targets are expected, and where a look would teach the most."""
