@@ -1,0 +1,62 @@
+"""Runs on a Dask cluster, whose workers need coop_search but none of the user's files."""
+
+import pickle
+from collections.abc import Generator
+from concurrent.futures import CancelledError
+from typing import Any
+
+from coop_search.core.errors import CoopSearchError, InputError
+from coop_search.formats.study_store import Run
+from coop_search.study.compare.trial import LOST_WORKER, Cargo, Trial, fly, rehearse
+
+CONNECT_S = 10
+FIRST_WORKER_S = 120
+
+
+def fly_on_cluster(cargo: Cargo, trials: list[Trial], address: str) -> Generator[Run, None, None]:
+    """Yields each run as it ends. The scheduler hands a lost worker's runs to another."""
+    try:
+        import distributed
+    except ImportError as error:
+        raise InputError("--scheduler: needs Dask; install coop_search with its extra `cluster`") from error
+    try:
+        client = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"--scheduler {address}: no Dask scheduler answers there; give the address that it printed"
+        ) from error
+    with client:
+        try:
+            yield from _fly(client, cargo, trials)
+        except ImportError as error:
+            raise CoopSearchError(f"{address}: {error}; install coop_search on the whole cluster") from error
+        except TimeoutError as error:
+            raise CoopSearchError(f"{address}: no worker came in {FIRST_WORKER_S} s; start some") from error
+        except (CancelledError, OSError) as error:
+            raise CoopSearchError(f"{address}: the scheduler is lost; the same command carries on") from error
+
+
+def _fly(client: Any, cargo: Cargo, trials: list[Trial]) -> Generator[Run, None, None]:
+    import dask
+    from distributed import KilledWorker, as_completed
+
+    client.wait_for_workers(1, timeout=FIRST_WORKER_S)
+    # As a task, unlike scattered data, the cargo stays with the scheduler and so outlives every worker.
+    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+        aboard = client.submit(pickle.loads, pickle.dumps(cargo), pure=False)
+
+    firsts = list({trial.key.strategy: trial for trial in trials}.values())
+    one_per_host = {worker.rpartition(":")[0]: worker for worker in client.nthreads()}
+    rehearsals = [
+        client.submit(rehearse, aboard, firsts, workers=[worker], allow_other_workers=True, pure=False)
+        for worker in one_per_host.values()
+    ]
+    client.gather(rehearsals, errors="skip")
+
+    waiting = {client.submit(fly, aboard, trial, pure=False): trial for trial in trials}
+    for future in as_completed(waiting, loop=client.loop):  # type: ignore[no-untyped-call]
+        trial = waiting.pop(future)
+        try:
+            yield future.result()
+        except KilledWorker:
+            yield Run(trial.key, error=LOST_WORKER)

@@ -1,0 +1,124 @@
+"""What a study is asked to fly, checked before any run starts."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from coop_search.core.errors import InputError, SettingError
+from coop_search.study.compare.identity import describe, digest, held_inputs, strategy_digest
+from coop_search.study.compare.trial import Cargo, StrategyFile, explain, mission_for
+from coop_search.study.jobs import open_mission
+from coop_search.study.mission import Mission
+
+MAX_POINTS = 1000
+MAX_RUNS = 1_000_000
+NOT_SWEPT = {"strategy": "use --strategies", "seed": "use --seed and --runs", "job": "make a study of each"}
+
+
+def parse_sweeps(texts: Iterable[str]) -> dict[str, list[Any]]:
+    """Each `key=a,b,c`, with the values in YAML."""
+    sweep: dict[str, list[Any]] = {}
+    for text in texts:
+        key, _, listed = (part.strip() for part in text.partition("="))
+        if not (key and listed):
+            raise InputError(f"--sweep {text}: write it as key=a,b,c, such as team.count=2,4,8")
+        if key in sweep:
+            raise InputError(f"--sweep {key}: is given twice; list all its values in one")
+        try:
+            sweep[key] = list(yaml.safe_load(f"[{listed}]"))
+        except (yaml.YAMLError, ValueError) as error:
+            raise InputError(f"--sweep {text}: not YAML; write numbers, words or [a, list]s") from error
+    return sweep
+
+
+class Design:
+    """Every strategy on every seed, at every point: a point is one combination of the swept values."""
+
+    def __init__(
+        self,
+        scenario: str | Path,
+        strategies: Sequence[str],
+        runs: int,
+        overrides: Mapping[str, Any] | None = None,
+        sweep: Mapping[str, Iterable[Any]] | None = None,
+    ) -> None:
+        self._scenario, self._overrides = scenario, dict(overrides or {})
+        self._inputs: dict[str, Any] = {}
+        self.strategies = _checked_names(strategies)
+        self.points = _points(sweep or {}, self._overrides)
+        most = MAX_RUNS // (len(self.points) * len(self.strategies))
+        if not 1 <= runs <= most:
+            raise InputError(f"--runs {runs}: use 1 to {most:,}, for at most {MAX_RUNS:,} runs in all")
+        if "strategy" in self._overrides:
+            raise InputError(f"--set strategy: a study flies several; {NOT_SWEPT['strategy']}")
+
+        self.missions = [self.open(point) for point in self.points]
+        self.scenario = self.missions[0].scenario
+        self.seeds = range(self.scenario.seed, self.scenario.seed + runs)
+        if self.seeds[-1] >= 2**63:
+            raise InputError(f"--seed {self.seeds[0]}: the last seed would be 2**63 or more; start lower")
+        for mission, strategy in product(self.missions, self.strategies):
+            _check_strategy(mission, strategy)
+        self.settings = [describe(mission) for mission in self.missions]
+        self.strategy_digests = {name: strategy_digest(name) for name in self.strategies}
+        self._files = {name: file for name in self.strategies if (file := StrategyFile.read(name))}
+
+    def open(self, point: Mapping[str, Any]) -> Mission[Any]:
+        """The mission at a point. Points that read the same traffic share one copy of it."""
+        mission = open_mission(self._scenario, self._overrides | dict(point))
+        held = held_inputs(mission)
+        shared = {name: self._inputs.setdefault(digest(value), value) for name, value in held.items()}
+        return replace(mission, **shared)
+
+    def cargo(self, point_numbers: Sequence[int]) -> Cargo:
+        return Cargo(dict(zip(point_numbers, map(replace, self.missions), strict=True)), self._files)
+
+
+def _checked_names(strategies: Sequence[str]) -> list[str]:
+    names = [name.strip() for name in (strategies.split(",") if isinstance(strategies, str) else strategies)]
+    if not names or not all(name and name.isprintable() for name in names):
+        raise InputError(f"--strategies {','.join(names)!r}: write names between commas, such as uniform,gp")
+    _refuse_repeats("--strategies", names)
+    return names
+
+
+def _points(sweep: Mapping[str, Iterable[Any]], overrides: Mapping[str, Any]) -> list[dict[str, Any]]:
+    axes = {key: json.loads(json.dumps(list(values), default=_plain)) for key, values in sweep.items()}
+    if (count := math.prod(map(len, axes.values()))) > MAX_POINTS:
+        raise InputError(f"--sweep: makes {count:,} combinations, and the limit is {MAX_POINTS:,}; use fewer")
+    for key, values in axes.items():
+        if key in NOT_SWEPT:
+            raise InputError(f"--sweep {key}: cannot be swept; {NOT_SWEPT[key]}")
+        if key in overrides:
+            raise InputError(f"--sweep {key}: is also set to one value; drop one of the two")
+        if not values:
+            raise InputError(f"--sweep {key}: has no values; list some")
+        _refuse_repeats(f"--sweep {key}", values)
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _refuse_repeats(option: str, values: list[Any]) -> None:
+    for index, value in enumerate(values):
+        if value in values[:index]:
+            raise InputError(f"{option}: lists {value} twice; keep one")
+
+
+def _check_strategy(mission: Mission[Any], strategy: str) -> None:
+    try:
+        mission_for(mission, strategy, mission.scenario.seed).start()
+    except SettingError as error:
+        raise InputError(f"--strategies: {error}") from None
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"--strategies: {strategy} cannot start: {explain(error)}; mend it") from error

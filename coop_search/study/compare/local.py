@@ -1,0 +1,67 @@
+"""Runs on this machine's cores, through joblib."""
+
+import os
+import pickle
+import signal
+import threading
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from typing import Any
+
+from joblib import Parallel, cpu_count, delayed
+
+from coop_search.formats.study_store import Run
+from coop_search.study.compare.trial import LOST_WORKER, Cargo, Trial, fly, rehearse
+
+_aboard: list[Cargo] = []  # in a worker process
+
+
+def fly_locally(cargo: Cargo, trials: list[Trial], jobs: int | None) -> Generator[Run, None, None]:
+    """Yields each run as it ends. One job means this process, where a debugger can follow."""
+    jobs = jobs or cpu_count()
+    if jobs == 1:
+        yield from (fly(cargo, trial) for trial in trials)
+        return
+    workers, boarding = max(2, min(jobs, len(trials))), (pickle.dumps(cargo), os.getpid())
+
+    def in_workers(work: Callable[[Cargo, Any], Any], items: list[Any]) -> Generator[Any, None, None]:
+        pool = Parallel(
+            workers, "loky", "generator_unordered", batch_size=1, initializer=_board, initargs=boarding
+        )
+        return pool(delayed(_with_cargo)(work, item) for item in items)
+
+    with suppress(BrokenProcessPool):
+        list(in_workers(rehearse, [trials]))
+    waiting = {trial.key: trial for trial in trials}
+    suspects = 0  # a dead worker takes its pool along, so the runs that were under way are tried one by one
+    while waiting:
+        batch = list(waiting.values())[: 1 if suspects else None]
+        try:
+            for run in in_workers(fly, batch):
+                del waiting[run.key]
+                yield run
+        except BrokenProcessPool:
+            if suspects:
+                yield Run(waiting.pop(batch[0].key).key, error=LOST_WORKER)
+            else:
+                suspects = workers + 1
+        suspects = max(suspects - 1, 0)
+
+
+def _board(cargo: bytes, parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    _aboard.append(pickle.loads(cargo))
+
+
+def _end_with(parent: int) -> None:
+    """A killed command leaves no workers behind."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _with_cargo(work: Callable[[Cargo, Any], Any], item: Any) -> Any:
+    return work(_aboard[0], item)

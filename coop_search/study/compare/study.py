@@ -1,0 +1,144 @@
+"""A design and the folder that keeps its runs: starting, resuming and extending a study."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from coop_search.core.errors import InputError
+from coop_search.formats.results import claim_folder
+from coop_search.formats.study_store import STORE_NAME, Manifest, RunKey, delete_store, open_store
+from coop_search.study.compare.cluster import fly_on_cluster
+from coop_search.study.compare.design import Design
+from coop_search.study.compare.identity import code_digest, describe, digest
+from coop_search.study.compare.local import fly_locally
+from coop_search.study.compare.results import PORTRAYED_POINTS, Results
+from coop_search.study.compare.trial import Trial
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def compare(
+    scenario: str | Path,
+    strategies: Sequence[str],
+    runs: int,
+    *,
+    overrides: Mapping[str, Any] | None = None,
+    sweep: Mapping[str, Iterable[Any]] | None = None,
+    out: str | Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> "pl.DataFrame":
+    """Fly each strategy on the same seeds, and return a row per run.
+
+    `overrides` and `sweep` take dotted keys; the setting `seed` is the first seed. With `out`, the runs
+    are kept there beside runs.csv and report.html, and a second call resumes or extends the study.
+    """
+    design = Design(scenario, strategies, runs, overrides, sweep)
+    with TemporaryDirectory(prefix="coop-search-") as scratch:
+        study = Study(design, Path(out or scratch))
+        study.fly(jobs, scheduler)
+        results = study.results()
+        if out:
+            results.save(study.folder)
+    if failures := results.failures:
+        warnings.warn(f"{len(failures)} runs failed, the first with {failures[0].error}", stacklevel=2)
+    return results.table()
+
+
+class Study:
+    def __init__(self, design: Design, out: Path | None = None, overwrite: bool = False) -> None:
+        """Claim the folder, or check that its runs are of this design. `waiting` is what is left to fly."""
+        self.design = design
+        self.folder = out or _default_folder(design)
+        if overwrite or not (self.folder / STORE_NAME).exists():
+            claim_folder(self.folder, design.scenario, overwrite)
+            delete_store(self.folder)
+        with open_store(self.folder) as store, store.transaction():
+            finished, manifest = store.finished(), store.manifest()
+            if not (manifest and finished):
+                manifest = Manifest(design.scenario.name, design.scenario.job, code_digest())
+            self._admit_strategies(manifest, {key.strategy for key in finished})
+            self._point_numbers = self._admit_points(manifest)
+            keys = [
+                RunKey(point, strategy, seed)
+                for seed in design.seeds
+                for point in self._point_numbers
+                for strategy in design.strategies
+            ]
+            self.waiting = {key: None for key in keys if key not in finished}
+            if self.waiting and manifest.code != code_digest():
+                self._refuse("by another version of coop_search")
+            store.forget_failed_strategies()
+            store.set_manifest(manifest)
+        self.kept = len(keys) - len(self.waiting)
+
+    def fly(
+        self,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        on_run: Callable[[int], None] = lambda flown: None,
+    ) -> None:
+        """Fly the waiting runs on `jobs` cores (by default all) or on a Dask cluster, saving each at once."""
+        if not self.waiting:
+            return
+        cargo, first_seed = self.design.cargo(self._point_numbers), self.design.seeds[0]
+        trials = [Trial(key, key.seed == first_seed and key.point < PORTRAYED_POINTS) for key in self.waiting]
+        runs = fly_on_cluster(cargo, trials, scheduler) if scheduler else fly_locally(cargo, trials, jobs)
+        with open_store(self.folder) as store, closing(runs):
+            for flown, run in enumerate(runs, 1):
+                store.add(run)
+                del self.waiting[run.key]
+                on_run(flown)
+
+    def results(self) -> Results:
+        """Of every run in the folder, those of earlier commands included."""
+        return Results.read(self.folder, unflown=len(self.waiting))
+
+    def _admit_strategies(self, manifest: Manifest, flown: set[str]) -> None:
+        for name, source in self.design.strategy_digests.items():
+            if name in flown and manifest.strategies[name] != source:
+                self._refuse(f"before the code of {name} changed")
+        kept = {name: source for name, source in manifest.strategies.items() if name in flown}
+        if kept.keys() <= self.design.strategy_digests.keys():
+            kept = {}  # so the order given now holds
+        manifest.strategies = kept | self.design.strategy_digests
+
+    def _admit_points(self, manifest: Manifest) -> list[int]:
+        """The number of each of the design's points in the manifest, to which new ones are added."""
+        design = self.design
+        if manifest.points:
+            first = manifest.points[0]
+            if manifest.job != design.scenario.job:
+                self._refuse(f"on a scenario of the job {manifest.job}")
+            if first.keys() != design.points[0].keys():
+                self._refuse(f"with a sweep of {', '.join(first) or 'nothing'}")
+            if first not in design.points:
+                self._expect(manifest.settings[0], describe(design.open(first)))
+        for point, settings in zip(design.points, design.settings, strict=True):
+            if point in manifest.points:
+                self._expect(manifest.settings[manifest.points.index(point)], settings)
+            else:
+                manifest.points.append(point)
+                manifest.settings.append(settings)
+        return [manifest.points.index(point) for point in design.points]
+
+    def _expect(self, then: dict[str, str], now: dict[str, str]) -> None:
+        for key, value in then.items():
+            if now.get(key, value) != value:
+                self._refuse(f"with {key} = {value:.60}, which is now {now[key]:.60}")
+
+    def _refuse(self, how: str) -> NoReturn:
+        raise InputError(
+            f"{self.folder}: its runs were flown {how}; choose another --out, or add --overwrite"
+        )
+
+
+def _default_folder(design: Design) -> Path:
+    """The same for the same command, whatever its number of runs, and another once anything has changed."""
+    what = digest([design.points, design.settings, design.strategy_digests, design.seeds[0], code_digest()])
+    return Path("results", re.sub(r"[^\w-]+", "_", f"{design.scenario.name:.50}-study-{what:.8}"))

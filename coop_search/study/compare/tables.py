@@ -1,0 +1,113 @@
+"""A study's tables as text, the same in the terminal and in the report."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from coop_search.study.compare.figures import UNKNOWN, Contrast, Figure, contrasts
+from coop_search.study.compare.results import Results
+from coop_search.study.compare.statistics import ALPHA, Interval, deviation
+
+LISTED_SEEDS = 8
+
+
+class Cell(NamedTuple):
+    text: str
+    interval: str = ""
+    spread: str = ""
+
+
+class Sheet(NamedTuple):
+    header: list[str]
+    rows: list[list[Cell]]
+    labels: int  # the leading columns, which hold names and not numbers
+
+
+def means_sheet(results: Results, figures: list[Figure]) -> Sheet:
+    rows = []
+    for arm in results.arms:
+        row = [*map(Cell, results.swept_values(arm.point)), Cell(arm.strategy)]
+        row.append(Cell(f"{len(arm.runs)} (+{arm.failed} failed)" if arm.failed else str(len(arm.runs))))
+        for figure in figures:
+            cell = _cell(figure.estimate(arm), figure.text) if arm.runs else Cell(UNKNOWN)
+            if len(arm.runs) > 1 and not (figure.binary or figure.per):
+                cell = cell._replace(spread=f"sd {figure.text(deviation(arm.values(figure.name)))}")
+            row.append(cell)
+        rows.append(row)
+    labels = [*results.swept_keys, "Strategy"]
+    return Sheet([*labels, "Runs", *(figure.title for figure in figures)], rows, len(labels))
+
+
+def contrasts_sheet(results: Results, figure: Figure) -> Sheet:
+    by_strategy = len(results.manifest.strategies) > 1
+    rows = []
+    for one in contrasts(results, figure):
+        if by_strategy:
+            names = [*results.swept_values(one.arm.point), one.arm.strategy, one.base.strategy]
+        else:
+            names = [results.point_title(one.arm.point), results.point_title(one.base.point)]
+        p_values = [one.paired_p, one.adjusted_p] + [one.two_sample_p] * (not figure.binary)
+        rows.append(
+            [
+                *map(Cell, [*names, verdict(one, figure), str(one.pairs)]),
+                _cell(one.difference, lambda value: figure.text(value, "+").replace("%", " pt")),
+                _cell(one.ratio, lambda value: UNKNOWN if math.isnan(value) else f"{value:.2f}"),
+                *(Cell(p_text(p)) for p in p_values),
+            ]
+        )
+    labels = [*results.swept_keys, "Strategy"] if by_strategy else ["Setting"]
+    labels += ["Against", "Verdict"]
+    tests = ["p, McNemar", "p, Holm"] if figure.binary else ["p, paired", "p, Holm", "p, two-sample"]
+    return Sheet([*labels, "Pairs", "Difference", "Ratio", *tests], rows, len(labels))
+
+
+def failures_sheet(results: Results) -> Sheet:
+    """Runs that failed in the same way share a row."""
+    seeds = defaultdict(list)
+    for run in results.failures:
+        seeds[run.key.point, run.key.strategy, str(run.error)].append(str(run.key.seed))
+    rows = []
+    for (point, strategy, error), listed in seeds.items():
+        more = f" and {len(listed) - LISTED_SEEDS} more" if len(listed) > LISTED_SEEDS else ""
+        texts = [*results.swept_values(point), strategy, ", ".join(listed[:LISTED_SEEDS]) + more, error]
+        rows.append(list(map(Cell, texts)))
+    header = [*results.swept_keys, "Strategy", "Seeds", "Error"]
+    return Sheet(header, rows, len(header))
+
+
+def caveats(results: Results) -> list[str]:
+    """What a reader of the means must know."""
+    notes = []
+    if results.unflown:
+        notes.append(f"Unfinished: {results.unflown} runs are still to fly. The same command carries on.")
+    if results.failures:
+        notes.append(
+            f"{len(results.failures)} of {len(results.runs)} runs failed. They are missing from the means, "
+            "which may be biased by that. The same command tries them again."
+        )
+    elif not results.unflown and len({tuple(arm.runs) for arm in results.arms}) > 1:
+        notes.append(
+            "The rows were flown on different seeds. Paired tests use the seeds that both rows have."
+        )
+    return notes
+
+
+def verdict(contrast: Contrast, figure: Figure) -> str:
+    if not contrast.adjusted_p < ALPHA:
+        return "unclear"
+    change = 1 if contrast.difference.value > 0 else -1
+    if not figure.better:
+        return "higher" if change > 0 else "lower"
+    return "better" if change == figure.better else "worse"
+
+
+def p_text(p: float) -> str:
+    if math.isnan(p):
+        return UNKNOWN
+    return f"{p:.3f}" if p >= 0.001 else f"{p:.1e}" if p >= 1e-16 else "<1e-16"
+
+
+def _cell(interval: Interval, text: Callable[[float], str]) -> Cell:
+    bounds = "" if math.isnan(interval.low) else f"{text(interval.low)} to {text(interval.high)}"
+    return Cell(text(interval.value), bounds.replace(" pt", ""))
