@@ -3,12 +3,15 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from coop_search.core.area import Area
 from coop_search.core.arrays import Bools
+from coop_search.core.errors import SettingError
 from coop_search.core.fence import Fence
 from coop_search.core.flight import Airframe, Flight
 from coop_search.core.grid import Grid
+from coop_search.core.settings import FailsafeSettings
 from coop_search.core.uav_scenario import (
     GpSettings,
     PlannerSettings,
@@ -41,6 +44,7 @@ class Briefing:
     reward: RewardSettings
     gp: GpSettings
     planner: PlannerSettings
+    failsafe: FailsafeSettings
 
     @classmethod
     def of(cls, scenario: UavScenario) -> "Briefing":
@@ -65,7 +69,12 @@ class Briefing:
             reward=scenario.reward,
             gp=scenario.gp,
             planner=scenario.planner,
+            failsafe=scenario.failsafe,
         )
+
+    @property
+    def bounds_m(self) -> tuple[float, float, float, float]:
+        return self.area.bounds_m
 
     @property
     def duration_s(self) -> float:
@@ -99,6 +108,10 @@ def team_members(scenario: UavScenario) -> list[VehicleSettings]:
     written = [vehicle.model_dump(exclude_unset=True, exclude_none=True) for vehicle in team.vehicles]
     written += [{} for _ in range((team.count or len(written) or 2) - len(written))]
     taken_m = [own["altitude_m"] for own in written if "altitude_m" in own]
+    if any(higher_m - lower_m < team.separation_m for lower_m, higher_m in pairwise(sorted(taken_m))):
+        raise SettingError(
+            "team.vehicles", f"two altitudes are within {team.separation_m:g} m (team.separation_m); move one"
+        )
     shared = team.model_dump(include={"speed_mps", "max_bank_deg", "roll_rate_dps"})
     members = []
     for own in written:

@@ -6,11 +6,16 @@ ROS type. Its arrays are never changed once it is sent: in one process, every re
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import count
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
 
+import numpy as np
+
 from coop_search.core.arrays import Floats
+
+MAX_DISTANCE_M = 1e8
+MAX_SPEED_MPS = 1000.0
 
 # The annotation gives the shape to restore after ROS has flattened the array.
 Points = Annotated[Floats, (-1, 2)]
@@ -43,6 +48,16 @@ class Message:
 
     header: Header
 
+    def is_sound(self) -> bool:
+        """Whether the message can be used. A host drops unsound ones as they come in from outside."""
+        return all(_is_finite(getattr(self, field.name)) for field in fields(self))
+
+
+def _is_finite(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_finite, value))
+    return bool(np.isfinite(value).all()) if isinstance(value, float | np.ndarray) else True
+
 
 AnyMessage = TypeVar("AnyMessage", bound=Message)
 
@@ -66,6 +81,26 @@ class Finished(Message):
 
 
 @dataclass(frozen=True, slots=True)
+class Hold(Message):
+    """The operator has paused the search, or resumed it."""
+
+    topic = "hold"
+
+    paused: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Battery(Message):
+    topic = "battery"
+    onboard = True
+
+    charge: float  # from 0 to 1
+
+    def is_sound(self) -> bool:
+        return 0 <= self.charge <= 1
+
+
+@dataclass(frozen=True, slots=True)
 class Odometry(Message):
     """A vehicle's own state, holding exactly the numbers that nav_msgs/Odometry carries."""
 
@@ -75,6 +110,13 @@ class Odometry(Message):
     position_m: tuple[float, float, float]  # east, north, up
     orientation: tuple[float, float, float, float]  # quaternion x, y, z, w
     velocity_mps: tuple[float, float, float]  # over the ground: forward, left, up in the body frame
+
+    def is_sound(self) -> bool:
+        return (
+            math.hypot(*self.position_m) < MAX_DISTANCE_M
+            and math.hypot(*self.velocity_mps) < MAX_SPEED_MPS
+            and abs(math.hypot(*self.orientation) - 1) < 0.01
+        )
 
     @classmethod
     def level(

@@ -11,6 +11,8 @@ from coop_search.core.flight import Flight
 from coop_search.core.messages import Message, Points
 
 PATCH_SIDE = 8  # cells
+MAX_DETECTIONS = 10_000
+NEVER_S = -1e9  # when a cell was seen that never was
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,10 @@ class Scan(Message):
     range_m: Floats
     azimuth_rad: Floats
 
+    def is_sound(self) -> bool:
+        """Single bad measurements are dropped later, so that they do not cost the whole scan."""
+        return len(self.range_m) == len(self.azimuth_rad) <= MAX_DETECTIONS
+
 
 @dataclass(frozen=True, slots=True)
 class BankCommand(Message):
@@ -30,6 +36,7 @@ class BankCommand(Message):
     onboard = True
 
     bank_rad: float
+    handing_back: bool = False
 
 
 class Footprint(NamedTuple):
@@ -49,6 +56,15 @@ class Detections(Message):
     false_alarms: float
     positions_m: Points
     covariances_m2: Annotated[Floats, (-1, 2, 2)]
+
+    def is_sound(self) -> bool:
+        return (
+            Message.is_sound(self)
+            and len(self.positions_m) == len(self.covariances_m2) <= MAX_DETECTIONS
+            and self.footprint.radius_m > 0 < self.detection_probability <= 1
+            and self.false_alarms >= 0
+            and bool((np.linalg.det(self.covariances_m2) > 0).all())
+        )
 
 
 class Tracks(NamedTuple):
@@ -78,6 +94,18 @@ class CopUpdate(Message):
     flight: Flight
     tracks: Tracks
     patches: tuple[HeatPatch, ...]
+    searching: bool = True
+
+    def is_sound(self) -> bool:
+        return (
+            Message.is_sound(self)
+            and len(self.tracks.ids) == len(self.tracks.states) == len(self.tracks.covariances)
+            and all(
+                patch.tile >= 0 <= patch.tallies.min()
+                and patch.seen_s.max() <= patch.stamp_s <= self.header.stamp_s + 1
+                for patch in self.patches
+            )
+        )
 
 
 class RewardWindow(NamedTuple):
@@ -130,6 +158,7 @@ class Plan(NamedTuple):
     step_s: float
     banks_rad: Floats
     path_m: Points
+    blind: bool = False  # nothing learned later would change it, so it never goes stale
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +166,9 @@ class Plans(Message):
     topic = "plans"
 
     plans: tuple[Plan, ...]
+
+    def is_sound(self) -> bool:
+        return Message.is_sound(self) and all(plan.step_s > 0 for plan in self.plans)
 
 
 @dataclass(frozen=True, slots=True)

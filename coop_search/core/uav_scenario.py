@@ -24,10 +24,12 @@ class CampSettings(Settings):
 
 
 class WorldSettings(Settings):
-    kind: Literal["chatsworth", "camps", "traffic"] = Field(
-        "chatsworth", description="chatsworth (the bundled recording), camps, or traffic (traffic.file)"
+    kind: Literal["chatsworth", "camps", "traffic", "real"] = Field(
+        "chatsworth",
+        description="chatsworth (the bundled recording), camps, traffic (traffic.file), or real (with drivers)",
     )
     camps: CampSettings = CampSettings()
+    wind_mps: Point = Field((0.0, 0.0), description="Steady wind, as its velocity east and north")
 
 
 class GridSettings(Settings):
@@ -102,6 +104,7 @@ class PlannerSettings(Settings):
     separation_m: float = Field(
         300.0, ge=0, description="Spread of candidate paths at which the rollout turns greedy"
     )
+    aboard: bool = Field(False, description="Each UAV maps and plans for itself, with no ground nodes")
 
 
 class UavScenario(Scenario):

@@ -4,11 +4,14 @@ A node holds one component: a plain object whose task methods take the time and 
 messages. Each step of the mission runs the tasks in the order of their stages.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from coop_search.core.messages import Message
+
+SIMULATOR = "simulator"
+RECORDER = "recorder"
 
 
 class Channel(NamedTuple):
@@ -26,6 +29,11 @@ class Channel(NamedTuple):
         return f"{self.vehicle}/{self.kind.topic}" if self.vehicle else self.kind.topic
 
 
+class Receiver(Protocol):
+    def receive(self, now_s: float, sent: Iterable[Message]) -> list[Message]:
+        """What has arrived by now, given what was sent since the last call."""
+
+
 @dataclass(frozen=True)
 class Task:
     """A method of a component, `(now_s, inbox) -> messages`. It runs every so many steps and at the last."""
@@ -35,6 +43,7 @@ class Task:
     reads: tuple[Channel, ...] = ()
     writes: tuple[Channel, ...] = ()
     every: int = 1
+    receiver: Callable[[], Receiver] | None = None  # by default everything arrives at once
 
 
 @dataclass(frozen=True)
@@ -57,7 +66,9 @@ class Graph:
         for task in tasks:
             for channel in task.reads:
                 if (task.stage, channel) in written:
-                    raise ValueError(f"stage {task.stage} both reads and writes {channel.topic}: that is a race")
+                    raise ValueError(
+                        f"stage {task.stage} both reads and writes {channel.topic}: that is a race"
+                    )
 
     def tasks(self) -> Iterator[tuple[Node, Task]]:
         return ((node, task) for node in self.nodes for task in node.tasks)
@@ -65,9 +76,12 @@ class Graph:
     def node(self, name: str) -> Node:
         return {node.name: node for node in self.nodes}[name]
 
+    def without(self, name: str) -> "Graph":
+        return Graph(tuple(node for node in self.nodes if node.name != name), self.step_s, self.last_step)
+
     def time_s(self, step: int) -> float:
         """Whole nanoseconds, so that a ROS stamp holds it exactly."""
         return round(step * self.step_s * 1e9) / 1e9
 
     def is_due(self, task: Task, step: int) -> bool:
-        return step % task.every == 0 or step == self.last_step
+        return step % task.every == 0 or step >= self.last_step

@@ -19,8 +19,8 @@ class Host:
         self.stations = {node.name: Station(node) for node in graph.nodes}
         self._readers: dict[Channel, list[list[Message]]] = defaultdict(list)
         for station in self.stations.values():
-            for channel, mail in station.mail.items():
-                self._readers[channel].append(mail)
+            for channel, mailboxes in station.mailboxes.items():
+                self._readers[channel] += mailboxes
         self._stages = 1 + max(task.stage for _, task in graph.tasks())
         self._finished = False
         self._events = simpy.Environment()

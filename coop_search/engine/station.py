@@ -7,19 +7,27 @@ from operator import attrgetter
 from coop_search.core.messages import Inbox, Message
 from coop_search.engine.graph import Channel, Node, Task
 
+by_header = attrgetter("header")
+
 
 class Station:
     def __init__(self, node: Node) -> None:
         self.node = node
         self.component = node.build()
-        self.mail: dict[Channel, list[Message]] = {channel: [] for task in node.tasks for channel in task.reads}
+        self._mail: dict[str, list[Message]] = {task.method: [] for task in node.tasks}
+        self._receivers = {task.method: task.receiver() for task in node.tasks if task.receiver}
+        # A host delivers a message by adding it to each mailbox of its channel.
+        self.mailboxes: dict[Channel, list[list[Message]]] = defaultdict(list)
+        for task in node.tasks:
+            for channel in task.reads:
+                self.mailboxes[channel].append(self._mail[task.method])
 
     def run(self, task: Task, now_s: float) -> Sequence[Message]:
         """Hand the task its mail, in an order that does not depend on arrival, and return what it sends."""
-        messages: dict[type[Message], list[Message]] = defaultdict(list)
-        for channel in task.reads:
-            messages[channel.kind] += self.mail[channel]
-            self.mail[channel].clear()
-        for batch in messages.values():
-            batch.sort(key=attrgetter("header"))
-        return getattr(self.component, task.method)(now_s, Inbox(messages))
+        mail = self._mail[task.method]
+        arrived = self._receivers[task.method].receive(now_s, mail) if task.receiver else mail
+        by_kind: dict[type[Message], list[Message]] = defaultdict(list)
+        for message in sorted(arrived, key=by_header):
+            by_kind[type(message)].append(message)
+        mail.clear()
+        return getattr(self.component, task.method)(now_s, Inbox(by_kind))

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import partial
 
 from coop_search.core.briefing import Briefing
-from coop_search.core.messages import Odometry
+from coop_search.core.messages import Battery, Hold, Odometry
 from coop_search.core.uav_messages import (
     BankCommand,
     CopUpdate,
@@ -16,7 +16,7 @@ from coop_search.core.uav_messages import (
     Scan,
     TargetTruth,
 )
-from coop_search.engine.graph import Channel, Node, Task
+from coop_search.engine.graph import SIMULATOR, Channel, Node, Task
 from coop_search.targets.planner import Planner
 from coop_search.targets.reward_map import RewardMap
 from coop_search.targets.strategy import UavStrategy
@@ -35,25 +35,32 @@ class Stage(IntEnum):
 def simulator_node(briefing: Briefing, build: Callable[[], object]) -> Node:
     commands = tuple(Channel(BankCommand, name) for name in briefing.team)
     senses = tuple(Channel(kind, name) for name in briefing.team for kind in (Odometry, Scan))
-    return Node("simulator", build, (Task("step", Stage.SIMULATE, commands, (*senses, Channel(TargetTruth))),))
+    return Node(SIMULATOR, build, (Task("step", Stage.SIMULATE, commands, (*senses, Channel(TargetTruth))),))
 
 
 def search_nodes(briefing: Briefing, strategy: UavStrategy) -> tuple[Node, ...]:
     """The nodes that are the same in simulation and in the field."""
+    vehicles = tuple(_vehicle_node(briefing, strategy, name) for name in briefing.team)
+    if briefing.planner.aboard:
+        return vehicles
     every = briefing.steps_per_plan
     reward = Task("update", Stage.REWARD, (Channel(CopUpdate),), (Channel(Rewards), Channel(Maps)), every)
     plan = Task("plan", Stage.PLAN, (Channel(Rewards),), (Channel(Plans),), every)
     return (
-        *(_vehicle_node(briefing, name) for name in briefing.team),
+        *vehicles,
         Node("reward_map", lambda: RewardMap(briefing, strategy.reward_model(briefing)), (reward,)),
         Node("planner", lambda: Planner(strategy.planner(briefing)), (plan,)),
     )
 
 
-def _vehicle_node(briefing: Briefing, name: str) -> Node:
-    tasks = (
-        Task("detect", Stage.DETECT, (Channel(Odometry, name), Channel(Scan, name)), (Channel(Detections),)),
+def _vehicle_node(briefing: Briefing, strategy: UavStrategy, name: str) -> Node:
+    odometry = Channel(Odometry, name)
+    steering = (odometry, Channel(Battery, name), Channel(Hold), Channel(Plans), Channel(CopUpdate))
+    tasks = [
+        Task("detect", Stage.DETECT, (odometry, Channel(Scan, name)), (Channel(Detections),)),
         Task("fuse", Stage.FUSE, (Channel(Detections),), (Channel(CopUpdate),)),
-        Task("steer", Stage.STEER, (Channel(Plans), Channel(CopUpdate)), (Channel(BankCommand, name),)),
-    )
-    return Node(name, partial(Vehicle, briefing, name), tasks, aboard=True)
+        Task("steer", Stage.STEER, steering, (Channel(BankCommand, name),)),
+    ]
+    if briefing.planner.aboard and name == next(iter(briefing.team)):
+        tasks.append(Task("share_maps", Stage.REWARD, (), (Channel(Maps),), briefing.steps_per_plan))
+    return Node(name, partial(Vehicle, briefing, strategy, name), tuple(tasks), aboard=True)

@@ -2,9 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from coop_search.core.errors import InputError
@@ -27,7 +29,9 @@ def claim_folder(out: Path | None, scenario: Scenario, overwrite: bool = False) 
     """A folder that holds no results: `out`, or a new one under results/."""
     try:
         if out is None:
-            return _new_folder(re.sub(r"[^\w-]+", "_", f"{scenario.name}-{scenario.strategy}-{scenario.seed}"))
+            return _new_folder(
+                re.sub(r"[^\w-]+", "_", f"{scenario.name}-{scenario.strategy}-{scenario.seed}")
+            )
         earlier = [out / name for name in RESULT_FILES if (out / name).exists()]
         if earlier and not overwrite:
             raise InputError(
@@ -48,6 +52,15 @@ def _new_folder(name: str) -> Path:
     return folder
 
 
+@contextmanager
+def replacing_files(folder: Path) -> Iterator[Path]:
+    """Yields a place to write files, which then replace those in the folder whole or not at all."""
+    with TemporaryDirectory(prefix=".saving-", dir=folder) as drafts:
+        yield Path(drafts)
+        for draft in Path(drafts).iterdir():
+            draft.replace(folder / draft.name)
+
+
 def write_summary(folder: Path, scenario: Scenario, facts: Mapping[str, Any]) -> None:
     run = {"format": RESULTS_FORMAT, "scenario": scenario.name, "strategy": scenario.strategy}
     text = json.dumps({**run, "seed": scenario.seed, **facts}, indent=2, allow_nan=False)
@@ -61,4 +74,12 @@ def read_summary(folder: Path) -> dict[str, Any]:
 def write_table(path: Path, columns: Mapping[str, Any], decimals: int = 6) -> None:
     import polars as pl
 
-    pl.DataFrame(columns).with_columns(pl.col(pl.Float64).round(decimals)).write_csv(path, float_scientific=False)
+    pl.DataFrame(columns).with_columns(pl.col(pl.Float64).round(decimals)).write_csv(
+        path, float_scientific=False
+    )
+
+
+def read_rows(path: Path) -> list[tuple[Any, ...]]:
+    import polars as pl
+
+    return pl.read_csv(path, infer_schema_length=None).rows()

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from coop_search.core.errors import SettingError
+from coop_search.core.settings import Scenario
 from coop_search.formats.scenario_file import ScenarioDraft
 from coop_search.study.mission import Mission
 
@@ -13,15 +14,42 @@ MISSIONS = {
     "uav": "coop_search.study.uav.mission:UavMission",
     "source": "coop_search.study.source.mission:SourceMission",
 }
+WARM_UPS: dict[str, tuple[str, dict[str, Any]]] = {
+    "uav": ("sparse", {"duration_s": 7, "area.size_m": 1500}),
+    "source": ("illumination", {"duration_s": 20}),
+}
 
 
-def open_mission(scenario: str | Path, overrides: Mapping[str, Any] | None = None) -> Mission[Any]:
+def open_mission(
+    scenario: str | Path, overrides: Mapping[str, Any] | None = None, simulated: bool = True
+) -> Mission[Any]:
     """The mission of a bundled scenario or a YAML file, with settings overridden by dotted keys."""
     draft = ScenarioDraft.read(scenario)
     draft.override(overrides or {})
     with draft.blame():
-        job = str(draft.settings.get("job", "uav"))
-        if job not in MISSIONS:
-            raise SettingError("job", f"cannot be {job!r}; use {' or '.join(MISSIONS)}")
-        mission_type: type[Mission[Any]] = resolve_name(MISSIONS[job])
-        return mission_type.prepare(draft.validate(mission_type.schema))
+        mission_type = _mission_type(draft)
+        prepare = mission_type.prepare if simulated else mission_type.prepare_for_field
+        mission = prepare(draft.validate(mission_type.schema))
+        mission.hosted_graph()  # checks the link's settings against the nodes
+        return mission
+
+
+def read_searchers_mission(resolved_scenario: str | Path, simulated: bool) -> Mission[Any]:
+    """A mission without its world, which is enough to build the searching nodes."""
+    draft = ScenarioDraft.read(resolved_scenario)
+    with draft.blame():
+        mission_type = _mission_type(draft)
+        return mission_type(draft.validate(mission_type.schema), simulated=simulated)
+
+
+def warm_up(scenario: Scenario) -> None:
+    """Run a few simulated steps of the strategy, so that nothing has to compile or load later."""
+    name, settings = WARM_UPS[scenario.job]
+    open_mission(name, settings | {"strategy": scenario.strategy}).run()
+
+
+def _mission_type(draft: ScenarioDraft) -> type[Mission[Any]]:
+    job = str(draft.settings.get("job", "uav")).lower()
+    if job not in MISSIONS:
+        raise SettingError("job", f"cannot be {job!r}; use {' or '.join(MISSIONS)}")
+    return resolve_name(MISSIONS[job])

@@ -2,15 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import ClassVar, Generic, Self, TypeVar, cast
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Generic, Protocol, Self, TypeVar, cast
 
 from coop_search.core.settings import Scenario
-from coop_search.engine.graph import Graph
+from coop_search.engine.graph import RECORDER, SIMULATOR, Graph
 from coop_search.engine.host import Host
-from coop_search.study.recorder import RECORDER, Recorder
+from coop_search.engine.link import with_radio
+from coop_search.study.recorder import Recorder
 
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)
+
+
+class Bounded(Protocol):
+    @property
+    def bounds_m(self) -> tuple[float, float, float, float]:
+        """West, south, east and north of the area."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,7 @@ class Mission(ABC, Generic[AnyScenario]):
     schema: ClassVar[type[Scenario]]
 
     scenario: AnyScenario
+    simulated: bool = field(default=True, kw_only=True)
 
     @classmethod
     @abstractmethod
@@ -30,11 +38,26 @@ class Mission(ABC, Generic[AnyScenario]):
     def graph(self) -> Graph:
         """The nodes, among them a `Recorder` named `RECORDER`."""
 
+    @property
+    @abstractmethod
+    def briefing(self) -> Bounded:
+        """What the searchers are told."""
+
+    @classmethod
+    def prepare_for_field(cls, scenario: AnyScenario) -> Self:
+        """The same for real vehicles, where there is no world to simulate."""
+        return replace(cls.prepare(scenario), simulated=False)
+
+    def hosted_graph(self) -> Graph:
+        if not self.simulated:
+            return self.graph().without(SIMULATOR)
+        return with_radio(self.graph(), self.scenario.link, self.scenario.seed)
+
     def variant(self, strategy: str, seed: int) -> Self:
         return replace(self, scenario=self.scenario.model_copy(update={"strategy": strategy, "seed": seed}))
 
     def start(self) -> tuple[Host, Recorder]:
-        host = Host(self.graph())
+        host = Host(self.hosted_graph())
         return host, cast(Recorder, host.stations[RECORDER].component)
 
     def run(self, on_step: Callable[[int], None] = lambda step: None) -> Recorder:

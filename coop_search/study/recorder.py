@@ -11,10 +11,11 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.messages import Odometry
 from coop_search.core.settings import Scenario
-from coop_search.formats.results import write_summary, write_table
+from coop_search.engine.graph import RECORDER
+from coop_search.formats.results import read_rows, replacing_files, write_summary, write_table
 from coop_search.formats.scenario_file import write_scenario
 
-RECORDER = "recorder"
+__all__ = ["RECORDER", "Recorder"]
 
 
 class Recorder(ABC):
@@ -22,6 +23,8 @@ class Recorder(ABC):
         self.scenario = scenario
         self.time_s = 0.0
         self.complete = False
+        self.simulated = True  # if not, there is no truth to score against
+        self.states: dict[str, Odometry] = {}
         self._poses = {name: array("d") for name in vehicles}
 
     @abstractmethod
@@ -36,10 +39,23 @@ class Recorder(ABC):
         """What summary.json says of the run besides its figures."""
         return {"complete": self.complete, "elapsed_s": self.time_s}
 
+    @property
+    def has_poses(self) -> bool:
+        return any(self._poses.values())
+
     def note_poses(self, states: Iterable[Odometry]) -> None:
-        for state in states:
-            pose = (state.header.stamp_s, *state.position_m[:2], state.heading_rad)
-            self._poses[state.header.source].extend(pose)
+        """Keep each vehicle's newest state of this step."""
+        for name, state in {state.header.source: state for state in states}.items():
+            poses = self._poses[name]
+            if state.header.stamp_s > (poses[-4] if poses else -1e-9):
+                self.states[name] = state
+                poses.extend((state.header.stamp_s, *state.position_m[:2], state.heading_rad))
+
+    def resume(self, folder: Path) -> None:
+        """Carry on from what an earlier recorder of this mission had saved."""
+        if (folder / "vehicles.csv").exists():
+            for t, vehicle, x, y, heading in read_rows(folder / "vehicles.csv"):
+                self._poses[vehicle].extend((t, x, y, heading))
 
     def poses(self) -> dict[str, Floats]:
         """For each vehicle, rows of time, x, y and heading."""
@@ -47,10 +63,14 @@ class Recorder(ABC):
 
     def save(self, folder: Path) -> None:
         """Write the results so far, the slow picture last."""
-        write_scenario(self.scenario, folder / "scenario.yaml")
-        self.write_tables(folder)
-        write_summary(folder, self.scenario, self.figures() | self.facts())
+        self.save_data(folder)
         self.draw(folder / "run.png")
+
+    def save_data(self, folder: Path) -> None:
+        with replacing_files(folder) as drafts:
+            write_scenario(self.scenario, drafts / "scenario.yaml")
+            self.write_tables(drafts)
+            write_summary(drafts, self.scenario, self.figures() | self.facts())
 
     def write_tables(self, folder: Path) -> None:
         poses = self.poses()
@@ -58,4 +78,6 @@ class Recorder(ABC):
         names = np.repeat(list(poses), [len(track) for track in poses.values()])
         order = np.argsort(rows[:, 0], kind="stable")
         t, x, y, heading = rows[order].T
-        write_table(folder / "vehicles.csv", {"t": t, "vehicle": names[order], "x": x, "y": y, "heading": heading})
+        write_table(
+            folder / "vehicles.csv", {"t": t, "vehicle": names[order], "x": x, "y": y, "heading": heading}
+        )

@@ -17,13 +17,19 @@ class Cop:
         self.latest: dict[str, CopUpdate] = {}
         self.patches: dict[tuple[str, int], HeatPatch] = {}
 
+    def is_newest(self, update: CopUpdate) -> bool:
+        known = self.latest.get(update.header.source)
+        return known is None or update.header > known.header
+
     def merge(self, update: CopUpdate) -> list[PatchChange]:
         """Returns the patches that were news, each after the one that it replaced."""
-        known = self.latest.get(update.header.source)
-        if known is None or update.header > known.header:
+        if self.is_newest(update):
             self.latest[update.header.source] = update
+        return self.merge_patches(update.patches)
+
+    def merge_patches(self, patches: Iterable[HeatPatch]) -> list[PatchChange]:
         changes = []
-        for patch in update.patches:
+        for patch in patches:
             key = patch[:2]
             old = self.patches.get(key)
             if old is None or patch.stamp_s > old.stamp_s:

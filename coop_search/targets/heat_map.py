@@ -11,10 +11,9 @@ import numpy as np
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
 from coop_search.core.grid import Grid, cell_at, footprint_cells
-from coop_search.core.uav_messages import PATCH_SIDE, Detections, HeatPatch
+from coop_search.core.uav_messages import NEVER_S, PATCH_SIDE, Detections, HeatPatch
 from coop_search.targets.ownership import depth_m, is_mine
 
-NEVER_S = -np.inf
 NO_TALLIES = np.zeros((3, PATCH_SIDE, PATCH_SIDE), np.int64)
 
 
@@ -24,11 +23,14 @@ def tiles_across(cells: int) -> int:
 
 
 class HeatCounter:
-    """One observer's running sums, which only it ever adds to."""
+    """One observer's running sums, which only it ever adds to.
 
-    def __init__(self, grid: Grid, observer: str) -> None:
+    An observer is a vehicle since its first scan. After a restart it is a new one, so no count is overwritten.
+    """
+
+    def __init__(self, grid: Grid, vehicle: str) -> None:
         self._grid = grid
-        self._observer = observer
+        self._vehicle, self._observer = vehicle, ""
         tiles = tiles_across(grid.rows) * tiles_across(grid.columns)
         self._tallies = np.zeros((tiles, *NO_TALLIES.shape), np.int64)
         self._seen_s = np.full((tiles, PATCH_SIDE, PATCH_SIDE), NEVER_S)
@@ -36,6 +38,7 @@ class HeatCounter:
     def count(self, scan: Detections, footprints: Floats, own: int) -> list[HeatPatch]:
         """Add our own scan, which is row `own` of the team's footprints, and return the patches it changed."""
         stamp_s = scan.header.stamp_s
+        self._observer = self._observer or f"{self._vehicle}@{stamp_s:.3f}"
         tiles = _count(self._grid, self._tallies, self._seen_s, scan.positions_m, footprints, own, stamp_s)
         return [
             HeatPatch(self._observer, tile, stamp_s, self._tallies[tile].copy(), self._seen_s[tile].copy())

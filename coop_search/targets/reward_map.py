@@ -1,53 +1,64 @@
 """The reward-map component: it merges the team's COP updates and hands them to a strategy's reward model."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
-from coop_search.core.arrays import Ints
 from coop_search.core.briefing import Briefing
 from coop_search.core.messages import Author, Inbox, Message
-from coop_search.core.uav_messages import CopUpdate, Maps, Rewards, VehicleFlight
+from coop_search.core.uav_messages import CopUpdate, HeatPatch, Maps, Rewards, VehicleFlight
 from coop_search.targets.cop import Cop
 from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.navigation import coast
 from coop_search.targets.strategy import News, RewardModel
 
 MAP_CELLS_PER_PLAN = 2500  # larger grids are sent whole less often, so that a step costs the same
+LOST_AFTER_STEPS = 10
 
 
 class RewardMap:
-    def __init__(self, briefing: Briefing, model: RewardModel) -> None:
+    def __init__(self, briefing: Briefing, model: RewardModel, name: str = "reward_map") -> None:
         self.model = model
         self.cop = Cop()
         self.heat = HeatMap(briefing.grid)
         self._briefing = briefing
-        self._author = Author("reward_map")
+        self._author = Author(name)
         self._maps_period_s = briefing.plan_period_s * math.ceil(briefing.grid.size / MAP_CELLS_PER_PLAN)
         self._maps_due_s = 0.0
 
     def update(self, now_s: float, inbox: Inbox) -> list[Message]:
-        changed, fresh = [np.empty(0, np.int64)], []
-        for update in inbox.of(CopUpdate):
-            known = self.cop.latest.get(update.header.source)
-            if known is None or update.header > known.header:
+        rewards = self.rewards(now_s, inbox.of(CopUpdate))
+        return [rewards, *self.maps(now_s)]
+
+    def rewards(
+        self, now_s: float, updates: Iterable[CopUpdate], patches: Iterable[HeatPatch] = ()
+    ) -> Rewards:
+        changed = [np.empty(0, np.int64), *self.heat.replace(self.cop.merge_patches(patches))]
+        fresh = []
+        for update in updates:
+            if self.cop.is_newest(update) and update.header.source in self._briefing.team:
                 fresh.append(update)
             changed += self.heat.replace(self.cop.merge(update))
-        self.model.learn(now_s, News(self.heat, _distinct(np.concatenate(changed)), fresh))
+        cells = np.sort(np.concatenate(changed))
+        self.model.learn(now_s, News(self.heat, cells[np.diff(cells, prepend=-1) > 0], fresh))
+        team = self._searchers(now_s)
+        return Rewards(self._author.header(now_s), team, tuple(self.model.windows(team)))
 
-        team = tuple(
-            VehicleFlight(name, self.cop.latest[name].flight)
-            for name in self._briefing.team
-            if name in self.cop.latest
-        )
-        messages: list[Message] = [Rewards(self._author.header(now_s), team, tuple(self.model.windows(team)))]
-        half_step_s = self._briefing.step_s / 2
-        if now_s + half_step_s >= min(self._maps_due_s, self._briefing.duration_s):
-            self._maps_due_s = now_s + self._maps_period_s
-            density, reward = self.model.density(self.heat), self.model.reward().astype(np.float32)
-            messages.append(Maps(self._author.header(now_s), density, reward))
-        return messages
+    def maps(self, now_s: float) -> list[Maps]:
+        """The whole maps, when they are due and at the end."""
+        if now_s + self._briefing.step_s / 2 < min(self._maps_due_s, self._briefing.duration_s):
+            return []
+        self._maps_due_s = now_s + self._maps_period_s
+        density, reward = self.model.density(self.heat), self.model.reward().astype(np.float32)
+        return [Maps(self._author.header(now_s), density, reward)]
 
-
-def _distinct(cells: Ints) -> Ints:
-    cells.sort()
-    return cells[np.diff(cells, prepend=-1) > 0]
+    def _searchers(self, now_s: float) -> tuple[VehicleFlight, ...]:
+        """The UAVs that are on duty and were heard lately, where they should be by now."""
+        team = []
+        for name, uav in self._briefing.team.items():
+            update = self.cop.latest.get(name)
+            age_s = now_s - update.header.stamp_s if update and update.searching else math.inf
+            if update and age_s <= LOST_AFTER_STEPS * self._briefing.step_s:
+                team.append(VehicleFlight(name, coast(update.flight, uav.airframe, age_s)))
+        return tuple(team)

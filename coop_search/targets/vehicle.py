@@ -1,92 +1,141 @@
-"""The component aboard each UAV: it places detections, keeps the COP, and flies plans within the fence."""
+"""The component aboard each UAV: it places detections, keeps the COP, and flies within the fence."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from coop_search.core.briefing import Briefing
+from coop_search.core.duty import GRACE_S, Duty, OffDuty
 from coop_search.core.fence import safe_bank_rad
-from coop_search.core.flight import Flight
-from coop_search.core.messages import Author, Inbox, Message, Odometry
-from coop_search.core.uav_messages import BankCommand, CopUpdate, Detections, Footprint, Plan, Plans, Scan
+from coop_search.core.messages import Author, Header, Inbox, Message, Odometry
+from coop_search.core.uav_messages import (
+    BankCommand,
+    CopUpdate,
+    Detections,
+    Footprint,
+    HeatPatch,
+    Plans,
+    Scan,
+)
+from coop_search.targets.autonomy import Autonomy
 from coop_search.targets.cop import Cop, Rebroadcast
 from coop_search.targets.heat_map import HeatCounter
+from coop_search.targets.navigation import Navigation
+from coop_search.targets.pilot import Pilot
+from coop_search.targets.strategy import UavStrategy
 from coop_search.targets.tracking.conversion import place_on_map
 from coop_search.targets.tracking.tracker import Tracker
 
 OWN_PATCHES_RESENT = 2
+PEERS_PATCHES_RELAYED = 1
+TRACKED_LATENESS_STEPS = 3
+DEAD_RECKONING_S = 2.0
 
 
 class Vehicle:
-    def __init__(self, briefing: Briefing, name: str) -> None:
+    def __init__(self, briefing: Briefing, strategy: UavStrategy, name: str) -> None:
+        self.state = "starting"
         self.cop = Cop()
-        self._briefing = briefing
-        self._uav = briefing.team[name]
+        self._briefing, self._uav = briefing, briefing.team[name]
         self._author = Author(name)
+        self._navigation = Navigation(self._uav.airframe)
         self._tracker = Tracker(briefing.tracker)
         self._counter = HeatCounter(briefing.grid, name)
-        self._rebroadcast = Rebroadcast(self.cop)
-        self._flight: Flight | None = None
-        self._plan: tuple[float, Plan] | None = None
+        self._own_patches, self._peers_patches = Rebroadcast(self.cop), Rebroadcast(self.cop)
+        self._autonomy = Autonomy(briefing, strategy, name, self.cop)
+        self._pilot = Pilot(briefing, self._uav, self._autonomy)
+        self._duty = Duty(briefing.failsafe, briefing.duration_s)
+        self._excuse: OffDuty | None = None
+        self._scanned_s = -math.inf
+        self._filtered: dict[str, Header] = {}
 
     def detect(self, now_s: float, inbox: Inbox) -> list[Message]:
+        """Place each new scan on the map, from where the UAV was at its stamp."""
         for state in inbox.of(Odometry):
-            heading_rad, speed_mps = state.heading_rad, self._uav.airframe.speed_mps
-            east_mps, north_mps = state.ground_velocity_mps
-            wind_mps = (
-                east_mps - speed_mps * math.cos(heading_rad),
-                north_mps - speed_mps * math.sin(heading_rad),
-            )
-            self._flight = Flight(*state.position_m[:2], heading_rad, state.bank_rad, *wind_mps)
-        if self._flight is None:
-            return []
-        sensor = self._uav.sensor
-        noise = (sensor.range_noise_m, math.radians(sensor.azimuth_noise_deg))
-        return [
-            Detections(
-                self._author.header(scan.header.stamp_s),
-                Footprint(self._flight.x_m, self._flight.y_m, sensor.radius_m),
-                sensor.detection_probability,
-                sensor.false_alarms,
-                *place_on_map(self._flight, scan.range_m, scan.azimuth_rad, *noise),
-            )
-            for scan in inbox.of(Scan)
-        ]
+            self._navigation.note(state)
+        sensor, messages = self._uav.sensor, list[Message]()
+        accuracy = (sensor.radius_m, sensor.range_noise_m, math.radians(sensor.azimuth_noise_deg))
+        for scan in inbox.of(Scan):
+            stamp_s = scan.header.stamp_s
+            if stamp_s > self._scanned_s and (flight := self._navigation.at(stamp_s, GRACE_S)):
+                self._scanned_s = stamp_s
+                messages.append(
+                    Detections(
+                        self._author.header(stamp_s),
+                        Footprint(flight.x_m, flight.y_m, sensor.radius_m),
+                        sensor.detection_probability,
+                        sensor.false_alarms,
+                        *place_on_map(flight, scan.range_m, scan.azimuth_rad, *accuracy),
+                    )
+                )
+        return messages
 
     def fuse(self, now_s: float, inbox: Inbox) -> list[Message]:
-        if self._flight is None:
+        """Filter and count the scans that overlap our footprint, and tell the team our part of the COP."""
+        flight = self._navigation.at(now_s, self._briefing.step_s + DEAD_RECKONING_S)
+        if flight is None:
             return []
-        mine = Footprint(self._flight.x_m, self._flight.y_m, self._uav.sensor.radius_m)
-        scans = [
-            scan
-            for scan in inbox.of(Detections)
-            if math.dist(scan.footprint[:2], mine[:2]) < scan.footprint.radius_m + mine.radius_m
-        ]
-        own = next(index for index, scan in enumerate(scans) if scan.header.source == self._uav.name)
-        footprints = np.array([scan.footprint for scan in scans])
-        for index, scan in enumerate(scans):
-            self._tracker.absorb(scan, None if index == own else mine)
-        patches = self._counter.count(scans[own], footprints, own) + self._rebroadcast.take(
-            OWN_PATCHES_RESENT
-        )
+        name, mine = self._uav.name, Footprint(flight.x_m, flight.y_m, self._uav.sensor.radius_m)
+        scans = self._new_scans_over(mine, inbox.of(Detections))
+        latest = {name: mine} | {scan.header.source: scan.footprint for scan in scans}
+        names = sorted(latest)
+        footprints, own = np.array([latest[each] for each in names]), names.index(name)
+
+        counted: dict[int, HeatPatch] = {}
+        for scan in scans:
+            if now_s - scan.header.stamp_s <= TRACKED_LATENESS_STEPS * self._briefing.step_s:
+                self._tracker.absorb(scan, None if scan.header.source == name else mine)
+            if scan.header.source == name:
+                footprints[own] = scan.footprint
+                counted |= {patch.tile: patch for patch in self._counter.count(scan, footprints, own)}
+        self._tracker.advance(now_s)
+
+        resent = self._own_patches.take(OWN_PATCHES_RESENT) + self._peers_patches.take(PEERS_PATCHES_RELAYED)
+        tracks = self._tracker.report(footprints, own)
         update = CopUpdate(
-            self._author.header(now_s), self._flight, self._tracker.report(footprints, own), tuple(patches)
+            self._author.header(now_s), flight, tracks, (*counted.values(), *resent), not self._excuse
         )
-        self._rebroadcast.include(self.cop.merge(update))
+        self._own_patches.include(self.cop.merge(update))
+        self._autonomy.note(update)
         return [update]
 
     def steer(self, now_s: float, inbox: Inbox) -> list[Message]:
         for update in inbox.of(CopUpdate):
-            self.cop.merge(update)
-        for plans in inbox.of(Plans):
-            for plan in plans.plans:
-                if plan.vehicle == self._uav.name:
-                    self._plan = plans.header.stamp_s, plan
-        if self._flight is None or self._plan is None:
+            if update.header.source != self._uav.name:
+                self._peers_patches.include(self.cop.merge(update))
+                self._autonomy.note(update)
+        for state in inbox.of(Odometry):
+            self._navigation.note(state)
+        self._pilot.hear(inbox.of(Plans), now_s)
+        self._excuse = self._duty.excuse(now_s, inbox)
+
+        flight = self._navigation.at(now_s, self._briefing.step_s + DEAD_RECKONING_S)
+        if flight is None:  # silence hands the aircraft to its autopilot's own failsafe
+            self.state = "not commanding: no odometry"
             return []
-        start_s, plan = self._plan
-        wish_rad = plan.banks_rad[int((now_s - start_s) / plan.step_s + 1e-6)]
-        bank_rad = safe_bank_rad(
-            self._flight, self._uav.airframe, self._uav.fence, wish_rad, self._briefing.step_s
+        wish_rad = (
+            self._pilot.loiter_bank_rad(flight)
+            if self._excuse
+            else self._pilot.search_bank_rad(now_s, flight)
         )
-        return [BankCommand(self._author.header(now_s), bank_rad)]
+        self.state = self._excuse or self._pilot.state
+        limit_rad = self._uav.airframe.max_bank_rad
+        wish_rad = min(max(wish_rad, -limit_rad), limit_rad) if math.isfinite(wish_rad) else 0.0
+        bank_rad = safe_bank_rad(flight, self._uav.airframe, self._uav.fence, wish_rad, self._briefing.step_s)
+        handing_back = self._excuse in (OffDuty.LOW_BATTERY, OffDuty.MISSION_OVER)
+        return [BankCommand(self._author.header(now_s), bank_rad, handing_back)]
+
+    def share_maps(self, now_s: float, inbox: Inbox) -> Sequence[Message]:
+        """With no ground nodes, one UAV's maps stand for the team's."""
+        return self._autonomy.maps(now_s)
+
+    def _new_scans_over(self, mine: Footprint, scans: Sequence[Detections]) -> list[Detections]:
+        new = []
+        for scan in scans:
+            header, theirs = scan.header, scan.footprint
+            overlaps = math.dist(theirs[:2], mine[:2]) < theirs.radius_m + mine.radius_m
+            if overlaps and (header.source not in self._filtered or header > self._filtered[header.source]):
+                self._filtered[header.source] = header
+                new.append(scan)
+        return new

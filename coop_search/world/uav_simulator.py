@@ -45,7 +45,9 @@ class UavSimulator:
             header = self._authors[name].header(now_s)
             position_m = (flight.x_m, flight.y_m, uav.altitude_m)
             velocity_mps = ground_velocity_mps(flight, uav.airframe)
-            messages.append(Odometry.level(header, position_m, flight.heading_rad, flight.bank_rad, velocity_mps))
+            messages.append(
+                Odometry.level(header, position_m, flight.heading_rad, flight.bank_rad, velocity_mps)
+            )
             messages.append(Scan(header, ranges_m, azimuths_rad))
         self._time_s = now_s
         header = self._authors["simulator"].header(now_s)

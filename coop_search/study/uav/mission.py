@@ -5,17 +5,17 @@ from functools import cached_property
 from typing import Self
 
 from coop_search.core.briefing import Briefing
+from coop_search.core.errors import SettingError
 from coop_search.core.messages import Odometry
 from coop_search.core.seeds import random_stream
 from coop_search.core.traffic import Traffic
 from coop_search.core.uav_messages import CopUpdate, Maps, Plans, TargetTruth
 from coop_search.core.uav_scenario import UavScenario
 from coop_search.engine.fitting import fit_scenario
-from coop_search.engine.graph import Channel, Graph, Node, Task
+from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
 from coop_search.engine.place import read_place
 from coop_search.engine.uav_graph import Stage, search_nodes, simulator_node
 from coop_search.study.mission import Mission
-from coop_search.study.recorder import RECORDER
 from coop_search.study.uav.recorder import UavRecorder
 from coop_search.targets.strategies import find_strategy
 from coop_search.targets.strategy import UavStrategy
@@ -35,9 +35,21 @@ class UavMission(Mission[UavScenario]):
     def prepare(cls, scenario: UavScenario) -> Self:
         find_strategy(scenario.strategy)
         scenario, traffic = read_place(scenario)
+        if scenario.world.kind == "real":
+            raise SettingError("world.kind", "is real, which cannot be simulated; use camps or chatsworth")
         mission = cls(fit_scenario(scenario, traffic), traffic)
         starting_flights(mission.scenario, mission.briefing)
         mission.targets()
+        return mission
+
+    @classmethod
+    def prepare_for_field(cls, scenario: UavScenario) -> Self:
+        """Traffic, if given, only places and sizes the area."""
+        find_strategy(scenario.strategy)
+        real = {"world": scenario.world.model_copy(update={"kind": "real"})}
+        fitted = fit_scenario(*read_place(scenario.model_copy(update=real)))
+        mission = cls(fitted.model_copy(update=real), simulated=False)
+        starting_flights(mission.scenario, mission.briefing)  # refuses an area too tight to turn in
         return mission
 
     @cached_property

@@ -10,6 +10,7 @@ from coop_search.core.messages import Inbox, Message, Odometry
 from coop_search.core.uav_messages import CopUpdate, Maps, Plan, Plans, TargetTruth, Tracks
 from coop_search.core.uav_scenario import UavScenario
 from coop_search.formats.results import write_table
+from coop_search.formats.results_geojson import write_results_geojson
 from coop_search.study.recorder import Recorder
 from coop_search.study.uav.score import CoverageScore, TargetScore
 from coop_search.targets.cop import Cop
@@ -51,6 +52,12 @@ class UavRecorder(Recorder):
         self.complete = now_s > self.briefing.duration_s - self.briefing.step_s / 2
         return []
 
+    def resume(self, folder: Path) -> None:
+        super().resume(folder)
+        for name, poses in self.poses().items():
+            for time_s, x_m, y_m, _ in poses.tolist():
+                self._coverage_score.note(time_s, x_m, y_m, self.briefing.team[name].sensor.radius_m)
+
     def figures(self) -> dict[str, float]:
         coverage = self._coverage_score.figures(self.time_s)
         if self.truth is None:
@@ -84,6 +91,15 @@ class UavRecorder(Recorder):
         inside = self.briefing.inside
         x_m, y_m = self.briefing.grid.centres_m()[inside].T
         write_table(folder / "map.csv", {"x": x_m, "y": y_m, "density": self.density[inside]}, decimals=9)
+        cells = np.flatnonzero(inside)
+        write_results_geojson(
+            folder / "results.geojson",
+            self.scenario,
+            self.poses(),
+            self.briefing.grid,
+            cells,
+            self.density[cells],
+        )
 
     def draw(self, path: Path) -> None:
         from coop_search.study.uav.picture import draw_run

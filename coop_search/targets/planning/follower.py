@@ -33,10 +33,7 @@ class RouteFollower:
         elapsed_s = 0.0 if self._time_s is None else now_s - self._time_s
         self._time_s = now_s
         self._progress_m = _advance_m(route, self._progress_m, flight, mover.airframe.speed_mps * elapsed_s)
-        path, free_ticks = _pursue(route, self._progress_m, flight, mover, ticks)
-        step_s = mover.tick_s
-        if free_ticks < min(2 * mover.ticks, ticks):
-            path, step_s = _search(route, self._progress_m, flight, mover), mover.tick_s * mover.ticks
+        path, step_s = _follow(route, self._progress_m, flight, mover, ticks)
         return Plan(self._name, step_s, path[:, COMMAND].copy(), path[:, :2].copy())
 
 
@@ -109,3 +106,14 @@ def _search(route: Route, progress_m: float, flight: Flight, mover: Mover) -> Fl
         for index in range(len(paths)):
             misses_m[index] += math.hypot(paths[index, step, X] - x_m, paths[index, step, Y] - y_m)
     return paths[np.argmin(misses_m)]
+
+
+@compiled
+def _follow(
+    route: Route, progress_m: float, flight: Flight, mover: Mover, ticks: int
+) -> tuple[Floats, float]:
+    """The path, and how long each of its commands lasts."""
+    path, free_ticks = _pursue(route, progress_m, flight, mover, ticks)
+    if free_ticks < min(2 * mover.ticks, ticks):
+        return _search(route, progress_m, flight, mover), mover.tick_s * mover.ticks
+    return path, mover.tick_s

@@ -17,7 +17,7 @@ from coop_search.targets.planning.airspace import Airspace
 from coop_search.targets.planning.follower import RouteFollower
 from coop_search.targets.planning.moves import Mover
 
-PLANNED_PERIODS = 5
+PLANNED_PERIODS = 10
 
 
 class Lawnmower:
@@ -34,7 +34,10 @@ class Lawnmower:
         if self._followers.keys() != {member.vehicle for member in rewards.team}:
             self._share_out(rewards.team)
         ticks = PLANNED_PERIODS * self._briefing.steps_per_plan
-        return [self._followers[name].plan(now_s, flight, ticks) for name, flight in rewards.team]
+        return [
+            self._followers[name].plan(now_s, flight, ticks)._replace(blind=True)
+            for name, flight in rewards.team
+        ]
 
     def _share_out(self, team: Sequence[VehicleFlight]) -> None:
         self._followers = {}

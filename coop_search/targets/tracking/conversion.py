@@ -18,16 +18,21 @@ LEAST_VARIANCE_M2 = 0.01  # keeps a noiseless sensor's covariance invertible
 
 @compiled
 def place_on_map(
-    flight: Flight, ranges_m: Floats, azimuths_rad: Floats, range_noise_m: float, azimuth_noise_rad: float
+    flight: Flight,
+    ranges_m: Floats,
+    azimuths_rad: Floats,
+    max_range_m: float,
+    range_noise_m: float,
+    azimuth_noise_rad: float,
 ) -> tuple[Floats, Floats]:
-    """Positions and their covariances. A measurement that is not a finite range and angle is dropped."""
+    """Positions and their covariances. Measurements that the sensor cannot have made are dropped."""
     positions_m, covariances_m2 = np.empty((len(ranges_m), 2)), np.empty((len(ranges_m), 2, 2))
     azimuth_variance = azimuth_noise_rad**2
     stretch = math.exp(azimuth_variance / 2)  # azimuth noise pulls the mean toward the sensor
     count = 0
     for index in range(min(len(ranges_m), len(azimuths_rad))):
         range_m, angle = ranges_m[index], azimuths_rad[index] + flight.heading_rad
-        if not (0 <= range_m < math.inf and math.isfinite(angle)):
+        if not (0 <= range_m <= max_range_m + 6 * range_noise_m + 1e-6 and math.isfinite(angle)):
             continue
         cos, sin = math.cos(angle), math.sin(angle)
         along_m2 = range_noise_m**2 + 1.5 * (range_m * azimuth_variance) ** 2 + LEAST_VARIANCE_M2

@@ -1,0 +1,35 @@
+"""Whether a vehicle should be searching at all."""
+
+from enum import StrEnum
+
+from coop_search.core.messages import Battery, Hold, Inbox
+from coop_search.core.settings import FailsafeSettings
+
+GRACE_S = 1.0  # how long past its due time a command or a state still counts as fresh
+
+
+class OffDuty(StrEnum):
+    PAUSED = "paused"
+    LOW_BATTERY = "handed back: low battery"
+    MISSION_OVER = "handed back: mission over"
+
+
+class Duty:
+    def __init__(self, settings: FailsafeSettings, duration_s: float) -> None:
+        self._low_battery = settings.low_battery
+        self._duration_s = duration_s
+        self._hold: Hold | None = None
+        self._drained = False  # for good: a battery's reading recovers when its load drops
+
+    def excuse(self, now_s: float, inbox: Inbox) -> OffDuty | None:
+        """Why the vehicle must loiter or stand, if it must."""
+        for hold in inbox.of(Hold):
+            if self._hold is None or hold.header > self._hold.header:
+                self._hold = hold
+        for battery in inbox.of(Battery):
+            self._drained |= battery.charge <= self._low_battery
+        if self._drained:
+            return OffDuty.LOW_BATTERY
+        if now_s >= self._duration_s:
+            return OffDuty.MISSION_OVER
+        return OffDuty.PAUSED if self._hold and self._hold.paused else None
