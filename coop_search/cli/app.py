@@ -4,11 +4,19 @@ import sys
 
 import typer
 
+from coop_search.cli.compare import compare
+from coop_search.cli.fit_kernel import fit_kernel
+from coop_search.cli.launch import launch
+from coop_search.cli.paper import reproduce
 from coop_search.cli.run import run
+from coop_search.cli.traffic import traffic
 from coop_search.core.errors import CoopSearchError, InputError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command()(run)
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+for command in (run, launch, compare, reproduce, traffic, fit_kernel):
+    app.command()(command)
 
 
 @app.callback()

@@ -34,7 +34,8 @@ def stop_requests() -> Iterator[list[int]]:
             signal.signal(number, handler)
 
 
-def print_results(folder: Path) -> None:
+def print_results(folder: Path) -> bool:
+    """Returns whether the mission ran to its end."""
     from coop_search.formats.results import read_summary
 
     summary = read_summary(folder)
@@ -44,3 +45,4 @@ def print_results(folder: Path) -> None:
         if isinstance(value, float | bool) and name not in ("complete", "elapsed_s"):
             print(f"  {name:<18}{value if isinstance(value, bool) else format(value, '.4g')}")
     print(f"Results: {folder}\nPicture: {folder / 'run.png'}")
+    return summary["complete"]

@@ -28,7 +28,9 @@ def overrides_of(
     from coop_search.formats.scenario_file import parse_override
 
     named = {"strategy": strategy, "seed": seed, "traffic.file": traffic, "area.file": area}
-    return dict(map(parse_override, sets or [])) | {key: value for key, value in named.items() if value is not None}
+    return dict(map(parse_override, sets or [])) | {
+        key: value for key, value in named.items() if value is not None
+    }
 
 
 def mission_of(scenario: str, overrides: dict[str, Any]) -> "Mission[Any]":

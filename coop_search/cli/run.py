@@ -29,6 +29,5 @@ def run(
                 if stops:
                     break
         recorder.save(folder)
-    print_results(folder)
-    if not recorder.complete:
+    if not print_results(folder):
         raise typer.Exit(1)

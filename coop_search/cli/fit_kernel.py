@@ -1,0 +1,29 @@
+"""coop-search fit-kernel"""
+
+from coop_search.cli import options
+from coop_search.cli.console import progress_bar
+from coop_search.core.errors import InputError
+
+
+def fit_kernel(
+    scenario: options.ScenarioName,
+    seed: options.Seed = None,
+    traffic: options.TrafficFile = None,
+    area: options.AreaFile = None,
+    sets: options.Sets = None,
+) -> None:
+    """Survey with the lawnmower, and fit the GP's kernel to the heat map."""
+    from coop_search.study.uav.recorder import UavRecorder
+    from coop_search.targets.gp import fit
+
+    mission = options.mission_of(scenario, options.overrides_of(None, seed, traffic, area, sets))
+    if mission.scenario.job != "uav":
+        raise InputError(f"{scenario}: only the UAV search has a kernel; use a UAV scenario")
+    survey = mission.variant("lawnmower", mission.scenario.seed)
+    with progress_bar("survey", survey.graph().last_step) as show:
+        recorder = survey.run(show)
+    assert isinstance(recorder, UavRecorder)
+    fitted = fit.fit_kernel(recorder.heat, recorder.briefing)
+    print(
+        f"--set gp.length_scale_m={fitted.length_scale_m:.0f} --set gp.signal_variance={fitted.signal_variance:.4f}"
+    )

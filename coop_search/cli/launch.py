@@ -1,0 +1,60 @@
+"""coop-search launch"""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from coop_search.cli import options
+from coop_search.cli.console import print_results, stop_requests
+
+Speed = Annotated[
+    str, typer.Option(metavar="N|max", help="Factor on real time. Default: 10 for sim, else 1.")
+]
+Backend = Annotated[str, typer.Option(metavar="NAME", help="sim, rehearsal, mavlink, rover or external.")]
+Rviz = Annotated[bool | None, typer.Option(help="Default: where it is installed and there is a display.")]
+Nodes = Annotated[str, typer.Option(metavar="A,B", help="Start only these nodes; the rest run elsewhere.")]
+Network = Annotated[bool, typer.Option("--network", help="Let nodes talk beyond this machine.")]
+
+
+def launch(
+    scenario: options.ScenarioName,
+    strategy: options.Strategy = None,
+    seed: options.Seed = None,
+    traffic: options.TrafficFile = None,
+    area: options.AreaFile = None,
+    sets: options.Sets = None,
+    out: options.Out = None,
+    overwrite: options.Overwrite = False,
+    speed: Speed = "",
+    backend: Backend = "sim",
+    rviz: Rviz = None,
+    nodes: Nodes = "",
+    network: Network = False,
+    plan_into: Annotated[Path | None, typer.Option(hidden=True)] = None,  # for the launch files
+) -> None:
+    """Run one mission as a ROS 2 graph, one process a node."""
+    from coop_search.formats.results import claim_folder
+    from coop_search.ros.launch_plan import find_backend
+    from coop_search.ros.network import node_environment
+    from coop_search.ros.processes import LaunchChoices, plan_processes
+    from coop_search.ros.supervisor import supervise
+    from coop_search.study.jobs import open_mission
+
+    overrides = options.overrides_of(strategy, seed, traffic, area, sets)
+    mission = open_mission(scenario, overrides, find_backend(backend).simulated)
+    choices = LaunchChoices(backend, speed, rviz, tuple(filter(None, map(str.strip, nodes.split(",")))))
+    choices.check(mission)
+    environment = {} if plan_into else node_environment(network, choices.has_recorder)
+    folder = claim_folder(out, mission.scenario, overwrite) if choices.has_recorder else Path()
+    if plan_into:
+        processes = list(map(asdict, plan_processes(mission, choices, folder, plan_into)))
+        (plan_into / "plan.json").write_text(json.dumps({"out": str(folder), "processes": processes}))
+        return
+    with stop_requests() as stops, TemporaryDirectory(prefix="coop_search_") as scratch:
+        supervise(plan_processes(mission, choices, folder, Path(scratch)), environment, lambda: bool(stops))
+    if choices.has_recorder and not ((folder / "summary.json").exists() and print_results(folder)):
+        raise typer.Exit(1)

@@ -1,0 +1,124 @@
+"""The launch description behind every file in launch/.
+
+`ros2 launch` may run on a Python without our dependencies, so it asks the nodes' Python for the processes.
+"""
+
+import atexit
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
+from launch_ros.actions import Node
+
+from coop_search.core.errors import CoopSearchError, InputError
+from coop_search.ros.launch_plan import BACKENDS, Outcome, Process
+from coop_search.ros.network import node_environment
+from launch import LaunchContext, LaunchDescription
+
+OPTIONS = {
+    "strategy": "How the team searches",
+    "seed": "Seed of the world and the sensors",
+    "traffic": "Recorded traffic to search for",
+    "area": "The area: GeoJSON or a .plan file",
+    "speed": "Factor on real time, or max",
+    "backend": f"One of {', '.join(BACKENDS)}",
+    "nodes": "Only these nodes, separated by commas",
+    "out": "Where results go",
+}
+SWITCHES = {
+    "rviz": "Open RViz; by default, where it is installed and there is a display",
+    "network": "Let nodes talk beyond this machine",
+    "overwrite": "Replace earlier results in out",
+}
+
+
+def launch_description(scenario: str) -> LaunchDescription:
+    arguments = {"set": "Settings to change, as key=value separated by spaces"} | OPTIONS | SWITCHES
+    return LaunchDescription(
+        [
+            DeclareLaunchArgument(
+                "scenario", default_value=scenario, description="A bundled name or a YAML file"
+            ),
+            *(
+                DeclareLaunchArgument(name, default_value="", description=text)
+                for name, text in arguments.items()
+            ),
+            OpaqueFunction(function=_nodes),
+        ]
+    )
+
+
+def _nodes(context: LaunchContext) -> list[Any]:
+    given = context.launch_configurations
+    options = [f"--{name}={given[name]}" for name in OPTIONS if given[name]]
+    options += [f"--set={setting}" for setting in shlex.split(given["set"])]
+    switches = {name: _truth(name, given[name]) for name in SWITCHES if given[name]}
+    options += [f"--{name}" for name, on in switches.items() if on]
+    options += ["--no-rviz"] if switches.get("rviz") is False else []
+
+    scratch = tempfile.mkdtemp(prefix="coop_search_")
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    python = (
+        Path(os.environ["VIRTUAL_ENV"], "bin", "python") if "VIRTUAL_ENV" in os.environ else sys.executable
+    )
+    command = [
+        python,
+        "-P",
+        "-m",
+        "coop_search",
+        "launch",
+        *options,
+        f"--plan-into={scratch}",
+        "--",
+        given["scenario"],
+    ]
+    planner = subprocess.run(command, capture_output=True, text=True, check=False)
+    if planner.returncode:
+        reason = planner.stderr.strip().rpartition("\n")[2]
+        raise InputError(
+            reason + "; activate the venv that has coop_search's dependencies" * ("No module" in reason)
+        )
+    plan = json.loads(Path(scratch, "plan.json").read_bytes())
+    processes = [Process(**process) for process in plan["processes"]]
+    environment = node_environment(
+        switches.get("network", False), any(each.ends_launch for each in processes)
+    )
+    return [LogInfo(msg=f"Results: {plan['out']}"), *(_node(process, environment) for process in processes)]
+
+
+def _truth(name: str, text: str) -> bool:
+    answers = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
+    if text.lower() not in answers:
+        raise InputError(f"{name} cannot be {text!r}; use true or false")
+    return answers[text.lower()]
+
+
+def _node(process: Process, environment: dict[str, str]) -> Node:
+    def on_exit(event: Any, context: LaunchContext) -> Any:
+        match Outcome.CARRY_ON if context.is_shutdown else process.outcome(event.returncode):
+            case Outcome.FINISH:
+                return Shutdown(reason="the mission is over")
+            case Outcome.FAIL:
+                raise CoopSearchError(process.obituary(event.returncode))
+            case Outcome.RESTART:
+                return _node(process, environment)
+        return None
+
+    return Node(
+        executable=process.command[0],
+        arguments=process.command[1:],
+        exec_name=process.label,
+        name=process.name,
+        namespace=process.namespace,
+        parameters=[process.parameter_file],
+        additional_env=environment,
+        output="screen",
+        on_exit=on_exit,
+    )

@@ -1,0 +1,86 @@
+"""The processes of a launch, and the rules that both launchers follow.
+
+`ros2 launch` imports this with a Python that may lack our dependencies, so it uses the standard library alone.
+"""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from coop_search.core.errors import InputError
+
+FAILED_AT_START = 3  # a node's exit status
+LAUNCHER_PID = "COOP_SEARCH_LAUNCHER_PID"
+MAX_RESTARTS = 20
+
+
+class Backend(NamedTuple):
+    simulated: bool
+    lockstep: bool = False
+    default_speed: str = "1"
+    driver: str = ""  # the module that runs beside each vehicle's node
+    job: str = ""  # the only job that it serves
+
+
+BACKENDS = {
+    "sim": Backend(simulated=True, lockstep=True, default_speed="10"),
+    "rehearsal": Backend(simulated=True),
+    "mavlink": Backend(simulated=False, driver="coop_search.ros.drivers.mavlink", job="uav"),
+    "rover": Backend(simulated=False, driver="coop_search.ros.drivers.rover", job="source"),
+    "external": Backend(simulated=False),
+}
+
+
+def find_backend(name: str) -> Backend:
+    if name not in BACKENDS:
+        raise InputError(f"backend cannot be {name!r}; use one of {', '.join(BACKENDS)}")
+    return BACKENDS[name]
+
+
+def parse_speed(text: str) -> float:
+    try:
+        speed = math.inf if text.lower() == "max" else float(text)
+    except ValueError:
+        speed = math.nan
+    if not speed >= 1e-3:
+        raise InputError(f"speed cannot be {text!r}; give a factor on real time, such as 10, or max")
+    return speed
+
+
+class Outcome(Enum):
+    CARRY_ON = auto()
+    RESTART = auto()
+    FINISH = auto()
+    FAIL = auto()
+
+
+@dataclass
+class Process:
+    label: str
+    command: list[str]  # without --ros-args
+    name: str
+    namespace: str
+    parameter_file: str
+    restartable: bool = False
+    ends_launch: bool = False
+    optional: bool = False
+    restarts: int = 0
+
+    def outcome(self, status: int) -> Outcome:
+        """What the launcher does now that this process has ended."""
+        if self.optional:
+            return Outcome.CARRY_ON
+        if self.ends_launch and status == 0:
+            return Outcome.FINISH
+        self.restarts += 1
+        if not self.restartable or (status == FAILED_AT_START and self.restarts == 1):
+            return Outcome.FAIL
+        return Outcome.RESTART if self.restarts <= MAX_RESTARTS else Outcome.CARRY_ON
+
+    def obituary(self, status: int) -> str:
+        if status < 0:
+            return f"the node {self.label} was killed by signal {-status}"
+        if status == 0:
+            return f"the node {self.label} was stopped"
+        return f"the node {self.label} failed{' at start' * (status == FAILED_AT_START)}; its reason is above"

@@ -1,0 +1,142 @@
+"""Simulated time: the nodes take turns, so that the graph gives exactly the run that one process gives.
+
+A turn says how many messages have been sent on each topic, and a node runs once it has heard them all.
+Every topic is latched, so a node that starts late loses nothing: the first turn is the readiness handshake.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node as RosNode
+from rosgraph_msgs.msg import Clock as ClockMessage
+from std_srvs.srv import Trigger
+
+from coop_search.core.messages import Finished
+from coop_search.engine.graph import Channel, Graph
+from coop_search.msg import Turn, TurnDone
+from coop_search.ros.conversion import from_ros
+from coop_search.ros.qos import latched
+from coop_search.ros.timebase import Timebase
+from coop_search.ros.wiring import Wiring
+
+DONE_TOPIC = "/_lockstep/done"
+
+
+def _turn_topic(node: str) -> str:
+    return f"/_lockstep/{node}/turn"
+
+
+def _counted_channels(graph: Graph) -> list[Channel]:
+    return sorted(
+        {channel for _, task in graph.tasks() for channel in task.writes}, key=lambda each: each.topic
+    )
+
+
+class Player:
+    """One node's side of the lockstep."""
+
+    def __init__(self, wiring: Wiring) -> None:
+        self._wiring = wiring
+        self._channels = _counted_channels(wiring.graph)
+        self._heard: Counter[Channel] = Counter()
+        self._turn: Turn | None = None
+        ros_node = wiring.ros_node
+        self._done = ros_node.create_publisher(TurnDone, DONE_TOPIC, latched())
+        ros_node.create_subscription(Turn, _turn_topic(wiring.station.node.name), self._play, latched())
+        wiring.subscribe(lambda _, depth: latched(depth), self._hear)
+
+    def _hear(self, channel: Channel, ros_message: Any) -> None:
+        self._wiring.deliver(channel, from_ros(ros_message, channel, self._wiring.timebase))
+        self._heard[channel] += 1
+        if self._turn is not None:
+            self._play(self._turn)
+
+    def _play(self, turn: Turn) -> None:
+        wiring, graph = self._wiring, self._wiring.graph
+        tasks = [
+            task
+            for task in wiring.station.node.tasks
+            if task.stage == turn.stage and graph.is_due(task, turn.step)
+        ]
+        sent = dict(zip(self._channels, turn.sent, strict=True))
+        if any(self._heard[channel] < sent.get(channel, 0) for task in tasks for channel in task.reads):
+            self._turn = turn
+            return
+        self._turn = None
+        for task in tasks:
+            wiring.run(task, graph.time_s(turn.step))
+        self._done.publish(
+            TurnDone(node=wiring.station.node.name, sent=[wiring.sent[each] for each in self._channels])
+        )
+
+
+class Conductor:
+    """Gives out the turns, publishes /clock, and keeps the pace. It lives in the simulator's node."""
+
+    def __init__(self, ros_node: RosNode, graph: Graph, speed: float) -> None:
+        self._graph = graph
+        self._channels = _counted_channels(graph)
+        self._sent = {node.name: [0] * len(self._channels) for node in graph.nodes}
+        self._awaited: set[str] = set()
+        self._paused, self._paced, self._beats = False, math.isfinite(speed), 1
+        self._clock = ros_node.create_publisher(ClockMessage, "/clock", latched())
+        self._turns = {
+            name: ros_node.create_publisher(Turn, _turn_topic(name), latched()) for name in self._sent
+        }
+        ros_node.create_subscription(TurnDone, DONE_TOPIC, self._hear_done, latched(len(graph.nodes)))
+        for name, paused in (("/pause", True), ("/resume", False)):
+            ros_node.create_service(Trigger, name, lambda _, reply, paused=paused: self._hold(paused, reply))
+        if self._paced:
+            ros_node.create_timer(
+                graph.step_s / speed, self._beat, clock=Clock(clock_type=ClockType.STEADY_TIME)
+            )
+        self._mission = self._conduct()
+        self._carry_on()
+
+    def _conduct(self) -> Iterator[None]:
+        """Yields whenever it has to wait."""
+        graph = self._graph
+        tasks = sorted(graph.tasks(), key=lambda pair: pair[1].stage)
+        for step in range(graph.last_step + 1):
+            while self._paused or (self._paced and not self._beats):
+                yield
+            self._beats = max(self._beats - 1, 0)
+            self._clock.publish(ClockMessage(clock=Timebase().stamp(graph.time_s(step))))
+            due = (pair for pair in tasks if graph.is_due(pair[1], step))
+            for stage, players in groupby(due, key=lambda pair: pair[1].stage):
+                turn = Turn(step=step, stage=int(stage), sent=self._totals())
+                self._awaited = {node.name for node, _ in players}
+                for name in sorted(self._awaited):
+                    self._turns[name].publish(turn)
+                while self._awaited:
+                    yield
+            if dict(zip(self._channels, self._totals(), strict=True)).get(Channel(Finished)):
+                return
+
+    def _totals(self) -> list[int]:
+        return [sum(counts) for counts in zip(*self._sent.values(), strict=True)]
+
+    def _carry_on(self) -> None:
+        next(self._mission, None)
+
+    def _hear_done(self, done: TurnDone) -> None:
+        self._sent[done.node] = done.sent
+        self._awaited.discard(done.node)
+        self._carry_on()
+
+    def _beat(self) -> None:
+        self._beats = min(self._beats + 1, 2)  # a slow step is made up for, a long stall is not
+        self._carry_on()
+
+    def _hold(self, paused: bool, reply: Any) -> Any:
+        self._paused = paused
+        self._carry_on()
+        reply.success, reply.message = (
+            True,
+            "simulated time stands still" if paused else "simulated time runs",
+        )
+        return reply

@@ -1,0 +1,8 @@
+"""The program of every node of the graph: `python -m coop_search.ros.node`."""
+
+from coop_search.ros.process import run_process
+
+if __name__ == "__main__":
+    from pkgutil import resolve_name
+
+    run_process(lambda ros_node: resolve_name("coop_search.ros.component_node:ComponentNode")(ros_node))

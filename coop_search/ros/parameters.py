@@ -1,0 +1,55 @@
+"""A node's ROS parameters: how it was launched, and every setting of its scenario."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from pydantic import BaseModel
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.node import Node as RosNode
+
+from coop_search.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class LaunchParameters:
+    scenario: str = field(metadata={"help": "Path of the resolved scenario file"})
+    component: str = field(metadata={"help": "Which node of the scenario's graph this is, or drives"})
+    backend: str = field(metadata={"help": "What stands on the vehicles' side"})
+    speed: str = field(metadata={"help": "Mission seconds in a second, or max"})
+    out: str = field(metadata={"help": "Folder that the recorder writes to"})
+
+    @classmethod
+    def declare(cls, ros_node: RosNode) -> "LaunchParameters":
+        values = {each.name: _declare(ros_node, each.name, "", each.metadata["help"]) for each in fields(cls)}
+        if missing := [name for name, value in values.items() if not value]:
+            raise InputError(
+                f"the parameter {missing[0]} is not set; start nodes with coop-search launch --nodes"
+            )
+        return cls(**values)
+
+
+def declare_settings(ros_node: RosNode, scenario: BaseModel) -> None:
+    """They are read-only, since all nodes must agree on them."""
+    for key, value, description in _flattened(scenario, ""):
+        shown = value if isinstance(value, bool | int | float | str) else json.dumps(value)
+        if _declare(ros_node, key, shown, description) != shown:
+            raise InputError(
+                f"the parameter {key} cannot differ from the scenario's; change it in the scenario"
+            )
+
+
+def _declare(ros_node: RosNode, name: str, default: Any, description: str) -> Any:
+    return ros_node.declare_parameter(
+        name, default, ParameterDescriptor(description=description, read_only=True)
+    ).value
+
+
+def _flattened(section: BaseModel, prefix: str) -> Iterator[tuple[str, Any, str]]:
+    plain = section.model_dump(mode="json")
+    for name, info in type(section).model_fields.items():
+        if isinstance(value := getattr(section, name), BaseModel):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, plain[name], info.description or ""

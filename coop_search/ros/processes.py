@@ -1,0 +1,107 @@
+"""From a mission's graph to the processes that run it."""
+
+import json
+import math
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from coop_search.core.errors import CoopSearchError, InputError
+from coop_search.engine.graph import RECORDER, SIMULATOR
+from coop_search.formats.scenario_file import write_scenario
+from coop_search.ros.launch_plan import Process, find_backend, parse_speed
+from coop_search.ros.views.configuration import write_rviz_configuration
+from coop_search.study.mission import Mission
+
+MAX_REHEARSAL_SPEED = 20
+
+
+@dataclass(frozen=True)
+class LaunchChoices:
+    backend: str = "sim"
+    speed: str = ""
+    rviz: bool | None = None  # by default, where it is installed and there is a display
+    nodes: tuple[str, ...] = ()  # by default, all
+
+    def check(self, mission: Mission[Any]) -> None:
+        backend, job = find_backend(self.backend), mission.scenario.job
+        if backend.job not in ("", job):
+            raise InputError(
+                f"backend {self.backend} serves the {backend.job} search, and this is a {job} scenario"
+            )
+        top_speed = math.inf if backend.lockstep else MAX_REHEARSAL_SPEED
+        speed = parse_speed(self.speed or backend.default_speed)
+        if speed > top_speed or (speed != 1 and not backend.simulated):
+            mend = (
+                f"use {top_speed} or less"
+                if backend.simulated
+                else "real vehicles run in real time, so leave it out"
+            )
+            raise InputError(f"speed cannot be {self.speed} with backend {self.backend}; {mend}")
+        names = [node.name for node in mission.hosted_graph().nodes]
+        if strangers := [name for name in self.nodes if name not in names]:
+            raise InputError(f"nodes: {strangers[0]} is no node of this graph; use {', '.join(names)}")
+        if self.rviz and not shutil.which("rviz2"):
+            raise InputError("rviz: rviz2 is not on the PATH; install ros-jazzy-rviz2, or leave RViz off")
+        if not find_spec("rclpy") or not find_spec("coop_search.msg"):
+            raise CoopSearchError(
+                "this needs ROS 2 and the built messages; use `make launch`, or source the workspace after colcon build"
+            )
+
+    @property
+    def has_recorder(self) -> bool:
+        return not self.nodes or RECORDER in self.nodes
+
+
+def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scratch: Path) -> list[Process]:
+    """The files that the nodes read go to `scratch`."""
+    backend = find_backend(choices.backend)
+    write_scenario(mission.scenario, scratch / "scenario.yaml")
+    shared = {
+        "use_sim_time": backend.lockstep,
+        "scenario": str(scratch / "scenario.yaml"),
+        "backend": choices.backend,
+        "speed": choices.speed or backend.default_speed,
+        "out": str(out.resolve()),
+    }
+
+    def parameter_file(name: str, parameters: dict[str, Any]) -> str:
+        path = scratch / f"{name}.yaml"  # JSON is YAML, with quotes that stop ROS guessing types
+        path.write_text(
+            json.dumps({"/**": {"ros__parameters": parameters}}, ensure_ascii=False), encoding="utf-8"
+        )
+        return str(path)
+
+    processes = []
+    for node in mission.hosted_graph().nodes:
+        if choices.nodes and node.name not in choices.nodes:
+            continue
+        parameters = parameter_file(node.name, shared | {"component": node.name})
+        namespace, name = (f"/{node.name}", "vehicle") if node.aboard else ("/", node.name)
+        programs = [(node.name, "coop_search.ros.node", name)]
+        if node.aboard and backend.driver:
+            programs.append((f"{node.name}_driver", backend.driver, "driver"))
+        processes += [
+            Process(
+                label,
+                [sys.executable, "-P", "-m", module],
+                name,
+                namespace,
+                parameters,
+                restartable=not backend.lockstep and node.name != SIMULATOR,
+                ends_launch=node.name == RECORDER,
+            )
+            for label, module, name in programs
+        ]
+
+    has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    rviz = shutil.which("rviz2")
+    if rviz and (choices.rviz or (choices.rviz is None and has_display and choices.has_recorder)):
+        command = [rviz, "-d", str(write_rviz_configuration(mission, scratch))]
+        parameters = parameter_file("rviz", {"use_sim_time": backend.lockstep})
+        processes.append(Process("rviz", command, "rviz", "/", parameters, optional=True))
+    return processes

@@ -1,0 +1,59 @@
+"""What the recorder's node does besides recording: show the mission, keep the results safe, and end it."""
+
+import time
+from importlib import import_module
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node as RosNode
+
+from coop_search.ros.launch_plan import Backend
+from coop_search.ros.timebase import Timebase
+from coop_search.ros.views.screen import Screen
+from coop_search.study.recorder import Recorder
+
+VIEWS = {"uav": "coop_search.ros.views.uav:UavView", "source": "coop_search.ros.views.source:SourceView"}
+CHECKPOINT_S = 5.0
+
+
+class Recording:
+    def __init__(
+        self, ros_node: RosNode, recorder: Any, folder: Path, backend: Backend, timebase: Timebase
+    ) -> None:
+        self._recorder: Recorder = recorder
+        self._recorder.simulated = backend.simulated
+        self._folder = folder
+        self._handback_s = 0.0 if backend.simulated else self._recorder.scenario.failsafe.handback_s
+        self._completed_s: float | None = None
+        self._saved = False
+        for module in ("polars", "matplotlib.figure", "matplotlib.backends.backend_agg"):
+            import_module(module)  # now, so that a stop has time to write the results
+        view = resolve_name(VIEWS[self._recorder.scenario.job])(recorder)
+        Screen(ros_node, view, self._recorder, timebase)
+        if not backend.lockstep:
+            self._recorder.resume(folder)
+            ros_node.create_timer(
+                CHECKPOINT_S, self._checkpoint, clock=Clock(clock_type=ClockType.STEADY_TIME)
+            )
+
+    @property
+    def has_results(self) -> bool:
+        return self._recorder.has_poses
+
+    def is_over(self) -> bool:
+        """The results are written at once, but real vehicles are held a little longer for their pilots."""
+        if self._completed_s is None and self._recorder.complete:
+            self.save()
+            self._completed_s = time.monotonic()
+        return self._completed_s is not None and time.monotonic() >= self._completed_s + self._handback_s
+
+    def save(self) -> None:
+        if self.has_results and not self._saved:
+            self._saved = True
+            self._recorder.save(self._folder)
+
+    def _checkpoint(self) -> None:
+        if self.has_results and not self._saved:
+            self._recorder.save_data(self._folder)

@@ -1,0 +1,58 @@
+"""The launcher of `coop-search launch`, for machines without `ros2 launch`."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+
+from coop_search.core.errors import CoopSearchError
+from coop_search.ros.launch_plan import Outcome, Process
+
+POLL_S = 0.02
+STOP_S = 1.5
+SAVE_S = 120.0  # the recorder is never killed just for having much to write
+
+
+def supervise(
+    processes: Sequence[Process], environment: Mapping[str, str], stopped: Callable[[], bool]
+) -> None:
+    """Run the processes until the mission ends, one fails, or the user stops them. None outlives this call."""
+
+    def start(process: Process) -> subprocess.Popen[bytes]:
+        remaps = ["-r", f"__node:={process.name}", "-r", f"__ns:={process.namespace}"]
+        command = [*process.command, "--ros-args", *remaps, "--params-file", process.parameter_file]
+        return subprocess.Popen(
+            command, env={**os.environ, **environment}, stdin=subprocess.DEVNULL, process_group=0
+        )
+
+    running: dict[int, subprocess.Popen[bytes]] = {}
+    try:
+        for index, process in enumerate(processes):
+            running[index] = start(process)
+        while running and not stopped():
+            time.sleep(POLL_S)
+            for index, child in list(running.items()):
+                if (status := child.poll()) is None or stopped():
+                    continue
+                process = processes[index]
+                match process.outcome(status):
+                    case Outcome.FINISH:
+                        return
+                    case Outcome.FAIL:
+                        raise CoopSearchError(process.obituary(status))
+                    case Outcome.RESTART:
+                        print(f"{process.obituary(status)}; starting it again", file=sys.stderr)
+                        running[index] = start(process)
+                    case Outcome.CARRY_ON:
+                        del running[index]
+    finally:
+        for child in running.values():
+            child.terminate()
+        began_s = time.monotonic()
+        for index, child in sorted(running.items(), key=lambda item: processes[item[0]].ends_launch):
+            try:
+                child.wait(began_s + (SAVE_S if processes[index].ends_launch else STOP_S) - time.monotonic())
+            except subprocess.TimeoutExpired:
+                child.kill()
+                child.wait()

@@ -1,0 +1,23 @@
+"""Mission time and ROS stamps."""
+
+from dataclasses import dataclass
+
+from builtin_interfaces.msg import Time
+
+
+@dataclass
+class Timebase:
+    """In lockstep, stamps are mission time. On the wall clock they count from 1970."""
+
+    start_ns: int = 0
+    speed: float = 1.0
+
+    def stamp(self, time_s: float) -> Time:
+        seconds, nanoseconds = divmod(self.start_ns + round(time_s / self.speed * 1e9), 10**9)
+        return Time(sec=seconds, nanosec=nanoseconds)
+
+    def time_s(self, ros_time_ns: int) -> float:
+        return (ros_time_ns - self.start_ns) / 1e9 * self.speed
+
+    def stamp_s(self, stamp: Time) -> float:
+        return self.time_s(stamp.sec * 10**9 + stamp.nanosec)

@@ -1,0 +1,74 @@
+"""Publishes a view for RViz a few times a second, whatever the mission's speed, and only while someone looks."""
+
+from collections.abc import Callable, Mapping
+from importlib.util import find_spec
+from typing import Any, Protocol
+
+from geometry_msgs.msg import TransformStamped
+from nav_msgs.msg import OccupancyGrid
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node as RosNode
+from visualization_msgs.msg import Marker, MarkerArray
+
+from coop_search.ros.qos import latched
+from coop_search.ros.standard_messages import MAP_FRAME, body_frame
+from coop_search.ros.timebase import Timebase
+from coop_search.study.recorder import Recorder
+
+FRAME_PERIOD_S = 0.1
+
+
+class View(Protocol):
+    """Topics under /view, each with the function that draws it."""
+
+    scenery: Callable[[], list[Marker]]
+    markers: Mapping[str, Callable[[], list[Marker]]]
+    grids: Mapping[str, Callable[[], OccupancyGrid]]
+
+
+class Screen:
+    def __init__(self, ros_node: RosNode, view: View, recorder: Recorder, timebase: Timebase) -> None:
+        self._recorder, self._timebase = recorder, timebase
+        self._layers = [
+            (ros_node.create_publisher(kind, f"/view/{name}", latched()), draw)
+            for kind, layers in ((MarkerArray, view.markers), (OccupancyGrid, view.grids))
+            for name, draw in layers.items()
+        ]
+        self._shown_s: dict[Any, float] = {}
+        ros_node.create_publisher(MarkerArray, "/view/scenery", latched()).publish(
+            self._framed(view.scenery())
+        )
+        if recorder.simulated and find_spec("tf2_msgs"):  # real vehicles publish their own
+            from tf2_msgs.msg import TFMessage
+
+            publisher = ros_node.create_publisher(TFMessage, "/tf", 100)
+            self._layers.append((publisher, lambda: TFMessage(transforms=self._transforms())))
+        ros_node.create_timer(FRAME_PERIOD_S, self._show, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def _show(self) -> None:
+        time_s = self._recorder.time_s
+        for publisher, draw in self._layers:
+            if (
+                self._recorder.has_poses
+                and publisher.get_subscription_count()
+                and self._shown_s.get(publisher) != time_s
+            ):
+                self._shown_s[publisher] = time_s
+                publisher.publish(self._framed(draw()))
+
+    def _framed(self, drawing: Any) -> Any:
+        """Stamps stay zero, which RViz reads as the latest, so that it draws without TF."""
+        for part in drawing if isinstance(drawing, list) else [drawing] * isinstance(drawing, OccupancyGrid):
+            part.header.frame_id = MAP_FRAME
+        return MarkerArray(markers=drawing) if isinstance(drawing, list) else drawing
+
+    def _transforms(self) -> list[TransformStamped]:
+        transforms = []
+        for name, state in self._recorder.states.items():
+            each = TransformStamped(child_frame_id=body_frame(name))
+            each.header.frame_id, each.header.stamp = MAP_FRAME, self._timebase.stamp(state.header.stamp_s)
+            shift, turn = each.transform.translation, each.transform.rotation
+            shift.x, shift.y, shift.z = state.position_m
+            turn.x, turn.y, turn.z, turn.w = state.orientation
+            transforms.append(each)
+        return transforms

@@ -1,0 +1,85 @@
+"""Real time: each node runs its tasks by its own clock, on whatever has arrived, and waits for nobody."""
+
+import time
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from rclpy.qos import QoSProfile
+
+from coop_search.core.duty import GRACE_S
+from coop_search.core.messages import Hold
+from coop_search.engine.graph import Channel, Task
+from coop_search.ros.conversion import from_ros
+from coop_search.ros.heartbeat import MissionStart
+from coop_search.ros.qos import latched, live
+from coop_search.ros.wiring import Wiring
+
+STAGE_SHARE = 0.08  # of a step: the time that one stage's messages get to reach the next
+IDLE_S = 0.05
+SENSOR_DEPTH = 100
+WARNING_PERIOD_S = 5.0
+
+
+class WallClockPlayer:
+    def __init__(self, wiring: Wiring, start: MissionStart) -> None:
+        self.dropped = 0
+        self._wiring, self._start = wiring, start
+        self._schedule: Iterator[tuple[float, Task]] | None = None
+        self._next: tuple[float, Task] | None = None
+        self._writes = {channel for task in wiring.station.node.tasks for channel in task.writes}
+        self._early_hold: Any = None
+        wiring.subscribe(self._qos, self._hear)
+
+    @property
+    def now_s(self) -> float:
+        return self._wiring.timebase.time_s(time.time_ns())
+
+    def play(self) -> float:
+        """Run the task that is due, if one is. Returns the seconds until the next."""
+        if not self._start.has_begun:
+            return IDLE_S
+        if self._schedule is None or self._next is None:
+            self._schedule = self._turns()
+            self._next = next(self._schedule)
+            if self._early_hold is not None:
+                self._hear(Channel(Hold), self._early_hold)
+        due_s, task = self._next
+        if self.now_s >= due_s:
+            for message in self._wiring.run(task, self.now_s):
+                self._wiring.deliver(Channel.of(message), message)  # a node's own words cannot be lost
+            self._next = next(self._schedule)
+        return max(self._next[0] - self.now_s, 0.0) / self._wiring.timebase.speed
+
+    def _turns(self) -> Iterator[tuple[float, Task]]:
+        """Each task with its due time. Steps that went by during a stall or before a restart are skipped."""
+        graph = self._wiring.graph
+        tasks = sorted(self._wiring.station.node.tasks, key=lambda task: task.stage)
+        for step in count(max(int(self.now_s / graph.step_s), 0)):
+            for task in tasks:
+                if graph.is_due(task, step) and self.now_s < graph.time_s(step + task.every):
+                    yield graph.time_s(step) + task.stage * STAGE_SHARE * graph.step_s, task
+
+    def _qos(self, channel: Channel, depth: int) -> QoSProfile:
+        return latched() if channel.kind is Hold else live(SENSOR_DEPTH if channel.kind.onboard else depth)
+
+    def _hear(self, channel: Channel, ros_message: Any) -> None:
+        self._start.note_arrival(channel)
+        if not self._start.has_begun:
+            self._early_hold = ros_message if channel.kind is Hold else self._early_hold
+            return None
+        try:
+            message = from_ros(ros_message, channel, self._wiring.timebase)
+        except ValueError:
+            return self._drop(channel, "an array of the wrong length")
+        if not message.is_sound():
+            return self._drop(channel, "a value that is not finite or is out of range")
+        if message.header.stamp_s > self.now_s + GRACE_S:
+            return self._drop(channel, "a stamp in the future; synchronise the clocks")
+        if channel not in self._writes or message.header.source != self._wiring.station.node.name:
+            self._wiring.deliver(channel, message)
+
+    def _drop(self, channel: Channel, reason: str) -> None:
+        self.dropped += 1
+        text = f"dropped a message on /{channel.topic} with {reason}"
+        self._wiring.ros_node.get_logger().warning(text, throttle_duration_sec=WARNING_PERIOD_S)

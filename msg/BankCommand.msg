@@ -1,0 +1,4 @@
+# The bank to hold until the next command.
+MessageHeader header
+float64 bank_rad  # positive lowers the right wing (REP 103)
+bool handing_back  # the UAV has left the search and loiters until its pilot takes over

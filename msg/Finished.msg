@@ -1,0 +1,2 @@
+# The team has decided to stop.
+MessageHeader header

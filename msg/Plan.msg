@@ -1,0 +1,6 @@
+# Banks to hold for step_s each, from the stamp of the enclosing message on.
+string vehicle
+float64 step_s
+float64[] banks_rad
+float64[] path_m  # x, y at the end of each bank
+bool blind  # nothing learned later would change it, so it never goes stale

@@ -1,0 +1,2 @@
+MessageHeader header
+Plan[] plans

@@ -1,0 +1,2 @@
+string vehicle
+Flight flight

@@ -1,0 +1,1 @@
+"""The RViz configurations, installed as coop_search.rviz."""
