@@ -1,5 +1,6 @@
 """coop-search traffic"""
 
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -53,6 +54,7 @@ def traffic(
         out.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}; choose another --out") from error
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that SUMO and its files go too
     with Console(stderr=True).status("SUMO is driving"):
         made = make_traffic(roads, Order(vehicles, duration, warm_up, seed))
         write_traffic(made, out)

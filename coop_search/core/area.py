@@ -2,6 +2,7 @@
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Bools, Floats
 from coop_search.core.errors import SettingError
@@ -9,7 +10,7 @@ from coop_search.core.place_settings import AreaSettings, Ring
 
 
 class Area:
-    def __init__(self, shape: shapely.Geometry) -> None:
+    def __init__(self, shape: BaseGeometry) -> None:
         self.shape = shape
         shapely.prepare(shape)
 
@@ -56,7 +57,7 @@ class Area:
 
     def depth_m(self) -> float:
         """How far inside the deepest point lies."""
-        return float(shapely.maximum_inscribed_circle(self.shape).length)
+        return float(shapely.maximum_inscribed_circle([self.shape])[0].length)
 
     def sample(self, count: int, random: np.random.Generator) -> Floats:
         """Uniformly random points."""

@@ -43,7 +43,10 @@ def origin_amid(lonlat_deg: Floats) -> Origin:
 def origin_of_offset(projection: str, offset_m: tuple[float, float]) -> Origin:
     """The origin of metres that are a projection's plus an offset."""
     longitude, latitude = _projection(projection)(-offset_m[0], -offset_m[1], inverse=True)
-    return Origin(latitude_deg=latitude, longitude_deg=longitude, projection=projection)
+    origin = Origin(latitude_deg=round(latitude, 9), longitude_deg=round(longitude, 9))
+    return (
+        origin if proj_string(origin) == projection else origin.model_copy(update={"projection": projection})
+    )
 
 
 def proj_string(origin: Origin) -> str:

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from coop_search.core.arrays import Floats, Ints
+from coop_search.core.arrays import Floats
 from coop_search.core.place_settings import Origin
 
+VehicleNumbers = NDArray[np.int32]
 MAX_SPEED_MPS = 150.0  # nothing on the ground is faster
 
 
@@ -15,7 +17,7 @@ MAX_SPEED_MPS = 150.0  # nothing on the ground is faster
 class Traffic:
     """Fixes sorted by vehicle and then by time. Vehicles are numbered from 0, and time starts at 0."""
 
-    vehicles: Ints
+    vehicles: VehicleNumbers
     times_s: Floats
     positions_m: Floats
     roads_m: tuple[Floats, ...] = ()

@@ -39,7 +39,7 @@ def read_place(scenario: UavScenario) -> tuple[UavScenario, Traffic | None]:
 def _shared_origin(
     known: Origin | None, drawn: AreaFile, kind: str, traffic: Traffic | None
 ) -> Origin | None:
-    """The schematic stays at Chatsworth for an area there. Elsewhere it is laid under the area, as camps are."""
+    """The schematic stays at Chatsworth for an area there, and is laid under any other, as camps are."""
     if not drawn.in_degrees:
         if known:
             raise SettingError(
@@ -51,7 +51,7 @@ def _shared_origin(
         raise SettingError(
             "area.file",
             "is in degrees, but the traffic is in metres from an unknown place; give its SUMO network "
-            "(traffic.network=FILE), or where its point (0, 0) is (area.origin.latitude_deg and .longitude_deg)",
+            "(traffic.network=FILE), or where its (0, 0) is (area.origin.latitude_deg and .longitude_deg)",
         )
     if known is None:
         at_chatsworth = kind == "chatsworth" and drawn.is_near(CHATSWORTH, CENTRE_M, SCHEMATIC_REACH_M)
@@ -61,8 +61,8 @@ def _shared_origin(
         longitude, latitude = to_degrees(known, middle_m[None])[0]
         raise SettingError(
             "area.file",
-            f"lies at latitude {drawn.middle.latitude_deg:g}, longitude {drawn.middle.longitude_deg:g}, far from "
-            f"{'the traffic' if traffic else 'area.origin'} at {latitude:.3f}, {longitude:.3f}; "
+            f"lies at latitude {drawn.middle.latitude_deg:g}, longitude {drawn.middle.longitude_deg:g}, "
+            f"far from {'the traffic' if traffic else 'area.origin'} at {latitude:.3f}, {longitude:.3f}; "
             "use an area of the same place, and check that latitude and longitude are not swapped",
         )
     return known

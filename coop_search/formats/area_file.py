@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Floats
 from coop_search.core.earth import MAX_METRES, MAX_REACH_M, are_degrees, origin_amid, to_metres
@@ -40,7 +41,7 @@ class AreaFile:
                 in_degrees = is_plan or into_degrees(figures, document.get("crs"))
             except json.JSONDecodeError as error:
                 raise InputError(
-                    f"line {error.lineno}: is cut short or not JSON ({error.msg}); export it as GeoJSON or .plan"
+                    f"line {error.lineno}: is cut short or not JSON ({error.msg}); export it again"
                 ) from error
             except UnicodeError:
                 raise
@@ -66,10 +67,10 @@ class AreaFile:
         beyond_m = np.maximum(corners_m.min(axis=0), -corners_m.max(axis=0))
         return bool(np.isfinite(corners_m).all() and beyond_m.max() < reach_m)
 
-    def shape_m(self, origin: Origin | None) -> shapely.Geometry:
+    def shape_m(self, origin: Origin | None) -> BaseGeometry:
         """What is to be searched, within the fences and outside every hole and zone."""
         with reading(self.path, MAX_FILE_BYTES):
-            shapes: dict[str, list[shapely.Geometry]] = {"search": [], "fence": [], "zone": []}
+            shapes: dict[str, list[BaseGeometry]] = {"search": [], "fence": [], "zone": []}
             holes = []
             for figure in self.figures:
                 outline, *own = _polygons_m(figure, origin if self.in_degrees else None)
@@ -97,18 +98,18 @@ class AreaFile:
     def _corners(self) -> Floats:
         return np.vstack([ring for figure in self.figures for ring in figure.rings])
 
-    def _refuse_unmarked_zones(self, searched: list[shapely.Geometry]) -> None:
-        """A GeoJSON polygon drawn inside another adds nothing to search, so it may well be meant as a zone."""
+    def _refuse_unmarked_zones(self, searched: list[BaseGeometry]) -> None:
+        """A GeoJSON polygon inside another adds nothing to search, so it may well be meant as a zone."""
         labels = [figure.label for figure in self.figures if figure.role == "search"]
         for outer, inner in shapely.STRtree(searched).query(np.array(searched, object), "contains").T:
             if labels[inner].startswith("polygon") and not searched[inner].equals(searched[outer]):
                 raise InputError(
-                    f"{labels[inner]} lies inside {labels[outer]}; if it is a no-fly zone, give it the property "
-                    '"no_fly": true or make it a hole, and otherwise delete it'
+                    f"{labels[inner]} lies inside {labels[outer]}; if it is a no-fly zone, give it "
+                    'the property "no_fly": true or make it a hole, and otherwise delete it'
                 )
 
 
-def _polygons_m(figure: Figure, origin: Origin | None) -> list[shapely.Geometry]:
+def _polygons_m(figure: Figure, origin: Origin | None) -> list[BaseGeometry]:
     """One for each ring. A zone's circle is drawn around the true one, and a fence's inside it."""
     rings_m = [to_metres(origin, ring) if origin else ring for ring in figure.rings]
     if not all(np.abs(ring_m).max() < MAX_METRES for ring_m in rings_m):
@@ -121,7 +122,7 @@ def _polygons_m(figure: Figure, origin: Origin | None) -> list[shapely.Geometry]
     return [_untwisted(shapely.Polygon(ring_m), figure) for ring_m in rings_m]
 
 
-def _untwisted(polygon: shapely.Polygon, figure: Figure) -> shapely.Geometry:
+def _untwisted(polygon: shapely.Polygon, figure: Figure) -> BaseGeometry:
     """A slip of the mouse leaves a tiny loop, which is no doubt about the area. A figure of eight is."""
     if polygon.is_valid:
         return polygon

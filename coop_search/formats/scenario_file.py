@@ -6,16 +6,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
+from yaml.reader import ReaderError
 
 from coop_search.core.errors import InputError, SettingError
 from coop_search.core.settings import Scenario
+from coop_search.formats.scenario_yaml import assign, load, section_in, tidy_key, tidy_values
 
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)
 MAX_FILE_BYTES = 5_000_000
+FILE_KEYS = ("file", "network")
+AREA_SHAPES = ("size_m", "polygons_m", "file")
 
 
 def bundled_scenarios() -> dict[str, Path]:
@@ -29,7 +33,7 @@ def parse_override(text: str) -> tuple[str, Any]:
     if not equals:
         raise InputError(f"--set {text}: write it as key=value, such as team.count=4")
     try:
-        return key.strip(), yaml.safe_load(value)
+        return key.strip(), load(value)[0]
     except yaml.YAMLError as error:
         raise InputError(
             f"--set {text}: the value is not YAML; write a number, a word or [a, list]"
@@ -53,33 +57,43 @@ class ScenarioDraft:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path}: over {MAX_FILE_BYTES:,} bytes, which no scenario is; check the name")
         try:
-            text = path.read_bytes()
-            tree, settings = yaml.compose(text, yaml.SafeLoader), yaml.safe_load(text)
+            settings, lines = load(path.read_bytes())
         except (OSError, yaml.YAMLError) as error:
-            raise InputError(f"{path}: not readable as YAML: {' '.join(str(error).split())}") from error
+            raise InputError(f"{path}: not readable as YAML: {_fault(error)}") from error
         if not isinstance(settings, dict):
             raise InputError(f"{path}: holds no settings; write them as `key: value` lines")
-        draft = cls(str(name_or_path), {"name": path.stem} | settings)
-        draft._note_places(tree, "")
-        for section in draft.settings.values():
-            if isinstance(section, dict) and isinstance(section.get("file"), str):
-                section["file"] = (path.parent / Path(section["file"]).expanduser()).resolve()
+        draft = cls(str(name_or_path), {"name": path.stem})
+        for key, line in lines:
+            if key in draft.places:
+                raise InputError(f"{draft.source}, line {line}: {key}: is written twice; keep one")
+            draft.places[key] = f"{draft.source}, line {line}"
+        draft._assign(settings, path.parent)
         return draft
 
     def override(self, overrides: Mapping[str, Any]) -> None:
-        for key, value in overrides.items():
-            *sections, name = key.split(".")
-            settings = self.settings
-            for section in sections:
-                if not isinstance(settings.get(section), dict):
-                    settings[section] = {}
-                settings = settings[section]
-            settings[name] = Path(str(value)).expanduser().resolve() if name == "file" and value else value
-            self.places[key] = "command line"
+        """An area given here replaces the file's, in whichever way each is given."""
+        changes = {tidy_key(key): value for key, value in overrides.items()}
+        area = self.settings.get("area")
+        if isinstance(area, dict) and any(changes.get(f"area.{shape}") for shape in AREA_SHAPES):
+            self.settings["area"] = {key: value for key, value in area.items() if key not in AREA_SHAPES}
+        self.places |= dict.fromkeys(changes, "command line")
+        self._assign(changes, Path())
+
+    def _assign(self, settings: Mapping[str, Any], folder: Path) -> None:
+        """The names of files count from `folder`."""
+        with self.blame():
+            for key, value in settings.items():
+                assign(self.settings, key, value)
+        if isinstance(job := self.settings.get("job"), str):
+            self.settings["job"] = job.strip().lower()
+        for section in self.settings.values():
+            for key in FILE_KEYS if isinstance(section, dict) else ():
+                if section.get(key) and isinstance(section[key], str | Path):
+                    section[key] = (folder / Path(section[key]).expanduser()).resolve()
 
     def validate(self, schema: type[AnyScenario]) -> AnyScenario:
         try:
-            return schema.model_validate(self.settings)
+            return schema.model_validate(tidy_values(schema, self.settings))
         except ValidationError as error:
             raise _explain(schema, error.errors()[0]) from None
 
@@ -94,22 +108,19 @@ class ScenarioDraft:
             place = self.places.get(error.key) or (self.places[related[-1]] if related else self.source)
             raise InputError(f"{place}: {error}") from None
 
-    def _note_places(self, node: yaml.Node, prefix: str) -> None:
-        for key_node, value_node in node.value if isinstance(node, yaml.MappingNode) else ():
-            key, place = f"{prefix}{key_node.value}", f"{self.source}, line {key_node.start_mark.line + 1}"
-            if key in self.places:
-                raise InputError(f"{place}: {key}: is written twice; keep one")
-            self.places[key] = place
-            if prefix.count(".") < 2:
-                self._note_places(value_node, f"{key}.")
+
+def _fault(error: Exception) -> str:
+    if not isinstance(error, yaml.MarkedYAMLError) or not error.problem_mark:
+        return " ".join(str(error).split()) + ("; save it as UTF-8" if isinstance(error, ReaderError) else "")
+    mend = "indent with spaces" if "'\\t'" in str(error.problem) else "correct it, or the line before"
+    return f"line {error.problem_mark.line + 1}: {error.problem}; {mend}"
 
 
 def setting_keys(schema: type[BaseModel], prefix: str = "") -> Iterator[str]:
     for name, info in schema.model_fields.items():
         yield prefix + name
-        for kind in (info.annotation, *get_args(info.annotation)):
-            if isinstance(kind, type) and issubclass(kind, BaseModel):
-                yield from setting_keys(kind, f"{prefix}{name}.")
+        if section := section_in(info.annotation):
+            yield from setting_keys(section, f"{prefix}{name}.")
 
 
 def _explain(schema: type[BaseModel], error: Mapping[str, Any]) -> SettingError:
@@ -134,10 +145,13 @@ def _explain(schema: type[BaseModel], error: Mapping[str, Any]) -> SettingError:
 
     while parts and unnumbered(parts) not in known:  # pydantic appends the branch of a union
         parts.pop()
+    if error["type"] == "missing":
+        return SettingError(".".join(parts), "is missing; add it")
     if error["type"] == "model_type":
         example = next(key for key in known if key.startswith(f"{unnumbered(parts)}."))
         return SettingError(".".join(parts), f"is a section, not a value; set its keys, such as {example}")
     need = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    need = need.replace("a valid tuple", "a list, such as [1, 2]").partition(", unable to parse")[0]
     return SettingError(".".join(parts), f"cannot be {given!r:.60}: {need}")
 
 

@@ -22,7 +22,7 @@ def open_bytes(path: Path) -> BinaryIO:
 
 @contextmanager
 def reading(path: Path, max_bytes: int) -> Iterator[None]:
-    """Refuses a missing, empty or oversized file, and starts each error raised inside with the file's name."""
+    """Refuses a missing, empty or oversized file, and puts its name before each error raised inside."""
     try:
         size = path.stat().st_size
         if not size and path.is_file():

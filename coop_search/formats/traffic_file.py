@@ -28,7 +28,7 @@ from coop_search.formats.sumo_network import Network, read_network
 from coop_search.formats.traffic.fcd_xml import read_fcd_xml
 from coop_search.formats.traffic.fixes import MAX_FIXES, Fixes, check_count
 from coop_search.formats.traffic.packed import packed_bytes, read_packed
-from coop_search.formats.traffic.units import settle_coordinates
+from coop_search.formats.traffic.units import settle_units
 
 MAX_FILE_BYTES = 16_000_000_000
 STRAY_SHARE = 0.02  # of the fixes may be repeats that disagree, or lie far from the rest
@@ -39,7 +39,7 @@ BLOCK = 1_000_000
 def read_traffic(
     path: Path, settings: TrafficSettings | None = None, origin: Origin | None = None
 ) -> Traffic:
-    """The traffic in metres from `origin`. Without one, a file in metres keeps its own, and lon/lat is centred."""
+    """In metres from `origin`. Without one, a file in metres keeps its own, and lon/lat is centred."""
     settings = settings or TrafficSettings()
     network = read_network(settings.network) if settings.network else None
     with reading(path, MAX_FILE_BYTES):
@@ -47,7 +47,7 @@ def read_traffic(
         if isinstance(content, Traffic):
             traffic = content
         else:
-            traffic = _traffic_of(content, settings, origin or (network and network.origin))
+            traffic = _traffic_of(content, settings, origin or (network.origin if network else None))
             network = network or _network_named(content, path)
         if network and not _drives_on(traffic, network):
             if settings.network:
@@ -105,7 +105,7 @@ def _traffic_of(fixes: Fixes, settings: TrafficSettings, origin: Origin | None) 
         raise InputError("holds no positions of vehicles; export a time when some are on the road")
     if not all(np.isfinite(np.frombuffer(values)).all() for values in (fixes.times_s, fixes.points)):
         raise InputError("holds a fix whose time or position is not a finite number; delete or correct it")
-    coordinates = settle_coordinates(fixes, settings.coordinates)
+    coordinates = settle_units(fixes, settings)
     traffic = Traffic(*fixes.take_sorted())
     if coordinates == "degrees":
         traffic = _projected(traffic, origin)
@@ -119,11 +119,12 @@ def _projected(traffic: Traffic, origin: Origin | None) -> Traffic:
     longitudes, latitudes = traffic.positions_m.T
     traffic = _only(traffic, (longitudes != 0) | (latitudes != 0))
     longitudes, latitudes = traffic.positions_m.T
-    usual_longitude, usual_latitude = np.quantile(traffic.positions_m, 0.5, axis=0, method="lower")
+    sample = traffic.positions_m[:: len(longitudes) // BLOCK + 1]
+    usual_longitude, usual_latitude = np.quantile(sample, 0.5, axis=0, method="lower")
     if abs(usual_latitude) > 90 or abs(usual_longitude) > 360:
         raise InputError(
-            f"longitude {usual_longitude:.9g} and latitude {usual_latitude:.9g} are not degrees on Earth; if the "
-            "columns are swapped or in metres, --set traffic.columns.x and .y, or traffic.coordinates=metres"
+            f"longitude {usual_longitude:.9g} and latitude {usual_latitude:.9g} are not degrees; if they "
+            "are swapped or in metres, --set traffic.columns.x and .y, or traffic.coordinates=metres"
         )
     reach_deg = MAX_REACH_M / METRES_PER_DEGREE
     near = np.abs(latitudes - usual_latitude) < reach_deg

@@ -6,7 +6,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.core.traffic import MAX_SPEED_MPS, Traffic
+from coop_search.core.traffic import MAX_SPEED_MPS, Traffic, VehicleNumbers
 
 USUAL_INTERVALS = 5  # a vehicle is carried across this many of its usual intervals,
 GAP_RANGE_S = (30.0, 120.0)  # within these bounds
@@ -44,7 +44,7 @@ class Replay:
             self._driving = np.concatenate([self._driving, self._waiting[:due]])
             self._waiting, self._waiting_s = self._waiting[due:], self._waiting_s[due:]
         self._driving, positions_m = _advance(self._driving, traffic.times_s, traffic.positions_m, time_s)
-        return traffic.vehicles[self._driving[:, 0]], positions_m
+        return traffic.vehicles[self._driving[:, 0]].astype(np.int64), positions_m
 
 
 @compiled
@@ -70,7 +70,7 @@ def _advance(driving: Ints, times_s: Floats, fixes_m: Floats, time_s: float) -> 
 
 
 @compiled
-def _stretch_ends(vehicles: Ints, times_s: Floats, fixes_m: Floats, max_gap_s: float) -> Ints:
+def _stretch_ends(vehicles: VehicleNumbers, times_s: Floats, fixes_m: Floats, max_gap_s: float) -> Ints:
     """The fixes from which a vehicle is not carried to the next. A `max_gap_s` of 0 means its own default."""
     ends = np.zeros(len(vehicles), np.bool_)
     first = 0

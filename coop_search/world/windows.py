@@ -24,7 +24,7 @@ class Windows:
 
     @classmethod
     def of(cls, traffic: Traffic, settings: TrafficSettings, area: Area, duration_s: float) -> "Windows":
-        """Windows that open on a target in the area and are not nearly empty, or the one that was asked for."""
+        """Those that open on a target in the area and are not nearly empty, or the one asked for."""
         stretches = Stretches.of(traffic, settings.max_gap_s)
         carried = np.ones(len(traffic.times_s), bool)
         carried[stretches.last] = False
@@ -34,8 +34,8 @@ class Windows:
         ):
             raise SettingError(
                 "traffic.max_gap_s",
-                f"most fixes are over {settings.max_gap_s or GAP_RANGE_S[1]:g} s or a leap from their vehicle's "
-                "next, so targets would only flicker; raise it, or check traffic.columns.id and the times",
+                f"most fixes are over {settings.max_gap_s or GAP_RANGE_S[1]:g} s or a leap from their "
+                "vehicle's next, so targets would flicker; raise it, or check the id column and the times",
             )
         if settings.start_s is not None:
             carried &= traffic.times_s <= settings.start_s + duration_s

@@ -15,7 +15,7 @@ _THINGS = (
 )
 _OWNER = "(vehicle|position|pos|location|loc|gps|local|global|utm)?"
 
-# For each role, patterns of names without case, unit or punctuation. A later one counts if no earlier one fits.
+# Patterns of names without case, unit or punctuation. A later one counts only if no earlier one fits.
 NAMES = {
     "id": (
         rf"id|({_THINGS})(id|ref|no|number|name)?|mmsi|imei|vin|(licen[cs]e)?plate|individuallocalidentifier",
@@ -122,11 +122,12 @@ class Columns:
 
     def ambiguity(self, role: str, names: list[str]) -> InputError:
         return InputError(
-            f"could have its {role} in column {' or '.join(names)}; name one with --set traffic.columns.{role}=NAME"
+            f"could have its {role} in column {' or '.join(names)}; "
+            f"name one with --set traffic.columns.{role}=NAME"
         )
 
     def vehicle(self, sample: pl.DataFrame) -> str | None:
-        """The id column, or None for a single track. Among several, one that never repeats only numbers the rows."""
+        """The id column, or None for a single track. One that never repeats only numbers the rows."""
         if self.settings.id and not self.fitting["id"]:
             return None if self.settings.id.lower() == "none" else self.only("id")
         names = self.fitting["id"]
@@ -134,7 +135,7 @@ class Columns:
             if others := [name for name in self.names if self._could_be_id(sample[name])]:
                 raise InputError(
                     f"has no id column by a usual name, though {' or '.join(others):.200} could be one; "
-                    "name it with --set traffic.columns.id=NAME, or say traffic.columns.id=none for a single track"
+                    "name it with --set traffic.columns.id=NAME, or =none for a single track"
                 )
             return None
         names = [name for name in names if sample[name].n_unique() < len(sample)] or names

@@ -12,7 +12,7 @@ import polars as pl
 from coop_search.core.errors import InputError
 from coop_search.core.place_settings import ColumnSettings, TrafficSettings
 from coop_search.formats.traffic.columns import Columns
-from coop_search.formats.traffic.fixes import Fixes
+from coop_search.formats.traffic.fixes import Fixes, check_pace
 from coop_search.formats.traffic.note import NOTE_NAME, Note
 from coop_search.formats.traffic.table import Batch, read_table
 
@@ -21,6 +21,7 @@ TITLE_LINES = 100
 CHUNK_CHARACTERS = 4 << 20
 MAX_HEADER_CHARACTERS = 20_000
 MAX_LINE_CHARACTERS = 64 << 20  # our own note holds all the roads
+REMARK = r"(?i)^(#(\s|$)|\s*(grand )?(totals?|sum|average):?\s*$)"  # starts a row that is no fix
 SURPLUS = "after the last"  # a column for what overlong rows spill
 
 
@@ -85,7 +86,7 @@ def _batches(start: str, text: TextIO, first_line: int, separator: str, columns:
             chunk.count('"') % 2 and len(chunk) < 2 * CHUNK_CHARACTERS and (more := text.readlines(1 << 16))
         ):
             chunk += "".join(more)
-        if not chunk.endswith("\n"):
+        if not chunk.endswith("\n") and chunk.rpartition("\n")[2].count('"') % 2 == 0:
             _check_ending(chunk, first_line, separator, len(columns.names))
         if separator == " ":
             chunk = re.sub(r"(?m)^ +| +$|(?<= ) +", "", chunk)
@@ -102,10 +103,10 @@ def _batches(start: str, text: TextIO, first_line: int, separator: str, columns:
             )
         except pl.exceptions.PolarsError as error:
             raise InputError(
-                f"from line {first_line} on, a quotation mark is out of place or the file is cut short; correct it"
+                f"from line {first_line} on, has a stray quotation mark or is cut short; correct it"
             ) from error
         batch = Batch(rows, pl.int_range(first_line, first_line + len(rows), eager=True).alias("line"))
-        batch = batch.where(rows[x].ne_missing(x) & ~rows[names[0]].str.starts_with("#").fill_null(False))
+        batch = batch.where(rows[x].ne_missing(x) & ~rows[names[0]].str.contains(REMARK).fill_null(False))
         if batch.rows[SURPLUS].null_count() < len(batch.rows):
             spilled = batch.lines.filter(batch.rows[SURPLUS].str.strip_chars() != "")
             if len(spilled):
@@ -114,16 +115,17 @@ def _batches(start: str, text: TextIO, first_line: int, separator: str, columns:
                 )
         yield batch
         first_line += chunk.count("\n")
+        check_pace(first_line, text.buffer)
 
 
 def _check_ending(chunk: str, first_line: int, separator: str, fields: int) -> None:
-    """A last line with no newline is cut short if it lacks fields, or decimals that the lines before it all have."""
+    """A last line with no newline is cut short if it lacks fields, or decimals that all before it have."""
     *before, last = chunk.rsplit("\n", 21)[-21:]
     row = next(csv.reader([last[:MAX_HEADER_CHARACTERS]], delimiter=separator), [])
     decimals = [len(tail[1]) if (tail := re.search(r"\d\.(\d+)$", line)) else 0 for line in (*before, last)]
     lacks_fields = len(row) < fields and (len(row) > 1 or last[:1].isdigit())
     lacks_decimals = len(before) == 20 and len(set(decimals[:-1])) == 1 and decimals[-1] < decimals[0]
-    whole_numbers_keep_point = any(re.search(r"\d\.\d*0$", line) for line in before)
-    if lacks_fields or (lacks_decimals and whole_numbers_keep_point and len(row) == fields):
+    padded = any(re.search(r"\d\.\d*0$", line) for line in before)
+    if lacks_fields or (lacks_decimals and padded and len(row) == fields):
         line = first_line + chunk.count("\n")
         raise InputError(f"line {line}: stops partway, so the file is cut short; export or copy it again")

@@ -2,14 +2,18 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import BinaryIO
 from xml.parsers import expat
 
+import numpy as np
+
 from coop_search.core.errors import InputError
-from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes
+from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes, check_pace
 from coop_search.formats.traffic.note import NOTE_NAME, Note
 
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 4 << 20
+STEP_END = b"</timestep>"
 OPTION = re.compile(r'<([\w.-]+) value="([^"]*)"')
 
 
@@ -20,7 +24,7 @@ def read_fcd_xml(file: BinaryIO) -> Fixes:
     add_vehicle, add_time, add_coordinate = fixes.vehicles.append, fixes.times_s.append, fixes.points.append
     now_s = math.nan
     carrier: dict[str, str] = {}
-    wants_speeds = True
+    wants_speeds, in_comment = True, False
 
     def root(tag: str, attributes: dict[str, str]) -> None:
         if tag != "fcd-export":
@@ -62,18 +66,71 @@ def read_fcd_xml(file: BinaryIO) -> Fixes:
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.CommentHandler = root, comment
     try:
-        while chunk := file.read(CHUNK_BYTES):
-            parser.Parse(chunk)
+        for chunk in _whole_steps(file):
+            if wants_speeds or in_comment or not _add_plain_steps(chunk, fixes):
+                parser.Parse(chunk)
+                in_comment |= chunk.count(b"<!") != chunk.count(b"-->")
+            else:
+                parser.Parse(b"\n" * chunk.count(b"\n"))  # to keep its count of lines
             fixes.check_limits()
+            check_pace(len(fixes.vehicles), file)
             wants_speeds = len(speeds) < SPEEDS_KEPT
         parser.Parse(b"", True)
     except KeyError as error:
         raise InputError(
-            f"line {parser.CurrentLineNumber}: has no {error} attribute; add it to SUMO's --fcd-output.attributes"
+            f"line {parser.CurrentLineNumber}: has no {error}; add it to SUMO's --fcd-output.attributes"
         ) from error
     except (ValueError, LookupError) as error:
         raise InputError(f"line {parser.CurrentLineNumber}: {error}; correct it") from error
     return fixes
+
+
+def _whole_steps(file: BinaryIO) -> Iterator[bytes]:
+    """Chunks that end with a time step, wherever one ends in them."""
+    rest = b""
+    while more := file.read(CHUNK_BYTES):
+        steps, end, after = more.rpartition(STEP_END)
+        yield rest + (steps + end if end else after)
+        rest = after if end else b""
+    yield rest
+
+
+def _add_plain_steps(chunk: bytes, fixes: Fixes) -> bool:
+    """Steps of vehicles alone, as SUMO lays them out, are a table with quotation marks for separators.
+
+    Reading them so is several times quicker. Anything else is left to the parser, and the answer is False.
+    """
+    import polars as pl
+
+    chunk = chunk.lstrip()
+    whole = chunk.startswith(b"<timestep ") and chunk.endswith(STEP_END)
+    if not (whole and chunk.isascii()) or b"&" in chunk:
+        return False
+    rows = pl.read_csv(
+        b'start"id"to_x"x"to_y"y"rest\n' + chunk,
+        separator='"',
+        quote_char=None,
+        infer_schema=False,
+        truncate_ragged_lines=True,
+    )
+    start = rows["start"].str.strip_chars().fill_null("")
+    steps = start == "<timestep time="
+    vehicles = ((start == "<vehicle id=") & (rows["to_x"] == " x=") & (rows["to_y"] == " y=")).fill_null(
+        False
+    )
+    vehicles &= rows["rest"].is_not_null()
+    if (steps | vehicles | (start == STEP_END.decode())).sum() != chunk.count(b"<"):
+        return False
+    points = rows.filter(vehicles).select(pl.col("x", "y").cast(pl.Float64, strict=False))
+    try:
+        times_s = np.array([sumo_seconds(text or "") for text in rows["id"].filter(steps)])
+    except ValueError:
+        return False
+    if any(points.null_count().row(0)):
+        return False
+    names = rows["id"].filter(vehicles).fill_null("")
+    fixes.extend(names, times_s[steps.cum_sum().filter(vehicles).to_numpy() - 1], points.to_numpy())
+    return True
 
 
 def _rides(attributes: dict[str, str], carrier: dict[str, str]) -> bool:

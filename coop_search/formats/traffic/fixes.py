@@ -1,13 +1,19 @@
 """Fixes as a reader meets them, in any order and unit, and their sorting."""
 
+import os
 from array import array
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
-from coop_search.core.arrays import Floats, Ints
+from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
+from coop_search.core.traffic import VehicleNumbers
 from coop_search.formats.traffic.note import Note
+
+if TYPE_CHECKING:
+    import polars as pl
 
 MAX_FIXES = 100_000_000
 MAX_VEHICLES = 2_000_000
@@ -25,12 +31,19 @@ class Fixes:
     sumo_options: dict[str, str] = field(default_factory=dict)  # of the run that wrote the file
     note: Note | None = None
 
+    def extend(self, names: "pl.Series", times_s: Floats, points: Floats) -> None:
+        distinct = names.unique()
+        numbers = np.array([self.numbers.setdefault(name, len(self.numbers)) for name in distinct], np.int32)
+        self.vehicles.frombytes(np.array(names.replace_strict(distinct, numbers), np.int32).tobytes())
+        self.times_s.frombytes(times_s.tobytes())
+        self.points.frombytes(points.tobytes())
+
     def check_limits(self) -> None:
         check_count(len(self.vehicles), MAX_FIXES, "fixes")
         check_count(len(self.numbers), MAX_VEHICLES, "vehicles")
 
-    def take_sorted(self) -> tuple[Ints, Floats, Floats]:
-        """Vehicles, times from 0 and points, by vehicle and time whatever the file's order. Sorts in place."""
+    def take_sorted(self) -> tuple[VehicleNumbers, Floats, Floats]:
+        """Vehicles, times from 0 and points, sorted in place by the vehicles' names and then by time."""
         names = list(self.numbers)
         ranks = np.empty(len(names), np.int32)
         ranks[sorted(range(len(names)), key=names.__getitem__)] = np.arange(len(names))
@@ -41,10 +54,18 @@ class Fixes:
         times_s.round(6, out=times_s)
         in_time_order = (times_s[1:] >= times_s[:-1]).all()
         order = vehicles.argsort(kind="stable") if in_time_order else np.lexsort((times_s, vehicles))
-        for column in (vehicles, times_s, *points.T):
+        order = order.astype(np.int32)
+        vehicles[:] = vehicles[order]
+        for column in (times_s, points[:, 0], points[:, 1]):
             column[:] = column[order]
-        del order
-        return vehicles.astype(np.int64), times_s, points
+        return vehicles, times_s, points
+
+
+def check_pace(count: int, file: BinaryIO) -> None:
+    """Refuse early a file whose first `count` fixes show that the whole is well past the limit."""
+    if count > MAX_FIXES / 200:
+        share = os.lseek(file.fileno(), 0, os.SEEK_CUR) / os.fstat(file.fileno()).st_size
+        check_count(int(count / share / 1.2), MAX_FIXES, "fixes")
 
 
 def check_count(count: int, limit: int, things: str) -> None:

@@ -43,4 +43,10 @@ def read_packed(path: Path) -> Traffic:
         if counts.sum() != len(times_s):
             raise ValueError("its arrays differ in length")
         positions_m = np.column_stack([unpack("x"), unpack("y")])
-    return Traffic(np.repeat(np.arange(len(counts)), counts), times_s, positions_m, note.roads, note.origin)
+    return Traffic(
+        np.repeat(np.arange(len(counts), dtype=np.int32), counts),
+        times_s,
+        positions_m,
+        note.roads,
+        note.origin,
+    )

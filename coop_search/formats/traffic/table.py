@@ -79,14 +79,9 @@ class _Reader:
             return
         names = self._names(batch)
         names = ("person " + names).zip_with(loads.filter(kept), names) if loads.any() else names
-        distinct = names.unique()
-        numbers = [fixes.numbers.setdefault(name, len(fixes.numbers)) for name in distinct]
-        fixes.vehicles.frombytes(
-            names.replace_strict(distinct, numbers, return_dtype=pl.Int32).to_numpy().tobytes()
-        )
-        fixes.times_s.frombytes(self._read_times(self.clock, self._time, batch).tobytes())
         scales = [METRES_IN.get(Heading.of(name).unit, 1.0) for name in self._axes]
-        fixes.points.frombytes((np.column_stack([east.filter(kept), north.filter(kept)]) * scales).tobytes())
+        points = np.column_stack([east.filter(kept), north.filter(kept)]) * scales
+        fixes.extend(names, self._read_times(self.clock, self._time, batch), points)
         if (speed := self._columns.first("speed")) and len(fixes.speeds) < SPEEDS_KEPT:
             fixes.speeds.frombytes(to_numbers(batch.rows[speed], self._mark).to_numpy().tobytes())
 

@@ -26,7 +26,7 @@ STAMP = (
 
 
 class Clock:
-    """Dates are numbered as they come and added at the end, since 02/03 may be settled only by a later row."""
+    """Dates are numbered as they come and added at the end, since only a later row may settle 02/03."""
 
     def __init__(self, mark: str, unit: str | None, date_order: str | None) -> None:
         self._mark, self._unit, self._date_order = mark, unit, date_order
@@ -36,9 +36,8 @@ class Clock:
 
     def read(self, cells: pl.Series, lines: pl.Series, dates: pl.Series | None = None) -> Floats:
         """Seconds, but for the dates."""
-        if cells.dtype in (pl.Datetime, pl.Duration):
-            ticks_s = SECONDS_IN[getattr(cells.dtype, "time_unit")]  # noqa: B009
-            seconds = cells.to_physical() * ticks_s
+        if isinstance(cells.dtype, pl.Datetime | pl.Duration):
+            seconds = cells.to_physical() * SECONDS_IN[cells.dtype.time_unit]
         else:
             cells = cells if cells.dtype.is_numeric() else cells.cast(pl.String)
             if self._numeric is None:
@@ -126,7 +125,7 @@ class Clock:
 
 
 def _day(text: str, order: str) -> int:
-    """The date's ordinal, or 0 if it is no date in this order. A year of four digits or a month's name overrules."""
+    """The date's ordinal, or 0 if it is none in this order. A leading year or a month's name overrules."""
     numbers = re.findall(r"\d+", re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text.strip()))
     months = [MONTHS[word[:3]] for word in re.findall("[a-z]+", text.lower()) if word[:3] in MONTHS]
     if numbers and len(numbers[0]) == 4:

@@ -7,12 +7,13 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.earth import METRES_PER_DEGREE, are_degrees
 from coop_search.core.errors import InputError
+from coop_search.core.place_settings import TrafficSettings
 from coop_search.core.traffic import MAX_SPEED_MPS
 from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes
 
 SPEED_AGREEMENT = 30  # wide enough for km/h and winding roads; metres and degrees differ 100,000-fold
 IMPOSSIBLE_MPS = 2000.0
-SETTLE_IT = "--set traffic.coordinates=degrees (or metres)"
+SERIAL_DAYS = (32_874, 73_051)  # a spreadsheet's numbers for the dates of 1990 to 2100
 
 
 class Moves(NamedTuple):
@@ -24,14 +25,19 @@ class Moves(NamedTuple):
 
     @classmethod
     def at_start_of(cls, fixes: Fixes) -> "Moves":
-        vehicles, times_s = np.array(fixes.vehicles[:SPEEDS_KEPT]), np.array(fixes.times_s[:SPEEDS_KEPT])
+        count = len(fixes.speeds) or SPEEDS_KEPT
+        vehicles, times_s = np.array(fixes.vehicles[:count]), np.array(fixes.times_s[:count])
         order = np.lexsort((times_s, vehicles))
-        points = np.reshape(fixes.points[: 2 * SPEEDS_KEPT], (-1, 2))[order]
+        points = np.reshape(fixes.points[: 2 * count], (-1, 2))[order]
         stated = np.array(fixes.speeds)[order] if fixes.speeds else np.full(len(order), np.nan)
         steps, intervals_s = np.diff(points, axis=0), np.diff(times_s[order])
         moved = (np.diff(vehicles[order]) == 0) & (intervals_s > 0) & steps.any(axis=1)
+        moved &= points[1:].any(axis=1) & points[:-1].any(axis=1)
         east, north = steps[moved].T / intervals_s[moved]
-        as_degrees_mps = METRES_PER_DEGREE * np.hypot(east * np.cos(np.radians(points[1:, 1][moved])), north)
+        east_deg = ((steps[moved, 0] + 180) % 360 - 180) / intervals_s[moved]
+        as_degrees_mps = METRES_PER_DEGREE * np.hypot(
+            east_deg * np.cos(np.radians(points[1:, 1][moved])), north
+        )
         return cls(np.hypot(east, north), as_degrees_mps, stated[1:][moved])
 
     def usual_mps(self, coordinates: str) -> float:
@@ -47,14 +53,21 @@ class Moves(NamedTuple):
         return None
 
 
-def settle_coordinates(fixes: Fixes, chosen: str | None) -> str:
-    """Metres or degrees: the user's word, else the file's."""
+def settle_units(fixes: Fixes, settings: TrafficSettings) -> str:
+    """Metres or degrees: the user's word, else the file's. Times that can only be days become seconds."""
     moves = Moves.at_start_of(fixes)
-    coordinates = chosen or fixes.coordinates or _what_the_file_says(fixes, moves)
+    coordinates = settings.coordinates or fixes.coordinates or _what_the_file_says(fixes, moves)
+    times_s = np.frombuffer(fixes.times_s)
+    like_serials = SERIAL_DAYS[0] < times_s.min() <= times_s.max() < SERIAL_DAYS[1]
+    like_serials &= np.any(times_s[:SPEEDS_KEPT].round(3) != times_s[:SPEEDS_KEPT])
+    if like_serials and not settings.time_unit and moves.usual_mps(coordinates) > IMPOSSIBLE_MPS:
+        times_s[:] = (times_s * 86_400).round(2)
+        moves = Moves.at_start_of(fixes)
     if (usual_mps := moves.usual_mps(coordinates)) > MAX_SPEED_MPS:
         raise InputError(
             f"read in {coordinates} and seconds, its vehicles usually move at {usual_mps:,.0f} m/s; name the "
-            f"right unit or column with --set traffic.time_unit=d (or h, min), traffic.columns.id=NAME or {SETTLE_IT}"
+            "right unit or column with --set traffic.time_unit=d (or h, min), traffic.columns.id=NAME or "
+            "traffic.coordinates=metres"
         )
     return coordinates
 
@@ -75,5 +88,5 @@ def _what_the_file_says(fixes: Fixes, moves: Moves) -> str:
         return "metres"
     raise InputError(
         f"its x and y, such as {sample[0, 0]:.9g} and {sample[0, 1]:.9g}, could be degrees or metres, "
-        f"and nothing in it says which; settle it with {SETTLE_IT}"
+        "and nothing in it says which; settle it with --set traffic.coordinates=degrees (or metres)"
     )

@@ -149,5 +149,5 @@ def _record(
         )
     vehicles, times_s, positions_m = fixes.take_sorted()
     kept = times_s >= times_s.max() - order.duration_s
-    vehicles, times_s = np.unique(vehicles[kept], return_inverse=True)[1], times_s[kept]
+    vehicles, times_s = np.unique(vehicles[kept], return_inverse=True)[1].astype(np.int32), times_s[kept]
     return Traffic(vehicles, times_s - times_s.min(), positions_m[kept], network.roads_m, network.origin)

@@ -41,7 +41,7 @@ def run_program(name: str, options: Mapping[str, object], source: Path) -> None:
 def _find(name: str) -> tuple[str, dict[str, str]]:
     """The user's SUMO_HOME comes first, then the `sumo` extra, then the PATH."""
     wheel = find_spec("sumo")
-    homes = [os.environ.get("SUMO_HOME"), wheel and wheel.origin and str(Path(wheel.origin).parent)]
+    homes = [os.environ.get("SUMO_HOME"), str(Path(wheel.origin).parent) if wheel and wheel.origin else None]
     for home in filter(None, homes):
         if program := shutil.which(name, path=Path(home, "bin")):
             projections = Path(home, "data", "proj")
@@ -52,5 +52,5 @@ def _find(name: str) -> tuple[str, dict[str, str]]:
     if program := shutil.which(name):
         return program, dict(os.environ)
     raise CoopSearchError(
-        f"SUMO's {name} was not found; run `pip install 'coop_search[sumo]'`, or set SUMO_HOME to your own SUMO"
+        f"SUMO's {name} was not found; run `pip install 'coop_search[sumo]'`, or set SUMO_HOME to your own"
     )

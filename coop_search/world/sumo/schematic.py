@@ -1,4 +1,4 @@
-"""A schematic of Chatsworth, California, as an OpenStreetMap file. Metres are east and north of the centre."""
+"""A schematic of Chatsworth, California, as an OpenStreetMap file, in metres from the centre."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -92,7 +92,7 @@ def _carriageway(side: int) -> Iterator[tuple[str, Line]]:
     """The northern (1) or southern (-1) half of the freeway, with the ramps of its diamond interchanges."""
 
     def beside(x_m: float, offset_m: float) -> tuple[float, float]:
-        return x_m, round(np.interp(x_m, *zip(*FREEWAY, strict=True))) + side * offset_m
+        return x_m, round(np.interp(x_m, *np.transpose(FREEWAY))) + side * offset_m
 
     forks_m = [x_m + way * RAMP_LENGTH_M for x_m in INTERCHANGES_X_M for way in (-1, 1)]
     bends_m = sorted({*forks_m, *(x_m for x_m, _ in FREEWAY)}, reverse=side > 0)

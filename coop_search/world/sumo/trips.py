@@ -19,7 +19,7 @@ SURPLUS = 1.5
 
 
 class Terminals(NamedTuple):
-    """For each edge, the odds that a trip starts (or ends) along it, and at the gate where it meets the map's rim."""
+    """For each edge, the odds that a trip starts (or ends) along it, and where it meets the map's rim."""
 
     along: Floats
     at_gate: Floats
