@@ -47,7 +47,7 @@ def compare(
     """Compare strategies on the same seeds. The same command resumes a study; more runs extend it."""
     from coop_search.study.compare import Design, Study
     from coop_search.study.compare.design import parse_sweeps
-    from coop_search.study.compare.figures import figures_of
+    from coop_search.study.compare.figures import TRADES, figures_of
     from coop_search.study.compare.tables import contrasts_sheet, means_sheet
 
     check_workers(jobs, scheduler)
@@ -57,7 +57,8 @@ def compare(
     results = carry_out(study, jobs, scheduler)
     if figures := figures_of(results, headline=True):
         print_sheet(f"{results.manifest.name}: means, with 95% intervals", means_sheet(results, figures))
-        print_sheet(f"{figures[0].title}: differences", contrasts_sheet(results, figures[0]))
+        for figure in TRADES[results.manifest.job]:
+            print_sheet(f"{figure.title}: differences", contrasts_sheet(results, figure))
     print(f"Runs: {study.folder / 'runs.csv'}\nReport: {study.folder / 'report.html'}")
     if warn_of_gaps(results):
         raise typer.Exit(1)

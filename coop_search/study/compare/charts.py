@@ -12,7 +12,6 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure as Canvas
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
 
 from coop_search.study.compare.figures import Figure
 from coop_search.study.compare.results import Arm, Results, is_number, title_of, value_text
@@ -154,7 +153,7 @@ def _mark(panel: Axes, across: Interval, up: Interval, look: dict[str, Any]) -> 
 def _label(axis: Axis, figure: Figure) -> None:
     axis.set_label_text(figure.title)
     if figure.share:
-        axis.set_major_formatter(PercentFormatter(1.0))
+        axis.set_major_formatter(lambda share, _: f"{100 * share:z.4g}%")
 
 
 def _legend(

@@ -7,7 +7,7 @@ from typing import Any
 
 from coop_search.core.errors import CoopSearchError, InputError
 from coop_search.formats.study_store import Run
-from coop_search.study.compare.trial import LOST_WORKER, Cargo, Trial, fly, rehearse
+from coop_search.study.compare.trial import LOST_WORKER, Cargo, Trial, first_of_each_strategy, fly, rehearse
 
 CONNECT_S = 10
 FIRST_WORKER_S = 120
@@ -45,7 +45,7 @@ def _fly(client: Any, cargo: Cargo, trials: list[Trial]) -> Generator[Run, None,
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
         aboard = client.submit(pickle.loads, pickle.dumps(cargo), pure=False)
 
-    firsts = list({trial.key.strategy: trial for trial in trials}.values())
+    firsts = first_of_each_strategy(trials)
     one_per_host = {worker.rpartition(":")[0]: worker for worker in client.nthreads()}
     rehearsals = [
         client.submit(rehearse, aboard, firsts, workers=[worker], allow_other_workers=True, pure=False)

@@ -31,23 +31,20 @@ class Figure:
             return statistics.rate_interval(values)
         return Interval(*np.clip(statistics.mean_interval(values), 0, 1 if self.share else None).tolist())
 
-    def text(self, value: float, sign: str = "") -> str:
+    def text(self, value: float, like: float = 0.0, sign: str = "") -> str:
+        """With the decimals that give three significant digits to `like`, or else to the value."""
         if math.isnan(value):
             return UNKNOWN
-        return f"{value:{sign}.1%}" if self.share else number_text(value, sign)
-
-
-def number_text(value: float, sign: str = "") -> str:
-    """Three significant digits, or all those before the point."""
-    magnitude = math.floor(math.log10(abs(value))) if value else 0
-    return f"{value:{sign}.{min(max(2 - magnitude, 0), 8)}f}"
+        magnitude = math.floor(math.log10(abs(like or value or 1)))
+        return format(value, f"{sign}.1%" if self.share else f"{sign}.{min(max(2 - magnitude, 0), 8)}f")
 
 
 SEEN = Figure("seen_fraction", "Targets seen", 1, share=True, headline=True)
 TRACKED = Figure("tracked_fraction", "Targets tracked", 1, share=True, headline=True)
 MAP_ERROR = Figure("map_rmse", "Map error", -1, headline=True)
 SUCCESS = Figure("success", "Success", 1, share=True, headline=True, binary=True)
-ROUTE = Figure("route_length", "Route (m)", -1, headline=True)
+# A wrong early stop is short and quick, so a shorter route is not called better.
+ROUTE = Figure("route_length", "Route (m)", headline=True)
 FIGURES = (
     SEEN,
     TRACKED,
@@ -59,10 +56,11 @@ FIGURES = (
     SUCCESS,
     Figure("spl", "SPL", 1, headline=True),
     ROUTE,
-    Figure("route_length", "Route / shortest", -1, headline=True, per="shortest_length"),
+    Figure("route_length", "Route / shortest", headline=True, per="shortest_length"),
     Figure("shortest_length", "Shortest route (m)"),
-    Figure("search_time_s", "Search time (s)", -1),
+    Figure("search_time_s", "Search time (s)"),
 )
+TRADES = {"uav": (SEEN, MAP_ERROR), "source": (SUCCESS, ROUTE)}
 
 
 def figures_of(results: Results, headline: bool) -> list[Figure]:

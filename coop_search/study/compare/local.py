@@ -13,7 +13,7 @@ from typing import Any
 from joblib import Parallel, cpu_count, delayed
 
 from coop_search.formats.study_store import Run
-from coop_search.study.compare.trial import LOST_WORKER, Cargo, Trial, fly, rehearse
+from coop_search.study.compare.trial import LOST_WORKER, Cargo, Trial, first_of_each_strategy, fly, rehearse
 
 _aboard: list[Cargo] = []  # in a worker process
 
@@ -33,7 +33,7 @@ def fly_locally(cargo: Cargo, trials: list[Trial], jobs: int | None) -> Generato
         return pool(delayed(_with_cargo)(work, item) for item in items)
 
     with suppress(BrokenProcessPool):
-        list(in_workers(rehearse, [trials]))
+        list(in_workers(rehearse, [first_of_each_strategy(trials)]))
     waiting = {trial.key: trial for trial in trials}
     suspects = 0  # a dead worker takes its pool along, so the runs that were under way are tried one by one
     while waiting:

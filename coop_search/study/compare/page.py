@@ -1,9 +1,11 @@
 """The parts of a web page. They are built as a tree, so no text can become markup."""
 
 from base64 import b64encode
+from itertools import groupby
 from xml.etree.ElementTree import Element, tostring
 
-from coop_search.study.compare.tables import Sheet
+from coop_search.study.compare.results import title_of
+from coop_search.study.compare.tables import Cell, Sheet
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 STYLE = """
@@ -26,6 +28,7 @@ th { border-bottom: 1px solid #1d2430; vertical-align: bottom; }
 th, td { padding: 0.35rem 0.6rem; text-align: right; }
 td { border-bottom: 1px solid #eceff2; vertical-align: baseline; white-space: nowrap; }
 .label { text-align: left; white-space: normal; overflow-wrap: break-word; max-width: 24rem; }
+.point { background: #f3f7fa; border-bottom: none; }
 small { display: block; color: #566070; font-size: 0.76rem; line-height: 1.3; }
 .better { color: #00704f; font-weight: 600; }
 .worse { color: #b04300; font-weight: 600; }
@@ -51,15 +54,23 @@ def tag(name: str, *content: Element | str, kind: str = "", **attributes: str) -
 
 
 def table(sheet: Sheet) -> Element:
-    kinds = ["label" if column < sheet.labels else "" for column in range(len(sheet.header))]
-    head = tag("tr", *(tag("th", text, kind=kind) for text, kind in zip(sheet.header, kinds, strict=True)))
+    """Swept values head their group of rows, which keeps the table as narrow as without a sweep."""
+    keys, titles = sheet.header[: sheet.swept], sheet.header[sheet.swept :]
+    kinds = ["label" if column < sheet.labels - sheet.swept else "" for column in range(len(titles))]
+    head = tag("tr", *(tag("th", title, kind=kind) for title, kind in zip(titles, kinds, strict=True)))
     body = tag("tbody")
-    for row in sheet.rows:
-        body.append(line := tag("tr"))
-        for title, kind, (text, *notes) in zip(sheet.header, kinds, row, strict=True):
-            small = (tag("small", note) for note in notes if note)
-            line.append(tag("td", text, *small, kind=f"{kind} {text}" if title == "Verdict" else kind))
+    for values, rows in groupby(sheet.rows, lambda row: [cell.text for cell in row[: sheet.swept]]):
+        if keys:
+            point = title_of(dict(zip(keys, values, strict=True)))
+            body.append(tag("tr", tag("th", point, kind="label point", colspan=str(len(titles)))))
+        for row in rows:
+            body.append(tag("tr", *map(_cell, row[sheet.swept :], titles, kinds)))
     return tag("div", tag("table", tag("thead", head), body), kind="sheet")
+
+
+def _cell(cell: Cell, title: str, kind: str) -> Element:
+    notes = [tag("small", " · ".join(filter(None, (cell.interval, cell.spread))))] if cell.interval else []
+    return tag("td", cell.text, *notes, kind=f"{kind} {cell.text}" if title == "Verdict" else kind)
 
 
 def picture(svg: str, title: str, caption: str) -> Element:

@@ -77,4 +77,5 @@ def _literal(text: str) -> str:
 
 def _spread(arm: Arm, figure: Figure) -> str:
     values = arm.values(figure.name)
-    return f"{figure.text(float(values.mean()))} ± {figure.text(deviation(values))}"
+    mean = float(values.mean())
+    return f"{figure.text(mean)} ± {figure.text(deviation(values), mean)}"

@@ -55,13 +55,13 @@ def _sections(results: Results) -> Iterator[Element]:
         yield tag("ul", *findings, kind="findings")
 
     yield tag("h2", "Means")
-    yield table(means_sheet(results, main))
-    yield tag("p", MEANS_NOTE[manifest.job] + ORACLE_NOTE * (ORACLE in manifest.strategies), kind="note")
-    yield folded("The other figures", table(means_sheet(results, others)))
     if results.swept_keys:
         caption = f"Means with 95% intervals. At most {charts.SWEEP_ROWS} rows of charts are drawn."
         yield picture(svg_of(charts.draw_sweep, results, main), "The sweep", caption)
-    else:
+    yield table(means_sheet(results, main))
+    yield tag("p", MEANS_NOTE[manifest.job] + ORACLE_NOTE * (ORACLE in manifest.strategies), kind="note")
+    yield folded("The other figures", table(means_sheet(results, others)))
+    if not results.swept_keys:
         yield from _charts(results, results.flown_arms[0], main)
 
     if tests := list(_tests(results, main)):
@@ -83,9 +83,9 @@ def _scope(results: Results) -> str:
 
 
 def _finding(results: Results, figure: Figure) -> Iterator[Element]:
-    """The leader against the runner-up, the oracle aside. Routes alone would crown an early wrong stop."""
+    """The leader against the runner-up, the oracle aside."""
     rivals = [arm for arm in results.flown_arms[0] if arm.strategy != ORACLE]
-    if len(rivals) < 2 or figure.name == ROUTE.name:
+    if len(rivals) < 2 or not figure.better:
         return
     best, second = sorted(rivals, key=lambda arm: -figure.better * figure.estimate(arm).value)[:2]
     for one in contrasts(results, figure):

@@ -3,10 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from coop_search.study.compare.figures import UNKNOWN, Contrast, Figure, contrasts
-from coop_search.study.compare.results import Results
+from coop_search.study.compare.results import Arm, Results
 from coop_search.study.compare.statistics import ALPHA, Interval, deviation
 
 LISTED_SEEDS = 8
@@ -22,21 +23,17 @@ class Sheet(NamedTuple):
     header: list[str]
     rows: list[list[Cell]]
     labels: int  # the leading columns, which hold names and not numbers
+    swept: int = 0  # of those, the ones that hold swept values
 
 
 def means_sheet(results: Results, figures: list[Figure]) -> Sheet:
     rows = []
     for arm in results.arms:
-        row = [*map(Cell, results.swept_values(arm.point)), Cell(arm.strategy)]
-        row.append(Cell(f"{len(arm.runs)} (+{arm.failed} failed)" if arm.failed else str(len(arm.runs))))
-        for figure in figures:
-            cell = _cell(figure.estimate(arm), figure.text) if arm.runs else Cell(UNKNOWN)
-            if len(arm.runs) > 1 and not (figure.binary or figure.per):
-                cell = cell._replace(spread=f"sd {figure.text(deviation(arm.values(figure.name)))}")
-            row.append(cell)
-        rows.append(row)
+        count = f"{len(arm.runs)} (+{arm.failed} failed)" if arm.failed else str(len(arm.runs))
+        names = map(Cell, [*results.swept_values(arm.point), arm.strategy, count])
+        rows.append([*names, *(_mean_cell(arm, figure) for figure in figures)])
     labels = [*results.swept_keys, "Strategy"]
-    return Sheet([*labels, "Runs", *(figure.title for figure in figures)], rows, len(labels))
+    return Sheet([*labels, "Runs", *(figure.title for figure in figures)], rows, len(labels), len(labels) - 1)
 
 
 def contrasts_sheet(results: Results, figure: Figure) -> Sheet:
@@ -51,7 +48,7 @@ def contrasts_sheet(results: Results, figure: Figure) -> Sheet:
         rows.append(
             [
                 *map(Cell, [*names, verdict(one, figure), str(one.pairs)]),
-                _cell(one.difference, lambda value: figure.text(value, "+").replace("%", " pt")),
+                _difference_cell(one, figure),
                 _cell(one.ratio, lambda value: UNKNOWN if math.isnan(value) else f"{value:.2f}"),
                 *(Cell(p_text(p)) for p in p_values),
             ]
@@ -59,7 +56,7 @@ def contrasts_sheet(results: Results, figure: Figure) -> Sheet:
     labels = [*results.swept_keys, "Strategy"] if by_strategy else ["Setting"]
     labels += ["Against", "Verdict"]
     tests = ["p, McNemar", "p, Holm"] if figure.binary else ["p, paired", "p, Holm", "p, two-sample"]
-    return Sheet([*labels, "Pairs", "Difference", "Ratio", *tests], rows, len(labels))
+    return Sheet([*labels, "Pairs", "Difference", "Ratio", *tests], rows, len(labels), len(labels) - 3)
 
 
 def failures_sheet(results: Results) -> Sheet:
@@ -106,6 +103,20 @@ def p_text(p: float) -> str:
     if math.isnan(p):
         return UNKNOWN
     return f"{p:.3f}" if p >= 0.001 else f"{p:.1e}" if p >= 1e-16 else "<1e-16"
+
+
+def _mean_cell(arm: Arm, figure: Figure) -> Cell:
+    if not arm.runs:
+        return Cell(UNKNOWN)
+    estimate = figure.estimate(arm)
+    text = partial(figure.text, like=estimate.value)
+    spread = len(arm.runs) > 1 and not (figure.binary or figure.per)
+    return _cell(estimate, text)._replace(spread=f"sd {text(deviation(arm.values(figure.name)))}" * spread)
+
+
+def _difference_cell(contrast: Contrast, figure: Figure) -> Cell:
+    like = figure.estimate(contrast.base).value
+    return _cell(contrast.difference, lambda value: figure.text(value, like, "+").replace("%", " pt"))
 
 
 def _cell(interval: Interval, text: Callable[[float], str]) -> Cell:

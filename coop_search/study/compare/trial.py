@@ -94,9 +94,13 @@ def fly(cargo: Cargo, trial: Trial) -> Run:
         return Run(trial.key, error=explain(error))
 
 
-def rehearse(cargo: Cargo, trials: list[Trial]) -> None:
-    """Fly each strategy's first steps, so that one process compiles and the others find it on disk."""
-    for key in {trial.key.strategy: trial.key for trial in trials}.values():
+def first_of_each_strategy(trials: list[Trial]) -> list[RunKey]:
+    return list({trial.key.strategy: trial.key for trial in reversed(trials)}.values())
+
+
+def rehearse(cargo: Cargo, keys: list[RunKey]) -> None:
+    """Fly the first steps of these runs, so that one process compiles and the others find it on disk."""
+    for key in keys:
         try:
             for _ in islice(cargo.mission(key).start()[0].steps(), REHEARSAL_STEPS):
                 pass
