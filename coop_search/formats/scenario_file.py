@@ -99,14 +99,16 @@ class ScenarioDraft:
 
     @contextmanager
     def blame(self) -> Iterator[None]:
-        """Add to any setting's error the place where its key was written."""
+        """Add to any setting's error the place where its key was written, or the file that it is about."""
         try:
             yield
         except SettingError as error:
             related = [key for key in self.places if f"{error.key}.".startswith(f"{key}.")]
             related += [key for key in self.places if key.startswith(f"{error.key}.")]
             place = self.places.get(error.key) or (self.places[related[-1]] if related else self.source)
-            raise InputError(f"{place}: {error}") from None
+            section = self.settings.get(error.key.removesuffix(".file"))
+            file = section.get("file") if isinstance(section, dict) else None
+            raise InputError(f"{file if isinstance(file, Path) else place}: {error}") from None
 
 
 def _fault(error: Exception) -> str:

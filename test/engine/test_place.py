@@ -149,7 +149,7 @@ def test_every_real_file_opens_or_is_refused_for_its_reason(shared_data):
     assert len(files) > len(REFUSED)
     for key, path in files:
         if path.name in REFUSED:
-            with pytest.raises(InputError, match=REFUSED[path.name]):
+            with pytest.raises(InputError, match=f"{path.name}: .*{REFUSED[path.name]}"):
                 open_mission("chatsworth", {key: path})
         else:
             mission = open_mission("chatsworth", {key: path})

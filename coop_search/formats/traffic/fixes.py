@@ -52,13 +52,26 @@ class Fixes:
         vehicles[:] = ranks[vehicles]
         times_s -= times_s.min()
         times_s.round(6, out=times_s)
-        in_time_order = (times_s[1:] >= times_s[:-1]).all()
-        order = vehicles.argsort(kind="stable") if in_time_order else np.lexsort((times_s, vehicles))
-        order = order.astype(np.int32)
-        vehicles[:] = vehicles[order]
+        counts = np.bincount(vehicles)
+        order = vehicles  # lends its memory, which sets the size of file that fits
+        order[:] = (
+            _stable_order(vehicles)
+            if (times_s[1:] >= times_s[:-1]).all()
+            else np.lexsort((times_s, vehicles))
+        )
         for column in (times_s, points[:, 0], points[:, 1]):
             column[:] = column[order]
+        vehicles[:] = np.arange(len(counts), dtype=np.int32).repeat(counts)
         return vehicles, times_s, points
+
+
+def _stable_order(vehicles: VehicleNumbers) -> VehicleNumbers:
+    """A stable argsort that needs no workspace: each index sorts as the low half of a word."""
+    words = np.arange(len(vehicles), dtype="<i8")
+    indices, keys = words.view("<i4").reshape(-1, 2).T
+    keys[:] = vehicles
+    words.sort()
+    return indices
 
 
 def check_pace(count: int, file: BinaryIO) -> None:
