@@ -1,6 +1,7 @@
 """What source searchers are told: the area, the team and some bounds, but neither the seed nor the field."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +12,9 @@ from coop_search.core.arrays import Floats
 from coop_search.core.source_scenario import SourceScenario
 
 DEFAULT_ROBOTS = 4
+
+Layers = tuple[Floats, ...]  # of a network; each has a row for each input, then one of biases
+Weights = Mapping[str, Layers]  # the action network of each trained strategy
 
 
 @dataclass(frozen=True)
@@ -33,13 +37,15 @@ class SourceBriefing:
     altitude_range: tuple[float, float]
     stop_radius: float
     confidence: float
+    min_pace: float
+    weights: Weights | None  # the user's own
 
     @classmethod
-    def of(cls, scenario: SourceScenario) -> Self:
+    def of(cls, scenario: SourceScenario, weights: Weights | None = None) -> Self:
         team, size_m, altitudes_m = scenario.team, scenario.area.size_m, scenario.prior.altitude_m
         width_m, height_m = size_m if isinstance(size_m, tuple) else (size_m, size_m)
         side_m = max(width_m, height_m)
-        lowest_m, highest_m = altitudes_m or (0.05 * side_m, 0.2 * side_m)
+        lowest_m, highest_m = altitudes_m or (0.05 * side_m, 0.15 * side_m)
         return cls(
             robots=tuple(f"robot_{i}" for i in range(team.count or len(team.starts_m) or DEFAULT_ROBOTS)),
             corner_m=scenario.area.corner_m,
@@ -57,6 +63,8 @@ class SourceBriefing:
             altitude_range=(lowest_m / side_m, highest_m / side_m),
             stop_radius=(scenario.stop.radius_m or 0.05 * side_m) / side_m,
             confidence=scenario.stop.confidence,
+            min_pace=scenario.dhp.min_pace,
+            weights=weights,
         )
 
     @property

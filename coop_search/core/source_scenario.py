@@ -62,10 +62,10 @@ class PriorSettings(Settings):
 
     max_sources: int = Field(6, ge=1, le=16, description="Most sources that a model of the field holds")
     decoy_ratio: tuple[Ratio, Ratio] = Field(
-        (0.1, 0.8), description="Least and most that another source may have of the target's intensity"
+        (0.1, 0.6), description="Least and most that another source may have of the target's intensity"
     )
     altitude_m: tuple[Length, Length] | None = Field(
-        None, description="Lowest and highest that the sources may be; 0.05 and 0.2 of the longer side"
+        None, description="Lowest and highest that the sources may be; 0.05 and 0.15 of the longer side"
     )
 
 
@@ -74,12 +74,18 @@ class StopSettings(Settings):
         None, description="How near to the target every robot must stop; 0.05 of the longer side"
     )
     confidence: float = Field(
-        0.97, ge=0.5, le=1, description="dhp and bayes stop once success is at least this probable"
+        0.85, ge=0.5, lt=1, description="dhp and bayes stop once their estimate has this share of the belief"
     )
 
 
 class DhpSettings(Settings):
     file: Path | None = Field(None, description="Weights made by `coop-search train`; by default the bundled")
+    min_pace: float = Field(
+        0.0,
+        ge=0,
+        le=1,
+        description="Least share of top speed at which dhp drives a robot; 1 is the quickest search",
+    )
 
 
 class SourceScenario(Scenario):

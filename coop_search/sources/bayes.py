@@ -1,67 +1,118 @@
 """Search on the posterior: the stop rule that `bayes` and `dhp` share, and `bayes` itself."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
-from coop_search.core.arrays import Floats
+from coop_search.core.arrays import Bools, Floats
 from coop_search.core.source_briefing import SourceBriefing
 from coop_search.sources.gathering import gather
 from coop_search.sources.posterior import Posterior
 from coop_search.sources.strategy import Decision, Estimate, Picture, SourceStrategy
 
-KERNEL = 0.3
+CLUSTER_WIDTH = 0.2
+RIVAL_RADII = 1.5  # a hypothesis whose target is this many stop radii from the estimate is its rival
+SHARP_ERRORS, PARKING_ERRORS = 1.7, 2.9  # multiples of the estimate's RMS error, against the stop radius
+ARRIVED_RADII = 0.4
+RECALL_SHARE = 0.6  # of the allowed doubt: a scout turns back only once the doubt is well under it
+SPARE_STEPS = 15
 
 
-def distances(points: Floats, others: Floats) -> Floats:
-    return np.hypot(points[:, :1] - others[:, 0], points[:, 1:] - others[:, 1])
+class Errand(NamedTuple):
+    """What each robot is after: the whole belief, or for a scout only the rivals."""
+
+    weights: Floats  # of the hypotheses, a row for each robot
+    aims: Floats  # the most probable place under each row
+    scouting: Bools
+    steered: Bools  # False for a robot that is parking
+    doubt: float
 
 
-def densest(points: Floats, width: float) -> Floats:
-    """The centre of the densest cluster."""
-    x, y = points.T / width
-    weights = np.maximum(1 - (x[:, None] - x) ** 2 - (y[:, None] - y) ** 2, 0)
-    near = weights[weights.sum(1).argmax()] ** 2
-    return near @ points / near.sum()
+def densest(points: Floats, weights: Floats) -> Floats:
+    """The centre of the heaviest cluster."""
+    x, y = points.T / CLUSTER_WIDTH
+    nearness = np.maximum(1 - (x[:, None] - x) ** 2 - (y[:, None] - y) ** 2, 0)
+    members = nearness[(nearness @ weights * (weights > 1e-3 * weights.max())).argmax()] ** 2 * weights
+    return members @ points / members.sum()
 
 
 class BayesSearch(SourceStrategy):
-    """Every robot steers straight at the most probable place of the target."""
+    """Every robot steers straight at the most probable place of the target.
+
+    The team stops once it is there, the place is known sharply enough, and rival places hold little of the
+    belief. If they hold too much when the first robot arrives, a scout drives towards them until they fall or win.
+    """
 
     def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:
         super().__init__(briefing, random)
         self.posterior = Posterior(briefing, random)
+        self._centre = np.full(2, np.inf)
+        self._doubt = 1.0  # the rivals' share of the belief, smoothed
         self._scout: str | None = None
 
-    def steer(self, picture: Picture, centre: Floats) -> Floats:
-        return np.tile(centre, (len(picture.robots), 1))
+    def steer(self, picture: Picture, errand: Errand) -> Floats:
+        """Goals for the robots that are not parking. This is all that `dhp` changes."""
+        return errand.aims
 
     def decide(self, picture: Picture) -> Decision:
-        self.posterior.update(picture)
-        briefing, targets = self.briefing, self.posterior.targets
-        centre = densest(targets, KERNEL)
-        errors = np.hypot(*(targets - centre).T)
-        estimates = (Estimate(*centre),)
-        if (
-            distances(targets, picture.positions).max(1) <= briefing.stop_radius
-        ).mean() >= briefing.confidence:
-            return Decision(picture.positions, True, estimates)
+        briefing, posterior, radius = self.briefing, self.posterior, self.briefing.stop_radius
+        posterior.update(picture)
+        centre = densest(posterior.targets, posterior.weights)
+        offsets = np.hypot(*(posterior.targets - centre).T)
+        rivals = posterior.weights * (offsets > RIVAL_RADII * radius)
+        self._weigh_doubt(centre, rivals.sum())
+        allies = posterior.weights - rivals + 1e-300
+        error = math.sqrt(allies @ (offsets**2 + posterior.variances) / allies.sum())
+        estimates = self._estimates(centre, offsets, int(allies.argmax()))
+
+        parking, parked = gather(briefing, picture.positions, centre, radius - PARKING_ERRORS * error)
         ranges = np.hypot(*(picture.positions - centre).T)
-        rivals = errors > 2 * briefing.stop_radius
-        doubt = np.sort(errors[~rivals])[int(0.9 * (~rivals).sum())] if not rivals.all() else 1.0
-        parked, _ = gather(briefing, picture.positions, centre, briefing.stop_radius - doubt)
-        near = ranges < briefing.stop_radius + briefing.stride
-        goals = np.where(near[:, None], parked, self.steer(picture, centre))
-        if rivals.mean() <= (1 - briefing.confidence) / 2 or self._scout not in picture.robots:
-            self._scout = None
-        if (
-            self._scout is None
-            and rivals.mean() > 1 - briefing.confidence
-            and ranges.min() < briefing.stop_radius / 2
-        ):
-            self._scout, self._left = picture.robots[ranges.argmin()], centre
-        if self._scout is not None and np.hypot(*(centre - self._left)) > 2 * briefing.stop_radius:
-            self._scout = None
-        if self._scout is not None:
-            goals[picture.robots.index(self._scout)] = densest(targets[rivals], KERNEL)
-        elif rivals.mean() > 1 - briefing.confidence and near.any():
-            goals[ranges.argmin()] = centre
+        doubtful = self._doubt > 1 - briefing.confidence
+        sharp = posterior.settled and SHARP_ERRORS * error < radius
+        out_of_time = (picture.steps_left - SPARE_STEPS) * briefing.stride < 1.2 * ranges.max()
+        if out_of_time or (parked and sharp and not doubtful):
+            return Decision(parking, parked, estimates)
+
+        near = ranges < radius + briefing.stride + briefing.separation_m / briefing.side_m
+        errand = self._errand(picture, rivals, ranges, near)
+        goals = np.where(errand.steered[:, None], self.steer(picture, errand), parking)
+        leader = ranges.argmin()
+        if near[leader] and self._scout is None and (doubtful or not sharp):
+            east, north = picture.positions[leader] - centre
+            bearing_rad = math.atan2(north, east) + 0.8  # a circuit of the peak sharpens the estimate
+            circuit = 0.7 * radius * np.array([math.cos(bearing_rad), math.sin(bearing_rad)])
+            goals[leader] = centre if doubtful else centre + circuit
         return Decision(goals, False, estimates)
+
+    def _weigh_doubt(self, centre: Floats, rival_share: float) -> None:
+        if math.dist(centre, self._centre) > RIVAL_RADII * self.briefing.stop_radius:
+            self._scout, self._doubt = None, max(rival_share, 0.2)
+        self._centre, self._doubt = centre, (self._doubt + rival_share) / 2
+
+    def _errand(self, picture: Picture, rivals: Floats, ranges: Floats, near: Bools) -> Errand:
+        """Send out or recall the scout, and say who is after what."""
+        briefing, count, allowed = self.briefing, len(picture.robots), 1 - self.briefing.confidence
+        if self._doubt <= RECALL_SHARE * allowed or not rivals.any() or self._scout not in picture.robots:
+            self._scout = None
+        weights, aims = np.tile(self.posterior.weights, (count, 1)), np.tile(self._centre, (count, 1))
+        scouting = np.zeros(count, bool)
+        arrived = (
+            ranges.min() < ARRIVED_RADII * briefing.stop_radius + briefing.separation_m / briefing.side_m
+        )
+        if self._scout is not None or (arrived and self._doubt > allowed and rivals.any()):
+            aim = densest(self.posterior.targets, rivals)
+            if self._scout is None:
+                self._scout = picture.robots[
+                    np.where(near, np.hypot(*(picture.positions - aim).T), np.inf).argmin()
+                ]
+            scout = picture.robots.index(self._scout)
+            weights[scout], aims[scout], scouting[scout] = rivals / rivals.sum(), aim, True
+        return Errand(weights, aims, scouting, scouting | ~near, self._doubt)
+
+    def _estimates(self, centre: Floats, offsets: Floats, best: int) -> tuple[Estimate, ...]:
+        reaches = np.sqrt(offsets**2 + 3 * self.posterior.variances)
+        order = reaches.argsort()
+        radius = reaches[order[np.searchsorted(self.posterior.weights[order].cumsum(), 0.95)]]
+        target, *others = self.posterior.sources(best)
+        return Estimate(centre[0], centre[1], target.intensity, radius), *others

@@ -33,7 +33,7 @@ class Controller:
             raise CoopSearchError(
                 f"{name}.decide must give a finite goal, x and y, for each robot of the picture"
             )
-        if now_s >= (self._briefing.last_step - 0.5) * self._briefing.step_s:
+        if picture.steps_left <= 0:
             return [Orders(header, ()), estimates]
         goals_m = self._briefing.to_metres(np.clip(decision.goals, 0, self._briefing.extent)).tolist()
         goals = tuple(

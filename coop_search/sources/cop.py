@@ -49,4 +49,5 @@ class RobotCop:
         rows = self._rows[: len(self._known)]
         rows.flags.writeable = False
         positions = self._briefing.to_sides(np.reshape(positions_m, (-1, 2)))
-        return Picture(robots, positions, levels, rows[:, :2], rows[:, 2])
+        steps_left = self._briefing.last_step - round(now_s / self._briefing.step_s)
+        return Picture(robots, positions, levels, rows[:, :2], rows[:, 2], steps_left)

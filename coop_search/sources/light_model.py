@@ -8,33 +8,16 @@ Samples have four rows: x, y, 1 / mean reading, and the number of readings in th
 """
 
 import math
-from typing import NamedTuple, Self
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
-from coop_search.core.source_briefing import SourceBriefing
-from coop_search.sources.strategy import Picture
+from coop_search.sources.strategy import Estimate, Picture
 
 COUNT, ALTITUDE, FIRST = 0, 1, 2
-
-
-class Bounds(NamedTuple):
-    """The prior, which is uniform within these. Altitudes and ratios of intensity are logarithms."""
-
-    width: float
-    height: float
-    lowest: float
-    highest: float
-    dimmest: float
-    brightest: float
-    max_sources: int
-
-    @classmethod
-    def of(cls, briefing: SourceBriefing) -> Self:
-        lowest, highest, dimmest, brightest = map(math.log, (*briefing.altitude_range, *briefing.decoy_range))
-        return cls(*briefing.extent, lowest, highest, dimmest, brightest, briefing.max_sources)
+GAIN = 3  # among the derivatives
+NOISE_FLOOR = 5e-5  # readings without noise are taken to be this exact
 
 
 class SampleGrid:
@@ -46,11 +29,14 @@ class SampleGrid:
         self._columns: dict[tuple[float, float], int] = {}
         self._sums = np.zeros((4, 64))
         self._taken = 0
+        self.unit = 0.0  # of the samples: the first reading
 
     def update(self, picture: Picture) -> Floats:
         """Take the picture's new readings, and return all samples."""
-        places, readings = picture.places[self._taken :].tolist(), picture.readings[self._taken :].tolist()
-        for (x, y), reading in zip(places, readings, strict=True):
+        self.unit = self.unit or float(picture.readings[0])
+        # Single precision drops the rounding that depends on the unit, so a brighter field gives the same run.
+        readings = (picture.readings[self._taken :] / self.unit).astype(np.float32).tolist()
+        for (x, y), reading in zip(picture.places[self._taken :].tolist(), readings, strict=True):
             column = self._columns.setdefault((x // self._cell, y // self._cell), len(self._columns))
             if column == self._sums.shape[1]:
                 self._sums = np.hstack([self._sums, np.zeros_like(self._sums)])
@@ -86,16 +72,11 @@ def misfit_and_gain(model: Floats, samples: Floats, light: Floats) -> tuple[floa
 
 
 @compiled
-def misfits(models: Floats, samples: Floats) -> Floats:
-    light, found = np.empty(samples.shape[1]), np.empty(len(models))
-    for m in range(len(models)):
-        found[m] = misfit_and_gain(models[m], samples, light)[0]
-    return found
-
-
-@compiled
 def normal_equations(model: Floats, samples: Floats, light: Floats) -> tuple[Floats, Floats]:
-    """J'J and J'r of the relative errors r, by the model's entries after its count."""
+    """J'J and J'r of the relative errors r, by the model's entries after its count.
+
+    The first source's intensity stays 1, so its place is taken by the overall gain.
+    """
     size, gain = 1 + 3 * int(model[COUNT]), misfit_and_gain(model, samples, light)[1]
     altitude_squared = math.exp(2 * model[ALTITUDE])
     rows = np.zeros((size + 1, len(light)))  # J', then r
@@ -113,39 +94,10 @@ def normal_equations(model: Floats, samples: Floats, light: Floats) -> tuple[Flo
             rows[at, i] = 2 * east * part * nearness
             rows[at + 1, i] = 2 * north * part * nearness
             rows[at + 2, i] = part
+    for i in range(len(light)):
+        rows[GAIN, i] = rows[size, i] + math.sqrt(samples[3, i])
     products = rows @ rows.T
     return products[:size, :size], products[size, :size]
-
-
-@compiled
-def factorise(matrix: Floats) -> None:
-    """Replace the lower triangle by its Cholesky factor L. LAPACK's call would cost more than the work."""
-    for row in range(len(matrix)):
-        for column in range(row + 1):
-            rest = matrix[row, column]
-            for k in range(column):
-                rest -= matrix[row, k] * matrix[column, k]
-            matrix[row, column] = (
-                rest / matrix[column, column] if column < row else math.sqrt(max(rest, 1e-12))
-            )
-
-
-@compiled
-def solve_lower(factor: Floats, vector: Floats) -> None:
-    """Replace the vector v by the solution of L x = v."""
-    for row in range(len(vector)):
-        for k in range(row):
-            vector[row] -= factor[row, k] * vector[k]
-        vector[row] /= factor[row, row]
-
-
-@compiled
-def solve_upper(factor: Floats, vector: Floats) -> None:
-    """Replace the vector v by the solution of L' x = v."""
-    for row in range(len(vector) - 1, -1, -1):
-        vector[row] /= factor[row, row]
-        for k in range(row):
-            vector[k] -= factor[row, k] * vector[row]
 
 
 @compiled
@@ -163,6 +115,21 @@ def put_brightest_first(model: Floats) -> None:
 
 
 @compiled
-def copy_model(source: Floats, copy: Floats) -> None:
-    for i in range(len(source)):
-        copy[i] = source[i]
+def add_source(model: Floats, x: float, y: float, log_intensity: float) -> None:
+    at = FIRST + 3 * int(model[COUNT])
+    model[at], model[at + 1], model[at + 2] = x, y, log_intensity
+    model[COUNT] += 1
+
+
+@compiled
+def remove_source(model: Floats, at: int) -> None:
+    model[COUNT] -= 1
+    for part in range(3):
+        model[at + part] = model[FIRST + 3 * int(model[COUNT]) + part]
+
+
+def sources_of(model: Floats, samples: Floats, unit: float) -> list[Estimate]:
+    """The model's sources, the brightest first, with intensities in the unit of the readings."""
+    gain = unit * misfit_and_gain(model, samples, np.empty(samples.shape[1]))[1]
+    sources = model[FIRST : FIRST + 3 * int(model[COUNT])].reshape(-1, 3).tolist()
+    return [Estimate(x, y, gain * math.exp(log)) for x, y, log in sorted(sources, key=lambda row: -row[2])]

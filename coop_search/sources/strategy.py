@@ -17,6 +17,7 @@ class Picture(NamedTuple):
     levels: Floats  # each robot's latest reading
     places: Floats  # where every reading so far was taken; later pictures only add rows
     readings: Floats  # all above 0
+    steps_left: int
 
 
 class Estimate(NamedTuple):
