@@ -58,7 +58,10 @@ def compare(
     if figures := figures_of(results, headline=True):
         print_sheet(f"{results.manifest.name}: means, with 95% intervals", means_sheet(results, figures))
         for figure in TRADES[results.manifest.job]:
-            print_sheet(f"{figure.title}: differences", contrasts_sheet(results, figure))
+            sheet = contrasts_sheet(results, figure).without(
+                "Pairs", "p, paired", "p, McNemar", "p, two-sample"
+            )
+            print_sheet(f"{figure.title}: paired differences", sheet)
     print(f"Runs: {study.folder / 'runs.csv'}\nReport: {study.folder / 'report.html'}")
     if warn_of_gaps(results):
         raise typer.Exit(1)
@@ -102,14 +105,17 @@ def print_sheet(title: str, sheet: "Sheet") -> None:
     if not sheet.rows:
         return
     console, unbounded = Console(), Console(width=10_000)
-    for gap in (" ", "\n"):
+    for interval in (" ({})", "\n{}"):
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for column, name in enumerate(sheet.header):
             table.add_column(
                 Text(name), justify="left" if column < sheet.labels else "right", overflow="fold"
             )
         for row in sheet.rows:
-            table.add_row(*(Text.assemble(text, (span and f"{gap}({span})", "dim")) for text, span, _ in row))
+            table.add_row(
+                *(Text.assemble(text, (span and interval.format(span), "dim")) for text, span, _ in row)
+            )
         if not console.is_terminal or unbounded.measure(table).maximum <= console.width:
             break
-    (console if console.is_terminal else unbounded).print(Text(title, "bold"), table, "")
+    (console if console.is_terminal else unbounded).print(Text(title, "bold"), table)
+    print()

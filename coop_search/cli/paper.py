@@ -53,12 +53,13 @@ def reproduce(
     for study, (scenario, file) in zip(studies, parts, strict=True):
         results = carry_out(study, jobs, scheduler)
         title = paper.TITLES[scenario] + (", on the given traffic" if file else "")
-        means, tests = paper.beside_paper(results, scenario), paper.paper_tests(results)
-        print_sheet(f"{title} (mean ± standard deviation)", means)
-        print_sheet("The paper's tests, two-sided", tests)
+        print(f"{title}\n")
+        text.append(f"## {title}\n")
+        for caption, sheet in paper.beside_paper(results, scenario).items():
+            print_sheet(caption, sheet)
+            text += [f"{caption}\n", paper.markdown(sheet)]
         print(f"Report: {study.folder / 'report.html'}\n", flush=True)
         if warn_of_gaps(results):
             raise typer.Exit(1)
-        text += [f"## {title}\n", paper.markdown(means), paper.markdown(tests)]
     replace_text(out / "tables.md", "\n".join(text))
     print(f"Tables: {out / 'tables.md'}")

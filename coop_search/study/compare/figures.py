@@ -21,6 +21,7 @@ class Figure:
     share: bool = False
     headline: bool = False
     binary: bool = False
+    most: float = math.inf
     per: str | None = None  # the figure by whose pooled mean this one's is divided
 
     def estimate(self, arm: Arm) -> Interval:
@@ -29,7 +30,9 @@ class Figure:
             return statistics.ratio_interval(values, arm.values(self.per))
         if self.binary:
             return statistics.rate_interval(values)
-        return Interval(*np.clip(statistics.mean_interval(values), 0, 1 if self.share else None).tolist())
+        return Interval(
+            *np.clip(statistics.mean_interval(values), 0, 1 if self.share else self.most).tolist()
+        )
 
     def text(self, value: float, like: float = 0.0, sign: str = "") -> str:
         """With the decimals that give three significant digits to `like`, or else to the value."""
@@ -54,7 +57,7 @@ FIGURES = (
     Figure("coverage", "Coverage", 1, share=True),
     Figure("max_idle_s", "Longest idle (s)", -1),
     SUCCESS,
-    Figure("spl", "SPL", 1, headline=True),
+    Figure("spl", "SPL", 1, headline=True, most=1),
     ROUTE,
     Figure("route_length", "Route / shortest", headline=True, per="shortest_length"),
     Figure("shortest_length", "Shortest route (m)"),

@@ -49,7 +49,7 @@ def held_inputs(mission: Mission[Any]) -> dict[str, Any]:
 def describe(mission: Mission[Any]) -> dict[str, str]:
     """Each setting by its dotted key. Files count by their content, so they may be moved but not changed."""
     settings = {key: text for key, text in _flatten(mission.scenario, "") if key not in LABELS}
-    held = {name: value for name, value in held_inputs(mission).items() if value is not None}
+    held = {name: value for name, value in held_inputs(mission).items() if not isinstance(value, bool | None)}
     return settings | {f"the {name}": f"content {digest(value)}" for name, value in held.items()}
 
 

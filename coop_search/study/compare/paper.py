@@ -30,39 +30,51 @@ TABLES = {
 TITLES = {"chatsworth": "Table I: Chatsworth", "sparse": "Table II: sparse"}
 
 
-def beside_paper(results: Results, scenario: str) -> Sheet:
-    """Means ± standard deviations. Map errors compare only as ratios to that of `uniform`."""
-    published, arms = TABLES[scenario], {arm.strategy: arm for arm in results.flown_arms.get(0, [])}
+def beside_paper(results: Results, scenario: str) -> dict[str, Sheet]:
+    """By title: the table's two halves, and the paper's tests."""
+    arms = {arm.strategy: arm for arm in results.flown_arms.get(0, [])}
+    return {
+        "Targets seen (mean ± standard deviation)": _seen_sheet(arms, TABLES[scenario]),
+        "Final map error (the scales differ: compare the ratios to uniform)": _error_sheet(
+            arms, TABLES[scenario]
+        ),
+        "Two-sample t-tests (two-sided)": _tests_sheet(arms),
+    }
+
+
+def _seen_sheet(arms: dict[str, Arm], published: dict[str, Published]) -> Sheet:
     rows = []
     for name, arm in arms.items():
-        seen, error, error_ratio = "", "", ""
-        if paper := published.get(name):
-            seen, error = "{:.1%} ± {:.1%}".format(*paper.seen), "{:.2f} ± {:.2f}".format(*paper.map_error)
-            error_ratio = f"{paper.map_error[0] / published['uniform'].map_error[0]:.2f}"
-        ours = [_spread(arm, figure) for figure in (SEEN, TRACKED, MAP_ERROR)]
-        ratio = UNKNOWN
-        if "uniform" in arms:
-            ratio = f"{MAP_ERROR.estimate(arm).value / MAP_ERROR.estimate(arms['uniform']).value:.2f}"
+        paper = "{:.1%} ± {:.1%}".format(*published[name].seen) if name in published else ""
         rows.append(
-            list(map(Cell, [name, str(len(arm.runs)), *ours[:2], seen, ours[2], error, ratio, error_ratio]))
+            list(map(Cell, [name, str(len(arm.runs)), _spread(arm, SEEN), _spread(arm, TRACKED), paper]))
         )
-    header = ["Strategy", "Runs", "Seen", "Tracked", "Paper: seen", "Map error", "Paper: error"]
-    return Sheet([*header, "Error ratio", "Paper: ratio"], rows, 1)
+    return Sheet(["Strategy", "Runs", "Seen", "Tracked", "Paper"], rows, 1)
 
 
-def paper_tests(results: Results) -> Sheet:
-    """The paper's two-sample t-tests, of `gp` against each of the other two; here two-sided."""
-    arms = {arm.strategy: arm for arm in results.flown_arms.get(0, [])}
+def _error_sheet(arms: dict[str, Arm], published: dict[str, Published]) -> Sheet:
+    means, rows = {name: MAP_ERROR.estimate(arm).value for name, arm in arms.items()}, []
+    for name, arm in arms.items():
+        ratio = f"{means[name] / means['uniform']:.2f}" if means.get("uniform") else UNKNOWN
+        paper = ["", ""]
+        if name in published:
+            mean, spread = published[name].map_error
+            paper = [f"{mean:.2f} ± {spread:.2f}", f"{mean / published['uniform'].map_error[0]:.2f}"]
+        rows.append(list(map(Cell, [name, _spread(arm, MAP_ERROR), ratio, *paper])))
+    return Sheet(["Strategy", "Map error", "Ratio", "Paper", "Paper's ratio"], rows, 1)
+
+
+def _tests_sheet(arms: dict[str, Arm]) -> Sheet:
     figures, rows = (SEEN, TRACKED, MAP_ERROR), []
     for name in STRATEGIES[:2]:
         if {name, "gp"} <= arms.keys():
-            row = [Cell(f"gp against {name}")]
+            row = [Cell(name)]
             for figure in figures:
                 ours, theirs = arms["gp"].values(figure.name), arms[name].values(figure.name)
                 direction = "higher" if ours.mean() > theirs.mean() else "lower"
                 row.append(Cell(f"{direction}, p {p_text(two_sample_t_test(ours, theirs))}"))
             rows.append(row)
-    return Sheet(["Two-sample t-test", *(figure.title for figure in figures)], rows, 1)
+    return Sheet(["gp against", *(figure.title for figure in figures)], rows, 1)
 
 
 def markdown(sheet: Sheet) -> str:

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 from coop_search.study.compare.figures import UNKNOWN, Contrast, Figure, contrasts
@@ -24,6 +25,12 @@ class Sheet(NamedTuple):
     rows: list[list[Cell]]
     labels: int  # the leading columns, which hold names and not numbers
     swept: int = 0  # of those, the ones that hold swept values
+
+    def without(self, *titles: str) -> "Sheet":
+        """Less these columns of numbers."""
+        kept = [title not in titles for title in self.header]
+        rows = [list(compress(row, kept)) for row in self.rows]
+        return self._replace(header=list(compress(self.header, kept)), rows=rows)
 
 
 def means_sheet(results: Results, figures: list[Figure]) -> Sheet:
