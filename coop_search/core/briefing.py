@@ -10,6 +10,7 @@ from coop_search.core.arrays import Bools
 from coop_search.core.errors import SettingError
 from coop_search.core.fence import Fence
 from coop_search.core.flight import Airframe, Flight
+from coop_search.core.forecast_settings import ForecastSettings, Prior
 from coop_search.core.grid import Grid
 from coop_search.core.settings import FailsafeSettings
 from coop_search.core.uav_scenario import (
@@ -45,9 +46,11 @@ class Briefing:
     gp: GpSettings
     planner: PlannerSettings
     failsafe: FailsafeSettings
+    forecast: ForecastSettings
+    prior: Prior | None = None
 
     @classmethod
-    def of(cls, scenario: UavScenario) -> "Briefing":
+    def of(cls, scenario: UavScenario, prior: Prior | None = None) -> "Briefing":
         """The briefing of a resolved scenario."""
         assert scenario.duration_s is not None
         assert scenario.grid.cell_m is not None
@@ -70,6 +73,8 @@ class Briefing:
             gp=scenario.gp,
             planner=scenario.planner,
             failsafe=scenario.failsafe,
+            forecast=scenario.forecast,
+            prior=prior,
         )
 
     @property

@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from coop_search.core.errors import SettingError
+from coop_search.core.forecast_settings import ForecastSettings
 from coop_search.core.place_settings import AreaSettings, TrafficSettings
 from coop_search.core.settings import Point, Scenario, Settings
 
@@ -123,6 +124,7 @@ class UavScenario(Scenario):
     tracker: TrackerSettings = TrackerSettings()
     reward: RewardSettings = RewardSettings()
     gp: GpSettings = GpSettings()
+    forecast: ForecastSettings = ForecastSettings()
     planner: PlannerSettings = PlannerSettings()
 
     @model_validator(mode="after")
