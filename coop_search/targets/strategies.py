@@ -2,6 +2,8 @@
 
 from coop_search.core.errors import SettingError
 from coop_search.core.plugins import find_plugin
+from coop_search.targets.forecast.model import ForecastRewards
+from coop_search.targets.forecast.planner import TourPlanner
 from coop_search.targets.paper_rewards import GpRewards, HeatMapRewards, UniformRewards
 from coop_search.targets.planning.joint import JointRollout
 from coop_search.targets.planning.lawnmower import Lawnmower
@@ -10,12 +12,14 @@ from coop_search.targets.strategy import UavStrategy
 UNIFORM = UavStrategy(UniformRewards, JointRollout)
 HEATMAP = UavStrategy(HeatMapRewards, JointRollout)
 GP = UavStrategy(GpRewards, JointRollout)
+FORECAST = UavStrategy(ForecastRewards, TourPlanner)
 LAWNMOWER = UavStrategy(UniformRewards, Lawnmower)
 
 STRATEGIES = {
     "uniform": f"{__name__}:UNIFORM",
     "heatmap": f"{__name__}:HEATMAP",
     "gp": f"{__name__}:GP",
+    "forecast": f"{__name__}:FORECAST",
     "lawnmower": f"{__name__}:LAWNMOWER",
 }
 

@@ -1,4 +1,4 @@
-"""A yardstick for studies: the `forecast` planner, told the true mean density of the run that it is to fly."""
+"""A yardstick for studies: the `forecast` planner, told the true mean density of its run."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,12 +18,12 @@ from coop_search.targets.strategy import News, UavStrategy
 
 
 class KnownDensity:
-    """Nothing is left to learn, so it only watches. Its map is what it counted, as for the paper's strategies."""
+    """Nothing is left to learn, so it only watches. Its map is what it counted, as `gp`'s is."""
 
     def __init__(self, density: Floats, briefing: Briefing) -> None:
         self._layout = Layout.of(briefing)
         self._density = (density * briefing.inside).reshape(briefing.grid.shape)
-        watch = self._layout.block_sums(self._density)
+        watch = self._layout.by_block(np.add, self._density)
         self._wide = np.stack([watch, np.zeros_like(watch)])
         self._plans = count()
 
@@ -36,7 +36,11 @@ class KnownDensity:
             RewardWindow.of(rows.start, columns.start, self._density[None, rows, columns])
             for rows, columns in spans
         ]
-        return near + self._layout.wide_windows(self._wide, team, next(self._plans))
+        spans = self._layout.wide_spans(team, next(self._plans))
+        return near + [
+            RewardWindow.of(rows.start, columns.start, self._wide[:, rows, columns])
+            for rows, columns in spans
+        ]
 
     def density(self, heat: HeatMap) -> Floats:
         return heat.density()

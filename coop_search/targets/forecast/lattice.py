@@ -36,6 +36,16 @@ class Lattice:
         """Waypoints by their hops from a place; those hops; and their neighbours, as indices into these."""
         return _spread(self.neighbours, self._ranks, int(self._tree.query((x_m, y_m))[1]), most_hops)
 
+    def hops_from(self, x_m: float, y_m: float) -> Ints:
+        """To every waypoint; -1 where there is no way."""
+        found, found_hops, _ = self.around(x_m, y_m, len(self.places_m))
+        hops = np.full(len(self.places_m), -1)
+        hops[found] = found_hops
+        return hops
+
+    def within(self, centres_m: Floats, radius_m: float) -> list[int]:
+        return [index for found in self._tree.query_ball_point(centres_m, radius_m) for index in found]
+
 
 def _cover(region: shapely.Geometry, hop_m: float, slack_m: float) -> tuple[Floats, Ints]:
     west_m, south_m, east_m, north_m = region.bounds

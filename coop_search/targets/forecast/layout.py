@@ -9,6 +9,7 @@ first look at it is worth.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,12 +17,13 @@ from coop_search.core.arrays import Floats
 from coop_search.core.briefing import Briefing
 from coop_search.core.flight import Flight, turn_radius_m
 from coop_search.core.grid import Grid
-from coop_search.core.uav_messages import RewardWindow, VehicleFlight
+from coop_search.core.uav_messages import VehicleFlight
 
 WATCH, EXPLORE = 0, 1  # layers of a wide window
 LEGS = 5
 WIDE_REACH_BLOCKS = 28  # a row of a wide window fits the bits of one word
-BLOCKS_PER_PLAN = 2500  # larger areas are sent whole less often, so that a step costs the same
+PLANS_PER_TOUR = 3
+BLOCKS_PER_TOUR = 1500  # larger areas are sent whole less often, so that a step costs the same
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,13 @@ class Layout:
         periods = max(round(max(1.2 * turn_m, blocks.cell_m) / (speed_mps * period_s)), 1)
         return cls(briefing, side, blocks, (1, *[periods] * (LEGS - 1)))
 
-    @property
+    @cached_property
     def leg_ends_s(self) -> Floats:
         return np.cumsum(self.leg_periods) * self.briefing.plan_period_s
 
     @property
-    def plans_per_survey(self) -> int:
-        return math.ceil(self.blocks.size / BLOCKS_PER_PLAN)
+    def whole(self) -> tuple[slice, slice]:
+        return slice(0, self.blocks.rows), slice(0, self.blocks.columns)
 
     def near(self, name: str, flight: Flight) -> tuple[slice, slice]:
         """The cells that a UAV could see during a manoeuvre."""
@@ -63,20 +65,25 @@ class Layout:
     def wide(self, flight: Flight) -> tuple[slice, slice]:
         return self.blocks.around(flight.x_m, flight.y_m, WIDE_REACH_BLOCKS * self.blocks.cell_m)
 
-    def wide_windows(self, layers: Floats, team: Sequence[VehicleFlight], plan: int) -> list[RewardWindow]:
-        """The whole area when its turn has come, and otherwise each UAV's surroundings."""
-        if plan % self.plans_per_survey == 0:
-            return [RewardWindow.of(0, 0, layers.copy())]
-        spans = [self.wide(flight) for _, flight in team]
-        return [
-            RewardWindow.of(rows.start, columns.start, layers[:, rows, columns].copy())
-            for rows, columns in spans
-        ]
+    def wide_spans(self, team: Sequence[VehicleFlight], plan: int) -> list[tuple[slice, slice]]:
+        """The blocks to send with a plan: those around each UAV when tours are due, and now and then all."""
+        if plan % PLANS_PER_TOUR:
+            return []
+        surveys_apart = self.blocks.size // (max(len(team), 1) * BLOCKS_PER_TOUR)
+        if plan // PLANS_PER_TOUR % max(surveys_apart, 1) == 0:
+            return [self.whole]
+        return [self.wide(flight) for _, flight in team]
 
-    def block_sums(self, by_cell: Floats) -> Floats:
-        starts = [np.arange(0, count, self.cells_per_block) for count in self.briefing.grid.shape]
-        by_row = np.add.reduceat(by_cell.reshape(self.briefing.grid.shape), starts[0], axis=0)
-        return np.add.reduceat(by_row, starts[1], axis=1)
+    def cells_of(self, block_rows: slice, block_columns: slice) -> tuple[slice, slice]:
+        side, grid = self.cells_per_block, self.briefing.grid
+        rows = slice(side * block_rows.start, min(side * block_rows.stop, grid.rows))
+        return rows, slice(side * block_columns.start, min(side * block_columns.stop, grid.columns))
+
+    def by_block(self, merge: np.ufunc, by_cell: Floats) -> Floats:
+        """Merge the cells of each block, in a window that starts at a block's corner."""
+        for axis, count in enumerate(by_cell.shape):
+            by_cell = merge.reduceat(by_cell, np.arange(0, count, self.cells_per_block), axis)
+        return by_cell
 
 
 def part_of(grid: Grid, rows: slice, columns: slice) -> Grid:

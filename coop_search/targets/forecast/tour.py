@@ -37,9 +37,22 @@ class Tours(NamedTuple):
 
 
 @compiled
-def watch_rates(blocks: Grid, watch: Floats, waypoints: Waypoints, radius_m: float, mates: Floats) -> Floats:
+def _blurred(rates: Floats, waypoints: Waypoints, orbit_share: float) -> Floats:
+    """An aircraft cannot hover, nor turn back on the spot, so it gets some of the neighbours' rates."""
+    blurred = rates.copy()
+    for step in range(len(rates)):
+        for place in range(waypoints.reachable[step]):
+            for side in range(6):
+                other = waypoints.neighbours[place, side]
+                if 0 <= other < waypoints.reachable[step]:
+                    blurred[step, place] += orbit_share / 6 * (rates[step, other] - rates[step, place])
+    return blurred
+
+
+@compiled
+def watch_rates(blocks: Grid, watch: Floats, waypoints: Waypoints, eye: Eye, mates: Floats) -> Floats:
     """Targets in view that no teammate sees, as [step, waypoint]. `mates` is [mate, step, x y radius]."""
-    places_m, sums = waypoints.places_m, running_sums(watch)
+    places_m, sums, radius_m = waypoints.places_m, running_sums(watch), eye.radius_m
     rates = np.empty((len(waypoints.reachable), len(places_m)))
     for place in range(len(places_m)):
         rates[:, place] = disc_sum(blocks, sums, places_m[place, 0], places_m[place, 1], radius_m)
@@ -55,17 +68,7 @@ def watch_rates(blocks: Grid, watch: Floats, waypoints: Waypoints, radius_m: flo
                 if apart_m2 < (radius_m + mates[mate, step, 2]) ** 2:
                     rates[step, place] = disc_sum(blocks, sums, x_m, y_m, radius_m)
                     break
-    return rates
-
-
-@compiled
-def _circling_rate(rates: Floats, step: int, waypoints: Waypoints, place: int, orbit_share: float) -> float:
-    rate = rates[step, place]
-    for side in range(6):
-        other = waypoints.neighbours[place, side]
-        if 0 <= other < waypoints.reachable[step]:
-            rate += orbit_share / 6 * (rates[step, other] - rates[step, place])
-    return rate
+    return _blurred(rates, waypoints, eye.orbit_share)
 
 
 @compiled
@@ -100,17 +103,16 @@ def best_tours(
     values, covers = np.zeros(count), discs.copy()
     earlier_values, earlier_covers = np.zeros(count), np.empty_like(covers)
     for place in range(count):
-        rate = _circling_rate(rates, steps - 1, waypoints, place, eye.orbit_share)
-        values[place] = max(weights[0, -1] * rate + weights[1, -1] * whole[place], exits[-1, place])
+        values[place] = max(
+            weights[0, -1] * rates[-1, place] + weights[1, -1] * whole[place], exits[-1, place]
+        )
         onward[-1, place] = place
     for step in range(steps - 2, -1, -1):
         watching_s, exploring = weights[0, step], weights[1, step + 1]
         for place in range(reachable[step]):
             best, chosen = -np.inf, place
             if place < reachable[step + 1]:
-                best = values[place] + watching_s * _circling_rate(
-                    rates, step, waypoints, place, eye.orbit_share
-                )
+                best = values[place] + watching_s * rates[step, place]
             for side in range(6):
                 other = neighbours[place, side]
                 if other < 0:

@@ -1,0 +1,110 @@
+"""The team's belief about each cell's mean count: now, and over the whole mission."""
+
+import math
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.briefing import Briefing
+from coop_search.targets.forecast.density import Pooling, nearby_rates, pooled_rates
+from coop_search.targets.forecast.evidence import COUNT, EXPOSURE, Evidence
+from coop_search.targets.forecast.learning import KNOWN_S, Persistence, ShiftAlarm
+from coop_search.targets.forecast.roads import road_rates
+from coop_search.targets.strategy import News
+
+MEMORY_S = 2400.0  # evidence fades by e in this time
+KEPT_AFTER_SHIFT = 0.04
+ROAD_RADII = 2.2  # the furthest that a road is carried on, in radii of the footprint
+FLICKER_S = 3.0  # a look so short tells little even of parked targets
+
+
+class Belief:
+    """Rates are worked out from the evidence on demand, a window at a time."""
+
+    def __init__(self, briefing: Briefing, pooling: Pooling) -> None:
+        self._briefing, self._pooling = briefing, pooling
+        grid = briefing.grid
+        self.evidence = Evidence(briefing)
+        self.persistence = Persistence(grid.size)
+        self.alarm = ShiftAlarm(grid)
+        self.rates = np.zeros(grid.shape)
+        self.known_s = np.zeros(grid.shape)  # the exposure that each rate rests on
+        self._pooled, self._excess = np.zeros((2, *grid.shape))
+        self._looked_s = np.zeros(grid.size)
+        self._inside = briefing.inside.reshape(grid.shape)
+        self._radius_cells = (
+            float(np.mean([uav.sensor.radius_m for uav in briefing.team.values()])) / grid.cell_m
+        )
+        self._now_s = 0.0
+        self._prior_kept = 1.0
+        self._past = np.zeros(grid.shape)  # target-seconds of the time whose evidence has faded
+        self._past_s = self._fading_s = 0.0  # that time, and the part of it that is not in the sum yet
+
+    def learn(self, now_s: float, news: News) -> bool:
+        """Returns whether the traffic has shifted, which leaves every rate out of date."""
+        self._fade(math.exp((self._now_s - now_s) / MEMORY_S))
+        self._now_s = now_s
+        cells, counts = self.evidence.count(news.heat, news.changed_cells)
+        self.evidence.note_tracks(
+            np.concatenate([np.empty((0, 4)), *(each.tracks.states for each in news.updates)])
+        )
+        ages_s = now_s - self._looked_s[cells]
+        self.persistence.check(now_s, cells, counts, self._pooled.ravel(), self._excess.ravel(), ages_s)
+        self._looked_s[cells] = now_s
+
+        team = self._briefing.team
+        footprints = {
+            update.header.source: (*update.flight[:2], team[update.header.source].sensor.radius_m)
+            for update in news.updates
+        }
+        expected = self.rates.take(cells) * (self.known_s.take(cells) > KNOWN_S)
+        if shifted := self.alarm.rings(footprints, cells, counts, expected):
+            self._fade(KEPT_AFTER_SHIFT)
+            self.settle_past()
+        return shifted
+
+    def refresh(self, rows: slice, columns: slice) -> None:
+        evidence, pooling, grid = self.evidence, self._pooling, self._briefing.grid
+        halo = math.ceil(ROAD_RADII * self._radius_cells)
+        padded = tuple(slice(max(span.start - halo, 0), span.stop + halo) for span in (rows, columns))
+        inner = tuple(
+            slice(span.start - outer.start, span.stop - outer.start)
+            for span, outer in zip((rows, columns), padded, strict=True)
+        )
+        sums, streams = (
+            np.ascontiguousarray(evidence.sums[padded]),
+            np.ascontiguousarray(evidence.streams[padded]),
+        )
+        scale = 1 / evidence.inflation
+        roads = road_rates(sums, streams, scale, pooling.straight_s / grid.cell_m, halo)
+        nearby = nearby_rates(sums, scale, self._radius_cells, evidence.overall_rate, pooling)
+        pooled = pooled_rates(sums, scale, roads, nearby, pooling)[inner]
+
+        known_s = exposure_s = scale * sums[inner][..., EXPOSURE]
+        if prior := self._briefing.prior:
+            pattern, trust_s = (layer.reshape(grid.shape)[rows, columns] for layer in prior)
+            trust_s = self._prior_kept * trust_s
+            known_s = exposure_s + trust_s
+            pooled += (evidence.overall_rate * pattern - pooled) * trust_s / (known_s + 1e-9)
+        excess = (scale * sums[inner][..., COUNT] - pooled * exposure_s) / (exposure_s + FLICKER_S)
+        self._pooled[rows, columns], self._excess[rows, columns] = pooled, excess
+        rates = np.maximum(pooled + self.persistence.share * excess, 0.0)
+        self.rates[rows, columns], self.known_s[rows, columns] = rates * self._inside[rows, columns], known_s
+
+    def settle_past(self) -> None:
+        """Let the present rates stand for good for the time whose evidence has faded since the last call."""
+        self._past += self._fading_s * self.rates
+        self._fading_s = 0.0
+
+    def mission_means(self) -> Floats:
+        """Each cell's mean count since the start."""
+        settled_s = self._past_s - self._fading_s
+        if not settled_s:
+            return self.rates.flatten()
+        return ((self._past + (self._now_s - settled_s) * self.rates) / self._now_s).ravel()
+
+    def _fade(self, kept: float) -> None:
+        self.evidence.fade(kept)
+        self._prior_kept *= kept
+        faded_s = (1 - kept) * (self._now_s - self._past_s)
+        self._past_s, self._fading_s = self._past_s + faded_s, self._fading_s + faded_s

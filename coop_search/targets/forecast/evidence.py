@@ -1,0 +1,121 @@
+"""What the team has seen in each cell: for how long, how many targets, and how they moved.
+
+Old evidence fades. New evidence is inflated instead, so that fading costs nothing for each cell.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coop_search.core.arrays import Floats, Ints
+from coop_search.core.briefing import Briefing
+from coop_search.core.compiled import compiled
+from coop_search.core.grid import Grid, cell_at
+from coop_search.targets.heat_map import HeatMap
+
+EXPOSURE, COUNT, STANDING, TRACKED = range(4)  # layers of the sums: seconds, then target-seconds
+WEIGHT, EAST, NORTH, EAST_SPEED, NORTH_SPEED = range(5)  # sums of a stream; places are from the cell's centre
+HEADINGS = 4  # a cell has a stream toward each point of the compass
+STANDING_MPS = 4.0  # about what a tracker cannot tell from rest
+GLANCE_S = 20.0  # a cell counts half in an average over places once it has been seen for so long
+MAX_INFLATION = 1e9
+
+Streams = NDArray[np.float32]
+
+
+class Sensing(NamedTuple):
+    step_s: float
+    detection_probability: float
+    false_alarms: float  # in one look at one cell
+
+
+class Evidence:
+    def __init__(self, briefing: Briefing) -> None:
+        self._grid = grid = briefing.grid
+        sensors = [uav.sensor for uav in briefing.team.values()]
+        self._sensing = Sensing(
+            briefing.step_s,
+            float(np.mean([sensor.detection_probability for sensor in sensors])),
+            float(
+                np.mean(
+                    [each.false_alarms * (grid.cell_m / each.radius_m) ** 2 / math.pi for each in sensors]
+                )
+            ),
+        )
+        self.sums = np.zeros((*grid.shape, 4))
+        self.streams: Streams = np.zeros((*grid.shape, HEADINGS, 5), np.float32)
+        self.inflation = 1.0
+        self._tallies = np.zeros((2, grid.size), np.int64)
+        self._overall = np.zeros(
+            2
+        )  # cells seen, each weighted by the prior's pattern, and the targets in them
+        self._pattern = briefing.inside * (briefing.prior.pattern if briefing.prior else 1.0)
+        self._footprint_cells = math.pi * (sensors[0].radius_m / grid.cell_m) ** 2
+
+    @property
+    def overall_rate(self) -> float:
+        """The area's mean count for each cell. It never fades, and starts from one target in a footprint."""
+        return (max(float(self._overall[1]), 0.0) + 1) / (float(self._overall[0]) + self._footprint_cells)
+
+    def fade(self, kept: float) -> None:
+        self.inflation /= kept
+        if self.inflation > MAX_INFLATION:
+            self.sums /= self.inflation
+            self.streams[self.sums[..., TRACKED] > 0] /= np.float32(self.inflation)
+            self.inflation = 1.0
+
+    def count(self, heat: HeatMap, cells: Ints) -> tuple[Ints, Floats]:
+        """Take in these cells of the heat map. Returns those with new looks, and their seconds and target-seconds."""
+        cells, news = _new_counts(
+            heat.tallies, self._tallies, cells, self._pattern, self._sensing, self._overall
+        )
+        self.sums.reshape(-1, 4)[cells, :2] += self.inflation * news
+        return cells, news
+
+    def note_tracks(self, states: Floats) -> None:
+        _note_tracks(self._grid, self.sums, self.streams, states, self.inflation * self._sensing.step_s)
+
+
+@compiled
+def _seconds(looks: int, detections: int, sensing: Sensing) -> tuple[float, float]:
+    targets = (detections - looks * sensing.false_alarms) / sensing.detection_probability
+    return looks * sensing.step_s, targets * sensing.step_s
+
+
+@compiled
+def _new_counts(
+    tallies: Ints, known: Ints, cells: Ints, pattern: Floats, sensing: Sensing, overall: Floats
+) -> tuple[Ints, Floats]:
+    looked, news, count = np.empty_like(cells), np.empty((len(cells), 2)), 0
+    for cell in cells:
+        if pattern[cell] > 0 and tallies[0, cell] > known[0, cell]:
+            before = _seconds(known[0, cell], known[1, cell], sensing)
+            after = _seconds(tallies[0, cell], tallies[1, cell], sensing)
+            for kind in range(2):
+                known[kind, cell] = tallies[kind, cell]
+                news[count, kind] = after[kind] - before[kind]
+                change = after[kind] / (after[0] + GLANCE_S) - before[kind] / (before[0] + GLANCE_S)
+                overall[kind] += change * (pattern[cell] if kind == EXPOSURE else 1.0)
+            looked[count] = cell
+            count += 1
+    return looked[:count], news[:count]
+
+
+@compiled
+def _note_tracks(grid: Grid, sums: Floats, streams: Streams, states: Floats, weight: float) -> None:
+    for track in range(len(states)):
+        x_m, y_m, east_mps, north_mps = states[track, 0], states[track, 1], states[track, 2], states[track, 3]
+        cell = cell_at(grid, x_m, y_m)
+        if cell < 0:
+            continue
+        row, column = divmod(cell, grid.columns)
+        standing = math.exp(-(east_mps**2 + north_mps**2) / (2 * STANDING_MPS**2))
+        sums[row, column, STANDING] += weight * standing
+        sums[row, column, TRACKED] += weight
+        heading = int(east_mps > north_mps) + 2 * int(east_mps > -north_mps)
+        east = (x_m - grid.west_m) / grid.cell_m - column - 0.5
+        north = (y_m - grid.south_m) / grid.cell_m - row - 0.5
+        for index, value in enumerate((1.0, east, north, east_mps, north_mps)):
+            streams[row, column, heading, index] += weight * (1 - standing) * value
