@@ -43,6 +43,38 @@ class FailsafeSettings(Settings):
     )
 
 
+class AutopilotSettings(Settings):
+    endpoint: str | None = Field(
+        None,
+        description="udpin:HOST:PORT, udpout:HOST:PORT, tcp:HOST:PORT or /dev/DEVICE,BAUD; "
+        "by default udpin:127.0.0.1:14540 for uav_0, 14541 for uav_1, and so on",
+    )
+    system_id: int | None = Field(
+        None, ge=1, le=254, description="MAVLink system id; needed if the endpoint carries several aircraft"
+    )
+
+
+class RoverSettings(Settings):
+    namespace: str | None = Field(
+        None, description="Where the robot's own topics are; by default /robot_0/base, and so on"
+    )
+    odometry_topic: str = Field("odom", description="The robot's nav_msgs/Odometry")
+    illuminance_topic: str = Field("illuminance", description="Its sensor_msgs/Illuminance")
+    battery_topic: str = Field("battery_state", description="Its sensor_msgs/BatteryState, if it has one")
+    command_topic: str = Field("cmd_vel", description="Where it takes a Twist or a TwistStamped")
+    heading_deg: float = Field(0.0, description="Heading at its start, anticlockwise from east")
+    localised: bool = Field(False, description="Its odometry is in the area's frame, so it needs no start")
+
+
+class DriverSettings(Settings):
+    autopilots: tuple[AutopilotSettings, ...] = Field(
+        (), max_length=128, description="For the backend mavlink: the aircraft, in order from uav_0"
+    )
+    rovers: tuple[RoverSettings, ...] = Field(
+        (), max_length=128, description="For the backend rover: the robots, in order from robot_0"
+    )
+
+
 class Scenario(Settings):
     """Every setting of one run."""
 
@@ -55,3 +87,4 @@ class Scenario(Settings):
     seed: int = Field(0, ge=0, lt=2**63, description="Seed of every random stream")
     link: LinkSettings = LinkSettings()
     failsafe: FailsafeSettings = FailsafeSettings()
+    driver: DriverSettings = DriverSettings()

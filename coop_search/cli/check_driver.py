@@ -1,0 +1,59 @@
+"""coop-search check-driver"""
+
+import os
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from coop_search.cli import options
+from coop_search.cli.launch import Network
+from coop_search.core.errors import CoopSearchError, InputError
+
+LEAST_STEPS = 3
+USUAL_STEPS = 10
+LONGEST_S = 3600
+
+Vehicles = Annotated[str, typer.Option(metavar="A,B", help="Check only these. Default: the whole team.")]
+Seconds = Annotated[float | None, typer.Option(metavar="N", help="How long to listen. Default: ten steps.")]
+
+
+def check_driver(
+    scenario: options.ScenarioName,
+    area: options.AreaFile = None,
+    sets: options.Sets = None,
+    vehicles: Vehicles = "",
+    seconds: Seconds = None,
+    network: Network = False,
+) -> None:
+    """Listen to running drivers, and say what breaks the contract. It moves nothing."""
+    from coop_search.drivers.audit import Hearing
+    from coop_search.drivers.contract import terms_of
+    from coop_search.drivers.verdict import report
+    from coop_search.ros.network import node_environment
+    from coop_search.study.jobs import open_mission
+
+    mission = open_mission(scenario, options.overrides_of(None, None, None, area, sets), simulated=False)
+    graph = mission.hosted_graph()
+    team = [node.name for node in graph.nodes if node.aboard]
+    names = list(dict.fromkeys(filter(None, map(str.strip, vehicles.split(","))))) or team
+    if strangers := [name for name in names if name not in team]:
+        raise InputError(f"vehicles: {strangers[0]} is not in the team; use {', '.join(team)}")
+    seconds = min(USUAL_STEPS * max(graph.step_s, 1.0), LONGEST_S) if seconds is None else seconds
+    if not LEAST_STEPS * graph.step_s <= seconds <= LONGEST_S:
+        raise InputError(f"seconds cannot be {seconds:g}; use {LEAST_STEPS * graph.step_s:g} to {LONGEST_S}")
+    if not find_spec("rclpy") or not find_spec("coop_search.msg"):
+        raise CoopSearchError(
+            "this needs ROS 2 and the built messages; source the workspace after colcon build"
+        )
+    os.environ.update(node_environment(network, whole_graph=False))
+
+    from coop_search.ros.check.listener import listen
+
+    hearings = [Hearing(term, name) for name in names for term in terms_of(mission.scenario.job)]
+    print(f"Listening for {seconds:g} s in ROS domain {os.environ.get('ROS_DOMAIN_ID') or 0}.", flush=True)
+    listen(hearings, seconds)
+    text, faults = report(hearings, mission.briefing)
+    print(text)
+    if faults:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Fixed-wing aircraft under ArduPlane or PX4."""

@@ -1,0 +1,1 @@
+"""Listening to a driver, to tell whether it keeps the contract."""

@@ -1,0 +1,81 @@
+"""Hears what a driver offers. It publishes on none of the contract's topics, so it moves nothing."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node as RosNode
+from rclpy.qos import DurabilityPolicy, QoSCompatibility, QoSProfile, qos_check_compatible
+from rclpy.signals import SignalHandlerOptions
+
+from coop_search.drivers.audit import Hearing, Peer, Sample
+from coop_search.engine.graph import Channel
+from coop_search.ros.conversion import from_ros, ros_type
+from coop_search.ros.qos import latched, live
+from coop_search.ros.timebase import Timebase
+
+DEPTH = 100
+POLL_S = 0.1
+DISCOVERY_S = 5.0  # the longest wait for topics to appear, before the listening proper
+
+
+def listen(hearings: Sequence[Hearing], duration_s: float) -> None:
+    """Fills in the hearings."""
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    node, executor = rclpy.create_node("check_driver", enable_rosout=False), SingleThreadedExecutor()
+    executor.add_node(node)
+
+    def spin(seconds: float, is_done: Callable[[], bool] = lambda: False) -> None:
+        end_s = time.monotonic() + seconds
+        while time.monotonic() < end_s and not is_done():
+            executor.spin_once(POLL_S)
+
+    try:
+        sensors = [hearing for hearing in hearings if not hearing.term.is_command]
+        for hearing in sensors:
+            topic = hearing.term.topic(hearing.vehicle)
+            node.create_subscription(ros_type(hearing.term.kind), topic, partial(_hear, hearing), live(DEPTH))
+        spin(DISCOVERY_S, lambda: all(each.samples or each.term.is_optional for each in sensors))
+        spin(duration_s)
+        ended_s = time.time()
+        for hearing in hearings:
+            hearing.peers, hearing.ended_s = _peers(node, hearing), ended_s
+    finally:
+        node.destroy_node()
+        rclpy.shutdown()
+
+
+def _hear(hearing: Hearing, ros_message: Any) -> None:
+    message = from_ros(ros_message, Channel(hearing.term.kind, hearing.vehicle), Timebase())
+    frames = getattr(ros_message.header, "frame_id", ""), getattr(ros_message, "child_frame_id", "")
+    hearing.samples.append(Sample(time.time(), message, *frames))
+
+
+def _peers(node: RosNode, hearing: Hearing) -> list[Peer]:
+    is_command = hearing.term.is_command
+    find = node.get_subscriptions_info_by_topic if is_command else node.get_publishers_info_by_topic
+    return [
+        Peer(
+            f"{each.node_namespace.rstrip('/')}/{each.node_name}",
+            each.topic_type,
+            _command_problem(each.qos_profile) if is_command else _mismatch(each.qos_profile, live(DEPTH)),
+        )
+        for each in find(hearing.term.topic(hearing.vehicle))
+    ]
+
+
+def _command_problem(wanted: QoSProfile) -> str:
+    if wanted.durability == DurabilityPolicy.TRANSIENT_LOCAL:
+        return "is transient local, so it would be sent old commands; subscribe as volatile"
+    return _mismatch(latched(), wanted)
+
+
+def _mismatch(offered: QoSProfile, wanted: QoSProfile) -> str:
+    verdict, reason = qos_check_compatible(offered, wanted)
+    if verdict != QoSCompatibility.ERROR:
+        return ""
+    causes = [part.removeprefix("ERROR: ") for part in reason.split(";") if part.startswith("ERROR")]
+    return f"cannot connect ({'; '.join(causes)}); leave deadline and liveliness at their defaults"

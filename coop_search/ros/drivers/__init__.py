@@ -1,0 +1,1 @@
+"""The nodes that stand between the graph and real vehicles."""

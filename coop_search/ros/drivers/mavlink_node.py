@@ -1,0 +1,34 @@
+"""The MAVLink driver as a node."""
+
+import time
+
+from rclpy.node import Node as RosNode
+
+from coop_search.drivers.mavlink.driver import MavlinkDriver
+from coop_search.drivers.mavlink.endpoint import autopilot_of
+from coop_search.drivers.mavlink.link import Link
+from coop_search.ros.drivers.port import Port
+
+POLL_S = 0.025
+
+
+class MavlinkNode:
+    has_work_to_keep = False
+
+    def __init__(self, ros_node: RosNode) -> None:
+        self._port = port = Port(ros_node)
+        scenario, team = port.mission.scenario, port.mission.briefing.team
+        endpoint, system_id = autopilot_of(scenario.driver, list(team).index(port.vehicle))
+        self._driver = MavlinkDriver(
+            Link(endpoint.open(), system_id), team[port.vehicle], scenario.area.origin, scenario.step_s
+        )
+        ros_node.get_logger().info(f"MAVLink on {endpoint}")
+        port.take_commands(self._driver.commands.admit)
+
+    def play(self) -> float:
+        self._port.publish(self._driver.tick(time.time()))
+        self._port.report(self._driver.state)
+        return POLL_S
+
+    def close(self) -> None:
+        self._driver.close()

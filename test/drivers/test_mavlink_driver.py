@@ -1,0 +1,146 @@
+"""The MAVLink driver against JSBSim aircraft, on a simulated clock."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+
+pytest.importorskip("jsbsim")
+pytest.importorskip("pymavlink")
+
+from pymavlink.dialects.v20 import ardupilotmega as mavlink
+from rigs.bench import Bench
+
+FULL_RAD = math.radians(30)
+either_autopilot = pytest.mark.parametrize("dialect", ["arduplane", "px4"])
+
+
+def clearance_m(bench, side_m):
+    return side_m / 2 - np.abs(np.array(bench.track)[:, :2]).max()
+
+
+@either_autopilot
+def test_a_bank_is_flown_at_the_scenarios_height_and_airspeed(dialect):
+    bench = Bench(dialect, {"team.altitude_m": 130, "team.speed_mps": 27}, wind_mps=(8, 0)).hand_over()
+    aircraft = bench.run(50, -0.3).aircraft
+    assert aircraft.bank_rad == pytest.approx(-0.3, abs=0.02)
+    assert aircraft.fdm["velocities/psidot-rad_sec"] < 0  # left
+    assert (aircraft.height_m, aircraft.airspeed_mps) == pytest.approx((130, 27), abs=1.5)
+    assert bench.driver.state == "running"
+
+
+@pytest.mark.parametrize(("model", "flying_mps", "asked_mps"), [("c172p", 50, 42), ("J3Cub", 25, 60)])
+def test_px4_keeps_its_height_in_another_airframe_or_at_a_speed_out_of_reach(model, flying_mps, asked_mps):
+    settings = {"team.speed_mps": asked_mps, "area.size_m": 20_000}
+    bench = Bench("px4", settings, model=model, speed_mps=flying_mps).hand_over()
+    for bank_rad in (FULL_RAD, -FULL_RAD, 0.0) * 2:
+        bench.run(12, bank_rad)
+    assert np.abs(np.array(bench.track)[:, 2] - 100).max() < 7.5
+    assert ("airspeed differs" in bench.driver.state) == (asked_mps == 60)
+
+
+@either_autopilot
+def test_only_harmless_messages_are_ever_sent_and_they_stop_with_the_mode(dialect):
+    bench = Bench(dialect).run(5, FULL_RAD)
+    assert bench.driver.state.startswith("pilot has control")
+    bench.hand_over().run(5, -FULL_RAD).aircraft.choose("loiter")
+    bench.run(1.2, -FULL_RAD).run(8, -FULL_RAD)
+    assert bench.aircraft.mode == "loiter"
+    if dialect == "arduplane":
+        assert not bench.sent("SET_ATTITUDE_TARGET", 8)
+    else:  # PX4 needs a stream to allow OFFBOARD again; it only repeats the aircraft's own attitude
+        w, x, y, z = bench.sent("SET_ATTITUDE_TARGET")[-1].q
+        roll_rad = math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y))
+        assert roll_rad == pytest.approx(np.clip(bench.aircraft.bank_rad, -FULL_RAD, FULL_RAD), abs=0.08)
+    heard = [message for _, message in bench.aircraft.heard]
+    assert {message.get_type() for message in heard} <= {
+        *("HEARTBEAT", "STATUSTEXT", "COMMAND_LONG", "COMMAND_INT"),
+        *("SET_ATTITUDE_TARGET", "SET_POSITION_TARGET_GLOBAL_INT"),
+    }
+    assert {getattr(message, "command", 511) for message in heard} <= {511, 43000}
+    assert all(message.get_srcSystem() != 255 for message in heard)
+
+
+@either_autopilot
+@pytest.mark.parametrize("situation", ["disarmed", "low", "helicopter", "silent"])
+def test_nothing_is_commanded_unless_an_armed_aeroplane_is_flying(dialect, situation):
+    bench = Bench(dialect, height_m=15.0 if situation == "low" else 100.0)
+    aircraft = bench.aircraft
+    aircraft.mode, aircraft.armed = "search", situation != "disarmed"
+    if situation == "helicopter":
+        beat = aircraft.mav.heartbeat_send
+        aircraft.mav.heartbeat_send = lambda _, *rest: beat(mavlink.MAV_TYPE_HELICOPTER, *rest)
+    if situation == "silent":
+        bench.hand_over()
+        aircraft.mav.global_position_int_send = lambda *_: None
+    bench.run(1.2, 0.2).run(2, 0.2)
+    assert not bench.sent("SET_ATTITUDE_TARGET", 2)
+
+
+def test_px4_is_not_flown_without_an_airspeed():
+    bench = Bench("px4")
+    send = bench.aircraft.mav.vfr_hud_send
+    bench.aircraft.mav.vfr_hud_send = lambda _, *rest: send(math.nan, *rest)
+    assert not bench.run(3, 0.2).aircraft.choose("search")
+    assert bench.driver.state == "no airspeed"
+
+
+@pytest.mark.parametrize(
+    ("system_id", "state"), [(None, "several autopilots: set system_id"), (1, "running")]
+)
+def test_another_aircraft_on_the_link_is_never_commanded(system_id, state):
+    bench = Bench("arduplane", system_id=system_id)
+    other = mavlink.MAVLink(bench.aircraft.wire, 2, 1)
+    other.heartbeat_send(1, 3, 129, 15, 4)
+    bench.aircraft.wire.write(random.Random(0).randbytes(300))
+    assert bench.hand_over().run(2, 0.1).driver.state == state
+    assert {each.target_system for each in bench.sent("SET_ATTITUDE_TARGET")} <= {1}
+
+
+def test_bad_commands_never_reach_the_aircraft():
+    bench = Bench("arduplane").hand_over().run(4, 0.1)
+    for bank_rad, age_s in [
+        (math.nan, 0),
+        (math.inf, 0),
+        (0.6, 0),
+        (-0.4, 1.5),
+        (-0.4, -5),
+        (-0.4, math.nan),
+    ]:
+        assert not bench.command(bank_rad, age_s)
+    assert bench.command(0.1)
+    assert not bench.command(-0.4)  # repeated
+    assert not bench.command(-0.4, 0.3)  # out of order
+    rolls_rad = [2 * math.atan(each.q[1] / each.q[0]) for each in bench.run(1).sent("SET_ATTITUDE_TARGET", 2)]
+    np.testing.assert_allclose(rolls_rad, 0.1, atol=1e-4)
+
+
+@either_autopilot
+@pytest.mark.parametrize(("wind_mps", "delay_s"), [((0, 0), 0.0), ((5.7, -5.7), 0.2)])
+def test_the_fence_holds_whatever_is_commanded_and_when_nothing_is(dialect, wind_mps, delay_s):
+    bench = Bench(dialect, {"area.size_m": 1200}, delay_s, wind_mps=wind_mps, roll_rate_dps=15).hand_over()
+    choose = random.Random(3).choice
+    for _ in range(15):
+        bench.run(8, choose([0.0, 0.0, 0.0, FULL_RAD, -FULL_RAD]))
+    bench.run(90)
+    assert 0 < clearance_m(bench, 1200) < 150
+    assert bench.aircraft.mode == "search"
+    assert bench.aircraft.texts[-1] == "uav_0: no search commands, loitering"
+
+
+@either_autopilot
+def test_the_pilot_is_told_to_take_over_while_the_loiter_goes_on(dialect):
+    aircraft = Bench(dialect).hand_over().run(25, FULL_RAD, handing_back=True).aircraft
+    assert aircraft.texts.count("uav_0: search over, loitering: take control") == 3
+    assert aircraft.bank_rad == pytest.approx(FULL_RAD, abs=0.02)
+
+
+@either_autopilot
+@pytest.mark.parametrize("after_s", [12, 15, 18, 21])
+def test_the_fence_outlasts_a_driver_that_dies_on_the_way_to_it(dialect, after_s):
+    bench = Bench(dialect, {"area.size_m": 1400}, wind_mps=(5.7, 5.7)).hand_over().run(after_s, 0.0)
+    bench.driver = None
+    bench.run(5).start_driver()
+    assert clearance_m(bench.run(20, 0.0), 1400) > 0
+    assert bench.aircraft.mode == {"arduplane": "search", "px4": "loiter"}[dialect]

@@ -1,0 +1,104 @@
+import math
+
+import numpy as np
+import pytest
+
+from coop_search.core.messages import Battery, Header, Hold, Odometry
+from coop_search.core.source_messages import DriveCommand, Illuminance
+from coop_search.core.source_scenario import SourceScenario
+from coop_search.drivers.rover import STOP, RoverDriver
+
+TICK_S = 0.05
+
+
+class Bench:
+    """A unicycle that stands at (2, 3), facing north, and believes itself at (10, 20), facing west."""
+
+    def __init__(self, **settings):
+        scenario = {
+            "area": {"size_m": 10},
+            "team": {"starts_m": [[2, 3]], "speed_mps": 0.5},
+            "driver": {"rovers": [{"heading_deg": 90} | settings]},
+        }
+        self.driver = RoverDriver(SourceScenario.model_validate(scenario), "robot_0")
+        self.now_s, self.place, self.heading, self.news = 1.8e9, 10 + 20j, math.pi, []
+        self.run(TICK_S)
+
+    def header(self, age_s=0.0):
+        return Header(self.now_s - age_s, "robot_0", 0)
+
+    def command(self, speed_mps, turn_radps=0.0, age_s=0.0):
+        return self.driver.admit(DriveCommand(self.header(age_s), speed_mps, turn_radps), self.now_s)
+
+    def run(self, seconds):
+        for _ in range(round(seconds / TICK_S)):
+            speed_mps, turn_radps = self.driver.wheels(self.now_s)
+            self.heading += turn_radps * TICK_S
+            self.place += speed_mps * TICK_S * np.exp(1j * self.heading)
+            self.now_s += TICK_S
+            own = Odometry.level(self.header(500), (self.place.real, self.place.imag, 0.0), self.heading)
+            self.news += self.driver.locate(own, self.now_s)
+        return self.driver.wheels(self.now_s)
+
+
+def test_a_step_is_a_turn_and_then_a_straight_line_in_the_areas_frame():
+    bench = Bench()
+    bench.command(0.4, -math.pi / 4)
+    bench.run(2.5)
+    state = bench.news[-1]
+    assert state.position_m[:2] == pytest.approx((2 + 0.4 / 2**0.5, 3 + 0.4 / 2**0.5), abs=0.04)
+    assert state.heading_rad == pytest.approx(math.pi / 4, abs=0.01)
+    assert state.header.stamp_s == pytest.approx(bench.now_s, abs=0.11)
+
+
+def test_a_localised_robot_keeps_its_own_frame():
+    assert Bench(localised=True).news[-1].position_m == (10, 20, 0)
+
+
+def test_it_stops_a_second_after_a_command_was_due():
+    bench = Bench()
+    bench.command(0.5, math.pi)  # more of a turn than it can finish
+    assert bench.run(1.9) != STOP
+    assert bench.run(0.15) == STOP
+
+
+@pytest.mark.parametrize(
+    "command", [(math.nan, 0, 0), (0.1, math.inf, 0), (0.6, 0, 0), (0.1, 4, 0), (0.1, 0, 1.5)]
+)
+def test_a_bad_command_moves_nothing(command):
+    bench = Bench()
+    assert not bench.command(*command)
+    assert bench.run(0.2) == STOP
+
+
+@pytest.mark.parametrize(
+    ("trouble", "state"),
+    [
+        (lambda bench: bench.driver.hold(Hold(bench.header(), True), bench.now_s), "paused"),
+        (lambda bench: bench.driver.read_battery(Battery(bench.header(), 0.1), bench.now_s), "low battery"),
+        (lambda bench: setattr(bench, "place", 0j), "odometry was reset"),
+        (lambda bench: setattr(bench, "place", complex(math.nan)), "no odometry"),
+    ],
+)
+def test_fresh_commands_do_not_move_it_in_trouble(trouble, state):
+    bench = Bench()
+    trouble(bench)
+    bench.run(1.1)
+    assert bench.command(0.3)
+    assert bench.run(0.2) == STOP
+    assert state in bench.driver.state
+
+
+def test_an_unknown_charge_does_not_stop_it():
+    bench = Bench()
+    assert bench.driver.read_battery(Battery(bench.header(), math.nan), bench.now_s) == []
+    bench.command(0.3)
+    assert bench.run(0.2)[0] == 0.3
+
+
+def test_a_fast_sensor_is_thinned_and_bad_readings_are_dropped():
+    bench, readings = Bench(), []
+    for lux in [math.nan, -1.0, math.inf, 7.0] * 25:
+        bench.run(TICK_S)
+        readings += bench.driver.read_light(Illuminance(Header(0.0, "", 0), lux), bench.now_s)  # unstamped
+    assert [reading.illuminance for reading in readings] in ([7.0] * 10, [7.0] * 11)

@@ -1,0 +1,64 @@
+"""Whole missions in real time: the unchanged search nodes, our drivers, and the test rigs."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+
+pytest.importorskip("coop_search.msg")
+
+from rigs.field import LAMPS, ROOM, Field
+
+pytestmark = [pytest.mark.acceptance, pytest.mark.xdist_group("ros")]
+
+CAMPS_M = [(-900, 800), (1000, -600)]
+SIDE_M = 3000
+
+
+@pytest.mark.parametrize(
+    ("dialects", "wind_mps"),
+    [(("arduplane", "px4"), (0, 0)), (("px4", "arduplane"), (6.4, -4.8))],
+    ids=["calm", "wind"],
+)
+def test_two_jsbsim_aircraft_fly_a_whole_mission_inside_the_fence(tmp_path, dialects, wind_mps):
+    targets_m = [(x + 40 * k, y + 25 * (k % 2)) for x, y in CAMPS_M for k in range(-2, 3)]
+    with Field(tmp_path) as field:
+        scenario = field.start_aircraft(dialects, wind_mps, targets_m, area={"size_m": SIDE_M})
+        assert field.launch(scenario, "mavlink").wait(800) == 0, field.log("launch")
+    summary = json.loads((tmp_path / "out" / "summary.json").read_text())
+    assert summary["complete"]
+    assert summary["elapsed_s"] >= 550
+    assert summary["coverage"] > 0.9
+    assert "seen_fraction" not in summary
+
+    for index, track in enumerate(zip(*field.truth(), strict=True)):
+        clearance_m = SIDE_M / 2 - max(np.abs(row["place_m"]).max() for row in track)
+        searching = [row for row in track if row["mode"] == "search"]
+        height_error_m = max(abs(row["height_m"] - 100 - 15 * index) for row in searching[200:])
+        print(f"{dialects[index]}: {clearance_m=:.0f} {height_error_m=:.1f} {summary['coverage']=:.3f}")
+        assert clearance_m > 0
+        assert height_error_m < 7.5  # half the separation
+        assert len(searching) > 0.9 * len(track)
+        assert any("search over" in text for row in track for text in row["texts"])
+
+    x_m, y_m, density = np.loadtxt(tmp_path / "out" / "map.csv", delimiter=",", skiprows=1).T
+    for camp_m in CAMPS_M:
+        near = np.hypot(x_m - camp_m[0], y_m - camp_m[1]) < 150
+        assert density[near].max() > 5 * np.median(density) + 0.05
+
+
+def test_two_stock_robots_find_the_source(tmp_path):
+    with Field(tmp_path) as field:
+        assert field.launch(field.start_rovers(), "rover").wait(300) == 0, field.log("launch")
+    truth = np.array(field.truth())
+    summary = json.loads((tmp_path / "out" / "summary.json").read_text())
+    misses_m = [math.dist(robot[:2], LAMPS[0][:2]) for robot in truth[-1]]
+    gap_m = np.linalg.norm(truth[:, 0, :2] - truth[:, 1, :2], axis=1).min()
+    print(
+        f"{summary['elapsed_s']=:.0f} {misses_m=} {gap_m=:.3f} {truth[..., :2].min()} {truth[..., :2].max()}"
+    )
+    assert summary["elapsed_s"] < ROOM["duration_s"] - 1
+    assert max(misses_m) <= ROOM["stop"]["radius_m"]
+    assert gap_m >= ROOM["team"]["separation_m"] - ROOM["team"]["speed_mps"] / 2  # positions are a little old
+    assert not truth[-1, :, 3:].any()
