@@ -1,11 +1,12 @@
 """The UAV search as a mission."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 from coop_search.core.briefing import Briefing
 from coop_search.core.errors import SettingError
+from coop_search.core.forecast_settings import Prior
 from coop_search.core.messages import Odometry
 from coop_search.core.seeds import random_stream
 from coop_search.core.traffic import Traffic
@@ -17,9 +18,11 @@ from coop_search.engine.place import read_place
 from coop_search.engine.uav_graph import Stage, search_nodes, simulator_node
 from coop_search.study.mission import Mission
 from coop_search.study.uav.recorder import UavRecorder
+from coop_search.targets.forecast.idle import check_idle_limit
 from coop_search.targets.strategies import find_strategy
 from coop_search.targets.strategy import UavStrategy
 from coop_search.world.camps import Camps
+from coop_search.world.chatsworth import CHATSWORTH
 from coop_search.world.starts import starting_flights
 from coop_search.world.uav_simulator import Targets, UavSimulator
 from coop_search.world.windows import Windows
@@ -30,6 +33,7 @@ class UavMission(Mission[UavScenario]):
     schema = UavScenario
 
     traffic: Traffic | None = None
+    prior: Prior | None = None
 
     @classmethod
     def prepare(cls, scenario: UavScenario) -> Self:
@@ -40,7 +44,7 @@ class UavMission(Mission[UavScenario]):
         mission = cls(fit_scenario(scenario, traffic), traffic)
         starting_flights(mission.scenario, mission.briefing)
         mission.targets()
-        return mission
+        return mission._ready_to_forecast()
 
     @classmethod
     def prepare_for_field(cls, scenario: UavScenario) -> Self:
@@ -50,11 +54,22 @@ class UavMission(Mission[UavScenario]):
         fitted = fit_scenario(*read_place(scenario.model_copy(update=real)))
         mission = cls(fitted.model_copy(update=real), simulated=False)
         starting_flights(mission.scenario, mission.briefing)  # refuses an area too tight to turn in
-        return mission
+        return mission._ready_to_forecast()
+
+    def _ready_to_forecast(self) -> Self:
+        """The mission with its prior read, once its idle limit is known to be within reach."""
+        scenario, briefing = self.scenario, self.briefing
+        check_idle_limit(briefing)
+        if scenario.forecast.file is None:
+            return self
+        from coop_search.formats.prior_file import read_prior
+
+        origin = scenario.area.origin or (CHATSWORTH if scenario.world.kind == "chatsworth" else None)
+        return replace(self, prior=read_prior(scenario.forecast.file, briefing.grid, briefing.inside, origin))
 
     @cached_property
     def briefing(self) -> Briefing:
-        return Briefing.of(self.scenario)
+        return Briefing.of(self.scenario, self.prior)
 
     def strategy(self) -> UavStrategy:
         return find_strategy(self.scenario.strategy)
