@@ -40,10 +40,13 @@ def run_process(build: Callable[["RosNode"], Program]) -> NoReturn:
 
     import rclpy
     from rclpy.executors import SingleThreadedExecutor
+    from rclpy.experimental import EventsExecutor
     from rclpy.signals import SignalHandlerOptions
 
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    ros_node, executor = rclpy.create_node("coop_search"), SingleThreadedExecutor()
+    ros_node = rclpy.create_node("coop_search")
+    # The events executor halves the cost of a lockstep turn. It is experimental, so real vehicles avoid it.
+    executor = EventsExecutor() if ros_node.get_parameter("use_sim_time").value else SingleThreadedExecutor()
     executor.add_node(ros_node)
     try:
         programs.append(build(ros_node))

@@ -1,0 +1,123 @@
+"""Our tracker against Stone Soup's nearest-neighbour Kalman tracker, on the same detections.
+
+python -m benchmarks.tracker [TRAFFIC_FILE]
+
+A UAV circles over the traffic, detecting 90% of the targets in view with two false alarms a scan. Both
+trackers get the same positions, covariances, motion model and gate. Stone Soup's rules for confirming and
+deleting are tuned on one seed. GOSPA (c = 50 m, p = 2) compares targets and tracks within the footprint.
+"""
+
+import math
+import sys
+import time
+from datetime import datetime, timedelta
+from itertools import product
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+from stonesoup.dataassociator.neighbour import GNNWith2DAssignment
+from stonesoup.deleter.time import UpdateTimeStepsDeleter
+from stonesoup.hypothesiser.distance import DistanceHypothesiser
+from stonesoup.initiator.simple import MultiMeasurementInitiator
+from stonesoup.measures import Mahalanobis
+from stonesoup.models.measurement.linear import LinearGaussian
+from stonesoup.models.transition.linear import CombinedLinearGaussianTransitionModel, ConstantVelocity
+from stonesoup.predictor.kalman import KalmanPredictor
+from stonesoup.tracker.simple import MultiTargetTracker
+from stonesoup.types.detection import Detection
+from stonesoup.types.state import GaussianState
+from stonesoup.updater.kalman import KalmanUpdater
+
+from coop_search.core.flight import Flight, fly
+from coop_search.core.messages import Header
+from coop_search.core.uav_messages import Detections, Footprint
+from coop_search.core.uav_scenario import SensorSettings, TrackerSettings
+from coop_search.study.jobs import open_mission
+from coop_search.targets.tracking.conversion import place_on_map
+from coop_search.targets.tracking.tracker import Tracker
+from coop_search.world.target_sensor import TargetSensor
+
+SENSOR = SensorSettings(detection_probability=0.9, false_alarms=2)
+SETTINGS = TrackerSettings()
+CUTOFF_M = 50.0
+STEPS = 100
+TUNING_SEED, SEEDS = 10_000, (0, 1, 2)
+
+
+def record(mission, seed):
+    """Scans, each with the true positions of all targets."""
+    targets, random = mission.variant("gp", seed).targets(), np.random.default_rng(seed)
+    sensor, airframe = TargetSensor(SENSOR, random), mission.briefing.team["uav_0"].airframe
+    flight = Flight(*np.median(targets.at(0.0)[1], axis=0), random.uniform(-math.pi, math.pi))
+    accuracy = (SENSOR.radius_m, SENSOR.range_noise_m, math.radians(SENSOR.azimuth_noise_deg))
+    scans = []
+    for step in range(STEPS):
+        truth_m, footprint = targets.at(float(step))[1], Footprint(flight.x_m, flight.y_m, SENSOR.radius_m)
+        placed = place_on_map(flight, *sensor.scan(flight, truth_m)[:2], *accuracy)
+        odds = (SENSOR.detection_probability, SENSOR.false_alarms)
+        scans.append((Detections(Header(float(step), "uav", step), footprint, *odds, *placed), truth_m))
+        flight = fly(flight, airframe, 0.15, 1.0)
+    return scans
+
+
+def ours(scans):
+    tracker, began_s, estimates = Tracker(SETTINGS), time.process_time(), []
+    for scan, _ in scans:
+        tracker.absorb(scan)
+        estimates.append(tracker.report(np.array([scan.footprint]), 0).states[:, :2])
+    return time.process_time() - began_s, estimates
+
+
+def stone_soup(scans, hits, misses):
+    frames = []
+    for scan, _ in scans:
+        when = datetime(2000, 1, 1) + timedelta(seconds=scan.header.stamp_s)
+        pairs = zip(scan.positions_m, scan.covariances_m2, strict=True)
+        frames.append((when, {Detection(z, when, LinearGaussian(4, (0, 2), noise)) for z, noise in pairs}))
+    motion = CombinedLinearGaussianTransitionModel([ConstantVelocity(SETTINGS.acceleration_noise)] * 2)
+    updater, gate = KalmanUpdater(), math.sqrt(-2 * math.log(1 - SETTINGS.gate_probability))
+    associator = GNNWith2DAssignment(
+        DistanceHypothesiser(KalmanPredictor(motion), updater, Mahalanobis(), gate)
+    )
+    deleter = UpdateTimeStepsDeleter(misses)
+    prior = GaussianState(np.zeros(4), np.diag([0, SETTINGS.speed_spread_mps**2] * 2))
+    initiator = MultiMeasurementInitiator(prior, deleter, associator, updater, min_points=hits)
+    began_s = time.process_time()
+    estimates = [
+        np.reshape([track.state_vector[[0, 2], 0] for track in tracks], (-1, 2)).astype(float)
+        for _, tracks in MultiTargetTracker(initiator, deleter, frames, associator, updater)
+    ]
+    return time.process_time() - began_s, estimates
+
+
+def mean_gospa_m(scans, estimates):
+    errors_m = []
+    for (scan, truth_m), tracks_m in zip(scans, estimates, strict=True):
+        truth_m, tracks_m = (
+            points_m[np.hypot(*(points_m - scan.footprint[:2]).T) <= SENSOR.radius_m]
+            for points_m in (truth_m, tracks_m)
+        )
+        costs = np.minimum(cdist(truth_m, tracks_m), CUTOFF_M) ** 2
+        unpaired = abs(len(truth_m) - len(tracks_m))
+        errors_m.append(math.sqrt(costs[linear_sum_assignment(costs)].sum() + unpaired * CUTOFF_M**2 / 2))
+    return np.mean(errors_m)
+
+
+if __name__ == "__main__":
+    chatsworth = open_mission(
+        "chatsworth", {"duration_s": STEPS, "traffic.file": (sys.argv[1:] or [None])[0]}
+    )
+    tuning = record(chatsworth, TUNING_SEED)[:50]
+    ours(tuning)
+    rules = min(
+        product((2, 3), (1, 2, 3)), key=lambda rule: mean_gospa_m(tuning, stone_soup(tuning, *rule)[1])
+    )
+    print("Stone Soup confirms at {} hits and deletes at {} misses".format(*rules))
+    for recording in (record(chatsworth, seed) for seed in SEEDS):
+        (our_s, our_tracks), (their_s, their_tracks) = ours(recording), stone_soup(recording, *rules)
+        print(
+            f"{our_s / STEPS * 1e3:.3f} ms a scan against {their_s / STEPS * 1e3:.0f} ms: "
+            f"{their_s / our_s:.0f} times faster; GOSPA {mean_gospa_m(recording, our_tracks):.1f} m "
+            f"against {mean_gospa_m(recording, their_tracks):.1f} m"
+        )
