@@ -12,7 +12,7 @@ from coop_search.core.place_settings import Origin
 
 
 class Town(NamedTuple):
-    """A street grid, turned and bent. Minor streets exist only in the districts; the highway crosses the map."""
+    """A street grid, turned and bent. Two roads cross the map, and the rest keep to the districts."""
 
     side_m: float
     block_m: float

@@ -113,7 +113,7 @@ def _numbers(rows: Iterator[list[str]], names: list[str], header_line: int) -> I
             values = [math.nan]
         if not math.isfinite(sum(values)) or values[-1] < 0 or any(row[len(names) :]):
             raise InputError(
-                f"line {number}: needs x, y and a density of 0 or more, as plain numbers such as 1250.5; correct it"
+                f"line {number}: needs x, y and a density of 0 or more, written like 1250.5; correct it"
             )
         yield values
 

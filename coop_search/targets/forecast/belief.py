@@ -7,7 +7,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.briefing import Briefing
 from coop_search.targets.forecast.density import Pooling, nearby_rates, pooled_rates
-from coop_search.targets.forecast.evidence import COUNT, EXPOSURE, Evidence
+from coop_search.targets.forecast.evidence import COUNT, EXPOSURE, Evidence, track_states
 from coop_search.targets.forecast.learning import KNOWN_S, Persistence, ShiftAlarm
 from coop_search.targets.forecast.roads import road_rates
 from coop_search.targets.strategy import News
@@ -40,23 +40,15 @@ class Belief:
         self._past = np.zeros(grid.shape)  # target-seconds of the time whose evidence has faded
         self._past_s = self._fading_s = 0.0  # that time, and the part of it that is not in the sum yet
 
-    def learn(self, now_s: float, news: News) -> bool:
+    def learn(self, now_s: float, news: News, footprints: dict[str, tuple[float, float, float]]) -> bool:
         """Returns whether the traffic has shifted, which leaves every rate out of date."""
         self._fade(math.exp((self._now_s - now_s) / MEMORY_S))
         self._now_s = now_s
         cells, counts = self.evidence.count(news.heat, news.changed_cells)
-        self.evidence.note_tracks(
-            np.concatenate([np.empty((0, 4)), *(each.tracks.states for each in news.updates)])
-        )
+        self.evidence.note_tracks(track_states(news.updates))
         ages_s = now_s - self._looked_s[cells]
         self.persistence.check(now_s, cells, counts, self._pooled.ravel(), self._excess.ravel(), ages_s)
         self._looked_s[cells] = now_s
-
-        team = self._briefing.team
-        footprints = {
-            update.header.source: (*update.flight[:2], team[update.header.source].sensor.radius_m)
-            for update in news.updates
-        }
         expected = self.rates.take(cells) * (self.known_s.take(cells) > KNOWN_S)
         if shifted := self.alarm.rings(footprints, cells, counts, expected):
             self._fade(KEPT_AFTER_SHIFT)

@@ -1,9 +1,9 @@
 """Each cell's mean count, from its own looks, the road through it and its surroundings.
 
-Looks a second apart see the same targets, so evidence is measured in seconds of exposure E, not in looks. With
-a Gamma prior of mean m that is worth K seconds, C target-seconds give the rate (C + K m) / (E + K). The road and
-the surroundings each give such a prior for moving targets. Standing ones pile up in single cells, and get theirs
-from the moving ones.
+Looks a second apart see the same targets, so evidence is measured in seconds of exposure E, not in looks.
+With a Gamma prior of mean m that is worth K seconds, C target-seconds give the rate (C + K m) / (E + K). The
+road and the surroundings each give such a prior for moving targets. Standing ones pile up in single cells,
+and get theirs from the moving ones.
 """
 
 import math

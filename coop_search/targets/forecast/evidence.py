@@ -4,6 +4,7 @@ Old evidence fades. New evidence is inflated instead, so that fading costs nothi
 """
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from coop_search.core.arrays import Floats, Ints
 from coop_search.core.briefing import Briefing
 from coop_search.core.compiled import compiled
 from coop_search.core.grid import Grid, cell_at
+from coop_search.core.uav_messages import CopUpdate
 from coop_search.targets.heat_map import HeatMap
 
 EXPOSURE, COUNT, STANDING, TRACKED = range(4)  # layers of the sums: seconds, then target-seconds
@@ -67,7 +69,7 @@ class Evidence:
             self.inflation = 1.0
 
     def count(self, heat: HeatMap, cells: Ints) -> tuple[Ints, Floats]:
-        """Take in these cells of the heat map. Returns those with new looks, and their seconds and target-seconds."""
+        """Take in these cells. Returns those with new looks, and their new seconds and target-seconds."""
         cells, news = _new_counts(
             heat.tallies, self._tallies, cells, self._pattern, self._sensing, self._overall
         )
@@ -76,6 +78,10 @@ class Evidence:
 
     def note_tracks(self, states: Floats) -> None:
         _note_tracks(self._grid, self.sums, self.streams, states, self.inflation * self._sensing.step_s)
+
+
+def track_states(updates: Iterable[CopUpdate]) -> Floats:
+    return np.concatenate([np.empty((0, 4)), *(update.tracks.states for update in updates)])
 
 
 @compiled

@@ -1,39 +1,56 @@
 """The longest time that a cell may go unseen, as a worth of exploring that climbs toward each deadline."""
 
+import math
+
 import numpy as np
 import shapely
+from scipy.ndimage import convolve
 
 from coop_search.core.area import Area
 from coop_search.core.arrays import Floats
 from coop_search.core.briefing import Briefing
 from coop_search.core.errors import SettingError
+from coop_search.core.flight import turn_radius_m
+from coop_search.targets.forecast.layout import Layout
 from coop_search.targets.planning.airspace import Airspace
 
 SWEEP_SHARE = 0.7  # of what a footprint sweeps is new, on a good tour
-NOTICE_SWEEPS = 1.0
-STEEPNESS = 6.0  # a block's worth grows by e so many times in the time that a sweep takes
-MOST_GROWTH = 10.0
+LEAST_ROUND_HOPS = 20  # a tour may put a visit off until its end
+LEAST_ROUNDS, LEAST_TURNS = 2, 5  # the shortest limit that can be kept is so many rounds and full turns
+NOTICE_ROUNDS = 1.5
+STEEPNESS = 10.0  # a block's worth grows by e so many times in a round
+MOST_GROWTH = 20.0
+CROWD_BLOCKS = 7  # about a footprint's width
 
 
-def sweep_time_s(briefing: Briefing) -> float:
-    """About how long the team takes to see the whole area."""
-    swaths_m2ps = sum(2 * uav.sensor.radius_m * uav.airframe.speed_mps for uav in briefing.team.values())
-    return briefing.area.shape.area / (SWEEP_SHARE * swaths_m2ps)
+def round_s(layout: Layout) -> float:
+    """About how long the team takes to get to every part of the area."""
+    team = layout.briefing.team.values()
+    swaths_m2ps = sum(2 * uav.sensor.radius_m * uav.airframe.speed_mps for uav in team)
+    hop_s = 2 * layout.blocks.cell_m / min(uav.airframe.speed_mps for uav in team)
+    return max(layout.briefing.area.shape.area / (SWEEP_SHARE * swaths_m2ps), LEAST_ROUND_HOPS * hop_s)
+
+
+def shortest_limit_s(briefing: Briefing) -> int:
+    turn_s = max(
+        math.tau * turn_radius_m(uav.airframe, 0.0) / uav.airframe.speed_mps for uav in briefing.team.values()
+    )
+    return math.ceil(LEAST_ROUNDS * round_s(Layout.of(briefing)) + LEAST_TURNS * turn_s)
 
 
 def check_idle_limit(briefing: Briefing) -> None:
-    limit_s, least_s = briefing.forecast.max_idle_s, 1.5 * sweep_time_s(briefing)
-    if limit_s is not None and limit_s < least_s:
+    limit_s = briefing.forecast.max_idle_s
+    if limit_s and limit_s < min(least_s := shortest_limit_s(briefing), briefing.duration_s):
         raise SettingError(
             "forecast.max_idle_s",
-            f"is too short for this team to come round in; use {np.ceil(least_s):g} or more, or add UAVs",
+            f"is too short for this team to keep to; use {least_s} or more, add UAVs, or fly `lawnmower`",
         )
 
 
 class Deadlines:
-    def __init__(self, briefing: Briefing, limit_s: float) -> None:
-        self._briefing, self._limit_s = briefing, limit_s
-        self._sweep_s = max(sweep_time_s(briefing), limit_s / 4)
+    def __init__(self, layout: Layout, limit_s: float) -> None:
+        self._layout, self._limit_s, briefing = layout, limit_s, layout.briefing
+        self._round_s = max(round_s(layout), limit_s / 4)
         kinds = {(uav.airframe, uav.sensor.radius_m): uav for uav in briefing.team.values()}
         sights = [
             airspace.region.buffer(uav.sensor.radius_m)
@@ -44,7 +61,13 @@ class Deadlines:
         self._owed = (briefing.inside & in_sight).reshape(briefing.grid.shape)
 
     def urgency(self, now_s: float, seen_s: Floats, rows: slice, columns: slice) -> Floats:
-        """For each of these cells, 1 when it is time to set out, and 0 if the mission ends before it is due."""
+        """For the blocks of these cells: 1 when it is time to set out, and 0 if the mission ends first.
+
+        A lone block costs as much of a detour as a footprint full of them, so it is worth as much.
+        """
         due_s = np.maximum(seen_s.reshape(self._owed.shape)[rows, columns], 0.0) + self._limit_s
-        growth = np.minimum(STEEPNESS * (NOTICE_SWEEPS - (due_s - now_s) / self._sweep_s), MOST_GROWTH)
-        return np.exp(growth) * (self._owed[rows, columns] & (due_s < self._briefing.duration_s))
+        due_s[~self._owed[rows, columns] | (due_s >= self._layout.briefing.duration_s)] = np.inf
+        slack = (self._layout.by_block(np.minimum, due_s) - now_s) / self._round_s
+        urgency = np.exp(np.minimum(STEEPNESS * (NOTICE_ROUNDS - slack), MOST_GROWTH))
+        around = convolve(urgency, np.full((CROWD_BLOCKS,) * 2, CROWD_BLOCKS**-2.0), mode="constant")
+        return urgency**2 / (around + 1e-100)

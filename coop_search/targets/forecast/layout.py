@@ -1,8 +1,8 @@
 """What the reward model and the planner agree on: scales that follow from the briefing, and the windows.
 
-`Rewards.windows` holds a *near* window for each UAV, in the team's order. It is cut from the grid, and has the
-expected targets in each cell at the end of each leg of the manoeuvre. The *wide* windows follow. They are cut
-from a coarser grid of blocks, with two layers: the mean targets in a block, and the target-seconds that a
+`Rewards.windows` holds a *near* window for each UAV, in the team's order. It is cut from the grid, and has
+the expected targets in each cell at the end of each leg of the manoeuvre. The *wide* windows follow. They are
+cut from a coarser grid of blocks, with two layers: the mean targets in a block, and the target-seconds that a
 first look at it is worth.
 """
 

@@ -20,7 +20,7 @@ KNOWN_S = 20.0
 
 
 class Persistence:
-    """How far a cell's own mean count should be believed over the pooled rate: 0 in traffic, 1 for parked targets.
+    """How far to believe a cell's own mean count over the pooled rate: near 1 if targets stay put.
 
     It is the slope of later counts' errors against the difference between the two.
     """

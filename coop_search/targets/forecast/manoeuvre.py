@@ -15,7 +15,7 @@ from coop_search.targets.planning.moves import COMMAND, SIDES, Mover, X, Y, afte
 
 HEADING = 2  # column of a move
 LEAD_TURN_RADII = 0.7  # an aircraft cannot help going on, so its tour starts a little ahead of it
-JOIN_HOPS = 1.15
+JOIN_HOPS = 1.15  # a manoeuvre's sequel is a mean of the tours that start so near its end
 
 
 class Tree(NamedTuple):
@@ -96,25 +96,29 @@ def best_manoeuvre(
 ) -> tuple[Floats, int]:
     """The best moves, and the waypoint whose tour follows them.
 
-    `weights` are for exploring on each leg, and then on the tour, which is not paid again for the same blocks.
+    `weights` are for exploring on each leg, then on the tour, which is not paid for the same blocks.
     """
-    sums, join_m = running_sums(explore), JOIN_HOPS * 2 * blocks.cell_m
+    sums, away_m = running_sums(explore), np.empty(len(tours.values))
     explored, covers = _exploring_gains(tree, blocks, sums, eye.explore_radius_m, weights[:-1])
     lead_m = LEAD_TURN_RADII * turn_radius_m(mover.airframe, 0.0)
     best, best_end, best_waypoint = -np.inf, tree.starts[-2], 0
     for end in range(tree.starts[-2], tree.starts[-1]):
         x_m = tree.moves[end, X] + lead_m * math.cos(tree.moves[end, HEADING])
         y_m = tree.moves[end, Y] + lead_m * math.sin(tree.moves[end, HEADING])
-        later, shares, nearest_m2, nearest = 0.0, 1e-12, np.inf, 0
-        for waypoint in range(len(tours.values)):
-            away_m2 = (tours.places_m[waypoint, 0] - x_m) ** 2 + (tours.places_m[waypoint, 1] - y_m) ** 2
-            if away_m2 < nearest_m2:
-                nearest_m2, nearest = away_m2, waypoint
-            if away_m2 < join_m**2:
+        nearest = 0
+        for waypoint in range(len(away_m)):
+            away_m[waypoint] = math.sqrt(
+                (tours.places_m[waypoint, 0] - x_m) ** 2 + (tours.places_m[waypoint, 1] - y_m) ** 2
+            )
+            nearest = waypoint if away_m[waypoint] < away_m[nearest] else nearest
+        join_m = JOIN_HOPS * max(2 * blocks.cell_m, away_m[nearest])
+        later = shares = 0.0
+        for waypoint in range(len(away_m)):
+            if away_m[waypoint] < join_m:
                 twice = 0.0
                 for row in range(blocks.rows):
                     twice += bits_sum(sums, row, covers[end, row] & tours.covers[waypoint, row])
-                share = 1 - math.sqrt(away_m2) / join_m
+                share = 1 - away_m[waypoint] / join_m
                 later, shares = later + share * (tours.values[waypoint] - weights[-1] * twice), shares + share
         value = watched[end] + explored[end] + later / shares
         if value > best:

@@ -7,9 +7,10 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.briefing import Briefing
-from coop_search.core.uav_messages import NEVER_S, CopUpdate, RewardWindow, VehicleFlight
+from coop_search.core.uav_messages import NEVER_S, RewardWindow, VehicleFlight
 from coop_search.targets.forecast.belief import MEMORY_S, Belief
 from coop_search.targets.forecast.density import Pooling
+from coop_search.targets.forecast.evidence import track_states
 from coop_search.targets.forecast.idle import Deadlines
 from coop_search.targets.forecast.layout import Layout, part_of
 from coop_search.targets.forecast.platoons import forecast_counts
@@ -20,7 +21,7 @@ MAP_WORTH = 0.09  # of a target's time in view: the worth of knowing where it us
 WATCH_WORTH = 0.04  # and of the chance that it is in a better place to watch
 UNCERTAIN_S = 12.0  # the exposure that halves a rate's variance
 SURPRISE_SHARE = 0.5  # of the overall rate may hide anywhere
-PLATOON_S = 30.0
+PLATOON_S = 40.0  # what is unusual about the traffic fades by e in this time
 
 
 class ForecastRewards:
@@ -30,7 +31,7 @@ class ForecastRewards:
         self.belief = Belief(briefing, pooling or Pooling())
         self.platoons_kept = np.exp(-layout.leg_ends_s / PLATOON_S)
         limit_s = briefing.forecast.max_idle_s
-        self._deadlines = Deadlines(briefing, limit_s) if limit_s else None
+        self._deadlines = Deadlines(layout, limit_s) if limit_s else None
         self._inside = briefing.inside.reshape(briefing.grid.shape)
         self._pass_s = float(
             np.mean(
@@ -39,13 +40,21 @@ class ForecastRewards:
         )
         self._worth = np.zeros(briefing.grid.shape)
         self._seen_s = np.full(briefing.grid.size, NEVER_S)
-        self._latest: dict[str, CopUpdate] = {}
+        self._footprints, self._states = np.empty((0, 3)), np.empty((0, 4))  # of the latest scans
         self._now_s, self._plans, self._survey_due = 0.0, 0, True
 
     def learn(self, now_s: float, news: News) -> None:
-        self._survey_due |= self.belief.learn(now_s, news)
+        latest = {update.header.source: update for update in news.updates}
+        team = self._briefing.team
+        footprints = {
+            name: (*update.flight[:2], team[name].sensor.radius_m) for name, update in latest.items()
+        }
+        self._survey_due |= self.belief.learn(now_s, news, footprints)
         self._now_s, self._seen_s = now_s, news.heat.seen_s
-        self._latest = {update.header.source: update for update in news.updates}
+        self._footprints, self._states = (
+            np.reshape(list(footprints.values()), (-1, 3)),
+            track_states(latest.values()),
+        )
 
     def windows(self, team: Sequence[VehicleFlight]) -> list[RewardWindow]:
         ending = self._now_s + self._briefing.step_s / 2 >= self._briefing.duration_s
@@ -54,7 +63,7 @@ class ForecastRewards:
         if spans == [self._layout.whole]:
             self.belief.settle_past()
         self._plans, self._survey_due = self._plans + 1, False
-        return self._near(team) + wide
+        return [*map(self._near, team), *wide]
 
     def density(self, heat: HeatMap) -> Floats:
         return self.belief.mission_means()
@@ -63,57 +72,39 @@ class ForecastRewards:
         """Targets in view, and the worth of exploring spread over the time of a pass."""
         return (self.belief.rates + self._worth / self._pass_s).ravel()
 
-    def _near(self, team: Sequence[VehicleFlight]) -> list[RewardWindow]:
-        briefing, layout, evidence = self._briefing, self._layout, self.belief.evidence
-        states = np.concatenate(
-            [np.empty((0, 4)), *(update.tracks.states for update in self._latest.values())]
+    def worth_s(self) -> float:
+        """The time in view that it is worth to know one target's whereabouts."""
+        briefing = self._briefing
+        for_map_s = briefing.forecast.exploring * MAP_WORTH * _remembered_s(briefing.duration_s)
+        return for_map_s + WATCH_WORTH * _remembered_s(briefing.duration_s - self._now_s)
+
+    def _near(self, member: VehicleFlight) -> RewardWindow:
+        layout, belief = self._layout, self.belief
+        span = layout.near(*member)
+        cells = part_of(self._briefing.grid, *span)
+        known = (
+            np.ascontiguousarray(layer[span])
+            for layer in (belief.rates, belief.evidence.sums, belief.evidence.streams)
         )
-        footprints = np.reshape(
-            [
-                (*update.flight[:2], briefing.team[name].sensor.radius_m)
-                for name, update in self._latest.items()
-            ],
-            (-1, 3),
+        counts = forecast_counts(
+            cells, *known, self._footprints, self._states, layout.leg_ends_s, self.platoons_kept
         )
-        windows = []
-        for member in team:
-            span = layout.near(*member)
-            known = (
-                np.ascontiguousarray(layer[span])
-                for layer in (self.belief.rates, evidence.sums, evidence.streams)
-            )
-            counts = forecast_counts(
-                part_of(briefing.grid, *span),
-                *known,
-                footprints,
-                states,
-                layout.leg_ends_s,
-                self.platoons_kept,
-            )
-            windows.append(RewardWindow.of(span[0].start, span[1].start, counts * self._inside[span]))
-        return windows
+        return RewardWindow.of(span[0].start, span[1].start, counts * self._inside[span])
 
     def _wide(self, block_rows: slice, block_columns: slice) -> RewardWindow:
-        """A rate's variance is in proportion to the rate, and to K / (K + exposure). A look is worth its fall."""
-        briefing, belief, layout = self._briefing, self.belief, self._layout
+        """A rate's variance goes with the rate and with K / (K + exposure). A look is worth its fall."""
+        belief, layout = self.belief, self._layout
         span = layout.cells_of(block_rows, block_columns)
         belief.refresh(*span)
-        rates, known_s, overall = (
-            belief.rates[span],
-            belief.known_s[span] + UNCERTAIN_S,
-            belief.evidence.overall_rate,
-        )
+        rates, overall = belief.rates[span], belief.evidence.overall_rate
+        known_s = belief.known_s[span] + UNCERTAIN_S
         taught = UNCERTAIN_S / known_s - UNCERTAIN_S / (known_s + self._pass_s)
-        worth_s = briefing.forecast.exploring * MAP_WORTH * _remembered_s(briefing.duration_s)
-        worth_s += WATCH_WORTH * _remembered_s(briefing.duration_s - self._now_s)
-        worth = self._worth[span] = worth_s * taught * (rates + SURPRISE_SHARE * overall * self._inside[span])
-        explore = layout.by_block(np.add, worth)
+        self._worth[span] = self.worth_s() * taught * (rates + SURPRISE_SHARE * overall * self._inside[span])
+        watch, explore = (layout.by_block(np.add, layer) for layer in (rates, self._worth[span]))
         if self._deadlines:
-            urgency = layout.by_block(np.maximum, self._deadlines.urgency(self._now_s, self._seen_s, *span))
-            explore += urgency * overall * layout.cells_per_block**2 * self._pass_s
-        return RewardWindow.of(
-            block_rows.start, block_columns.start, np.stack([layout.by_block(np.add, rates), explore])
-        )
+            usual_watch = overall * layout.cells_per_block**2 * self._pass_s
+            explore += usual_watch * self._deadlines.urgency(self._now_s, self._seen_s, *span)
+        return RewardWindow.of(block_rows.start, block_columns.start, np.stack([watch, explore]))
 
 
 def _remembered_s(span_s: float) -> float:

@@ -22,6 +22,7 @@ from coop_search.targets.planning.moves import COMMAND, Mover
 TOUR_STEPS = 16
 REACH_HOPS = 12
 EXPLORE_RADIUS_SHARE = 0.88  # a block's centre may be in view when its corners are not
+BROKEN_CLAIMS = 0.1  # the share of what teammates mean to explore that they will not
 MOST_ORBIT_SHARE = 6 / 7  # an even mean of a waypoint and its neighbours
 
 
@@ -136,13 +137,13 @@ def _footprints_at(intents: Floats, times_s: Floats) -> Floats:
 
 @compiled
 def _unclaimed(blocks: Grid, explore: Floats, mates: Floats, weights: Floats) -> Floats:
+    """What is left to explore once the teammates have flown their tours, if they do."""
+    left = explore.copy()
     for mate in mates:
         for look in range(len(mate)):
             if weights[look] > 0:
-                clear_disc(
-                    blocks, explore, mate[look, 0], mate[look, 1], EXPLORE_RADIUS_SHARE * mate[look, 2]
-                )
-    return explore
+                clear_disc(blocks, left, mate[look, 0], mate[look, 1], EXPLORE_RADIUS_SHARE * mate[look, 2])
+    return left + BROKEN_CLAIMS * (explore - left)
 
 
 @compiled

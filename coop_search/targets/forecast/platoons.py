@@ -1,16 +1,14 @@
 """The next half minute: the mean traffic, plus what is unusual about the traffic in view, carried along.
 
-What is unusual is the tracks less the streams that the belief expected. Both drive on at their own velocities,
-so a platoon is followed, and so is a gap.
+What is unusual is the tracks less the streams that the belief expected. Both drive on at their own
+velocities, so a platoon is followed, and so is a gap.
 """
-
-import math
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
-from coop_search.core.grid import Grid, cell_at
+from coop_search.core.grid import Grid, cell_at, footprint_cells
 from coop_search.targets.forecast.evidence import EAST_SPEED, HEADINGS, NORTH_SPEED, TRACKED, WEIGHT, Streams
 
 
@@ -60,19 +58,20 @@ def forecast_counts(
             (states[track, 2], states[track, 3]),
             1.0,
         )
+    in_view = np.zeros((cells.rows, cells.columns), np.bool_)
+    for uav in range(len(footprints)):
+        x_m, y_m, radius_m = footprints[uav, 0], footprints[uav, 1], footprints[uav, 2]
+        for cell in footprint_cells(cells, x_m, y_m, radius_m):
+            in_view[cell // cells.columns, cell % cells.columns] = True
     for row in range(cells.rows):
         for column in range(cells.columns):
+            if not in_view[row, column]:
+                continue
             x_m, y_m = (
                 cells.west_m + (column + 0.5) * cells.cell_m,
                 cells.south_m + (row + 0.5) * cells.cell_m,
             )
-            depth_m = -math.inf
-            for uav in range(len(footprints)):
-                away_m = math.sqrt((x_m - footprints[uav, 0]) ** 2 + (y_m - footprints[uav, 1]) ** 2)
-                depth_m = max(depth_m, footprints[uav, 2] - away_m)
-            if depth_m <= 0:
-                continue
-            expected = standing = rates[row, column] * min(depth_m / cells.cell_m + 0.25, 1.0)
+            expected = standing = rates[row, column]
             for heading in range(HEADINGS):
                 weight = streams[row, column, heading, WEIGHT]
                 if weight > 0:

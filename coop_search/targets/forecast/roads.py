@@ -1,7 +1,7 @@
 """The roads that tracks reveal.
 
-A target that drives through a cell has come along a line and goes on along it. So each stream of traffic lends
-its count to the cells ahead and behind, by a weight k that falls with the driving time between them:
+A target that drives through a cell has come along a line and goes on along it. So each stream of traffic
+lends its count to the cells ahead and behind, by a weight k that falls with the driving time between them:
 
     rate(cell) = sum of k count / sum of k exposure
 
@@ -52,7 +52,7 @@ def road_rates(
                 east_mps = streams[row, column, heading, EAST_SPEED] / weight
                 north_mps = streams[row, column, heading, NORTH_SPEED] / weight
                 major_mps = max(abs(east_mps), abs(north_mps))
-                length = major_mps * straight_cells_per_mps
+                length = max(major_mps * straight_cells_per_mps, 0.1)
                 kept, reach = math.exp(-1 / length), min(int(LENGTHS * length) + 1, most_cells)
                 x = column + 0.5 + streams[row, column, heading, EAST] / weight
                 y = row + 0.5 + streams[row, column, heading, NORTH] / weight

@@ -1,8 +1,8 @@
 """The long view: the best tour from every waypoint that a manoeuvre could end near.
 
 A tour earns the targets in view at every hop, and each block's exploring worth once. Tours grow backward from
-the horizon: each waypoint keeps the best one that starts there, with the set of blocks that it covers. That is
-exact for watching, and greedy for exploring, where the exact problem is the travelling salesman's.
+the horizon: each waypoint keeps the best one that starts there, with the set of blocks that it covers. That
+is exact for watching, and greedy for exploring, where the exact problem is the travelling salesman's.
 """
 
 from typing import NamedTuple
@@ -81,7 +81,7 @@ def best_tours(
     weights: Floats,
     exits: Floats,
 ) -> Tours:
-    """`weights` has a row for watching (seconds) and one for exploring; the last step stands for all later time.
+    """`weights` has a row for watching and one for exploring; the last step stands for all later time.
 
     `exits` is, as [step, waypoint], what can be had by leaving from there for a place out of reach.
     """
