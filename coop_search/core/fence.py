@@ -1,7 +1,8 @@
 """Keeping an aircraft inside its area.
 
-A state is safe if the aircraft can roll into a full left or right turn and circle there for ever, clear
-of every edge. Taking that turn keeps it safe, so one that only moves between safe states never leaves.
+A state is safe if the aircraft can roll into a left or right turn and circle there for ever, clear of
+every edge. Taking that turn keeps it safe, so one that only moves between safe states never leaves. The
+circle is fixed to the ground: it takes full bank in still air, and in a wind only when flying downwind.
 """
 
 import math
@@ -12,9 +13,11 @@ import numpy as np
 from coop_search.core.area import Area
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
-from coop_search.core.flight import Airframe, Flight, fly, ground_velocity_mps, turn_radius_m
+from coop_search.core.flight import GRAVITY_MPS2, Airframe, Flight, fly, ground_velocity_mps, turn_radius_m
 
 OUTLINE_TOLERANCE_M = 1.0
+CALM_MPS = 1e-6
+RETURN_LOOKAHEAD_S = 3.0
 
 
 class Fence(NamedTuple):
@@ -55,11 +58,29 @@ def escape_reach_m(flight: Flight, airframe: Airframe) -> float:
 
 
 @compiled
+def circling_bank_rad(flight: Flight, airframe: Airframe, side: float, ahead_s: float) -> float:
+    """The bank that holds the circle so many seconds from now, to the left (side -1) or the right (+1)."""
+    wind_mps = math.hypot(flight.wind_east_mps, flight.wind_north_mps)
+    if wind_mps < CALM_MPS:
+        return side * airframe.max_bank_rad
+    speed_mps = airframe.speed_mps
+    heading_rad = flight.heading_rad - GRAVITY_MPS2 * math.tan(flight.bank_rad) / speed_mps * ahead_s
+    tailwind_mps = flight.wind_east_mps * math.cos(heading_rad) + flight.wind_north_mps * math.sin(
+        heading_rad
+    )
+    ground_mps = math.sqrt(speed_mps**2 + 2 * speed_mps * tailwind_mps + wind_mps**2)
+    sideways_mps2 = ground_mps**3 / (turn_radius_m(airframe, wind_mps) * (speed_mps + tailwind_mps))
+    return side * min(math.atan(sideways_mps2 / GRAVITY_MPS2), airframe.max_bank_rad)
+
+
+@compiled
 def _turn_room_m(flight: Flight, airframe: Airframe, fence: Fence, side: float) -> float:
-    bank_rad = side * airframe.max_bank_rad
-    rolling_s = abs(bank_rad - flight.bank_rad) / airframe.roll_rate_radps
-    halfway = fly(flight, airframe, bank_rad, rolling_s / 2)
-    banked = fly(halfway, airframe, bank_rad, rolling_s / 2)
+    rolling_s = (
+        abs(circling_bank_rad(flight, airframe, side, 0.0) - flight.bank_rad) / airframe.roll_rate_radps
+    )
+    halfway = fly(flight, airframe, circling_bank_rad(flight, airframe, side, rolling_s), rolling_s / 2)
+    bank_rad = circling_bank_rad(halfway, airframe, side, rolling_s / 2)
+    banked = fly(halfway, airframe, bank_rad, abs(bank_rad - halfway.bank_rad) / airframe.roll_rate_radps)
     radius_m = turn_radius_m(airframe, math.hypot(flight.wind_east_mps, flight.wind_north_mps))
     east_mps, north_mps = ground_velocity_mps(banked, airframe)
     to_centre_s = side * radius_m / math.hypot(east_mps, north_mps)
@@ -69,7 +90,7 @@ def _turn_room_m(flight: Flight, airframe: Airframe, fence: Fence, side: float) 
 
 @compiled
 def escape_room_m(flight: Flight, airframe: Airframe, fence: Fence) -> float:
-    """At least 0 in a safe state; otherwise minus the distance by which the better turn crosses the margin."""
+    """At least 0 in a safe state; otherwise minus how far the better turn crosses the margin."""
     here_m = clearance_m(fence, flight.x_m, flight.y_m)
     spare_m = here_m - escape_reach_m(flight, airframe)
     if spare_m >= 0:
@@ -80,12 +101,21 @@ def escape_room_m(flight: Flight, airframe: Airframe, fence: Fence) -> float:
 
 @compiled
 def safe_bank_rad(flight: Flight, airframe: Airframe, fence: Fence, wish_rad: float, step_s: float) -> float:
-    """The wished bank if it is safe for one step; else whichever of left, level and right leaves most room."""
+    """The wished bank if it is safe for one step, or else the one that leaves most room or leads back in."""
     best_rad = wish_rad
     best_m = escape_room_m(fly(flight, airframe, wish_rad, step_s), airframe, fence)
-    if best_m < 0:
-        for bank_rad in (-airframe.max_bank_rad, 0.0, airframe.max_bank_rad):
+    if best_m >= 0:
+        return wish_rad
+    outside = clearance_m(fence, flight.x_m, flight.y_m) < -fence.margin_m
+    best_m = -math.inf if outside else best_m
+    left_rad = circling_bank_rad(flight, airframe, -1.0, step_s / 2)
+    right_rad = circling_bank_rad(flight, airframe, 1.0, step_s / 2)
+    for bank_rad in (left_rad, right_rad, 0.0, -airframe.max_bank_rad, airframe.max_bank_rad):
+        if outside:
+            later = fly(flight, airframe, bank_rad, step_s + RETURN_LOOKAHEAD_S)
+            room_m = clearance_m(fence, later.x_m, later.y_m)
+        else:
             room_m = escape_room_m(fly(flight, airframe, bank_rad, step_s), airframe, fence)
-            if room_m > best_m:
-                best_rad, best_m = bank_rad, room_m
+        if room_m > best_m:
+            best_rad, best_m = bank_rad, room_m
     return best_rad

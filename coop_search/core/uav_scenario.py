@@ -12,6 +12,7 @@ from coop_search.core.settings import Point, Scenario, Settings
 PAPER_DURATION_S = 550.0
 MAX_STEPS = 1_000_000
 MAX_UAVS = 128
+MAX_WINDY_STEP_S = 2
 
 
 class CampSettings(Settings):
@@ -137,6 +138,10 @@ class UavScenario(Scenario):
             raise SettingError("team.count", "is less than the length of team.vehicles; raise it or drop it")
         if min(self.reward.initial_counts) < 0:
             raise SettingError("reward.initial_counts", "holds a negative count; use counts of 0 or more")
+        if self.step_s > MAX_WINDY_STEP_S and (any(self.world.wind_mps) or self.world.kind == "real"):
+            raise SettingError(
+                "step_s", f"is too long to hold the fence in a wind; use {MAX_WINDY_STEP_S} or less"
+            )
         if self.world.kind == "traffic" and self.traffic.file is None:
             raise SettingError("world.kind", "is traffic, but there is no file; give --traffic FILE")
         return self

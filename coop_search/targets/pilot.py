@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from coop_search.core.briefing import Briefing, Uav
 from coop_search.core.duty import GRACE_S
+from coop_search.core.fence import circling_bank_rad
 from coop_search.core.flight import Flight
 from coop_search.core.uav_messages import Plan, Plans
 from coop_search.targets.autonomy import Autonomy
@@ -16,7 +17,7 @@ class Pilot:
         self._uav, self._autonomy = uav, autonomy
         self._period_s = briefing.plan_period_s
         self._grace_s = 0.0 if briefing.planner.aboard else GRACE_S
-        self._slack_s = briefing.step_s / 2
+        self._half_step_s = briefing.step_s / 2
         self._plan: Plan | None = None
         self._plan_s = 0.0
         self._own_plan = False
@@ -34,7 +35,7 @@ class Pilot:
                     self._stale_s = min(fresh_s, self._plan_s + life_s)
 
     def search_bank_rad(self, now_s: float, flight: Flight) -> float:
-        if now_s + self._slack_s > self._stale_s:
+        if now_s + self._half_step_s > self._stale_s:
             self._plan, self._plan_s, self._own_plan = self._autonomy.plan(now_s), now_s, True
             self._stale_s = now_s + self._period_s
         plan = self._plan
@@ -46,5 +47,6 @@ class Pilot:
         return float(plan.banks_rad[move])
 
     def loiter_bank_rad(self, flight: Flight) -> float:
-        """A full turn to the side it leans to. The fence corrects it for wind."""
-        return math.copysign(self._uav.airframe.max_bank_rad, flight.bank_rad)
+        """A circle to the side that it leans to."""
+        side = math.copysign(1.0, flight.bank_rad)
+        return circling_bank_rad(flight, self._uav.airframe, side, self._half_step_s)
