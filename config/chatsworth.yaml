@@ -5,5 +5,3 @@ name: chatsworth
 strategy: gp
 world:
   kind: chatsworth
-team:
-  count: 2

@@ -5,5 +5,3 @@ name: sparse
 strategy: gp
 world:
   kind: camps
-team:
-  count: 2

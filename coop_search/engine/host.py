@@ -27,6 +27,10 @@ class Host:
         for node, task in graph.tasks():
             self._events.process(self._repeat(self.stations[node.name], task))
 
+    def tap(self, channel: Channel, mailbox: list[Message]) -> None:
+        """Add to the mailbox every message that is sent on the channel."""
+        self._readers[channel].append(mailbox)
+
     def steps(self) -> Iterator[int]:
         """Run the mission, yielding the number of each step once it is done."""
         # One thread is faster on these small matrices, and gives the same sums on any number of cores.

@@ -32,9 +32,9 @@ def fit_kernel(heat: HeatMap, briefing: Briefing) -> GpSettings:
 
     looks = heat.looks[cells[nearest]] + len(briefing.reward.initial_counts)
 
-    start = briefing.gp
-    kernel = ConstantKernel(start.signal_variance, (1e-4, 1e3)) * Matern(
-        start.length_scale_m, (1, 1e5), nu=0.5
+    start, cell_m = briefing.gp, briefing.grid.cell_m
+    kernel = ConstantKernel(np.clip(np.mean(mean**2), 1e-4, 1e3), (1e-4, 1e3)) * Matern(
+        3 * cell_m, (max(cell_m / 4, 1), 1e5), nu=0.5
     )
     regressor = GaussianProcessRegressor(kernel, alpha=np.maximum(variance, start.noise_floor) / looks)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # a bound is a valid answer

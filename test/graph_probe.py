@@ -1,0 +1,101 @@
+"""A ROS node that answers one question about a running graph, as JSON."""
+
+import json
+import math
+import sys
+import time
+
+import rclpy
+from coop_search.msg import Maps, Plan, Plans
+from diagnostic_msgs.msg import DiagnosticArray
+from nav_msgs.msg import OccupancyGrid, Odometry
+from rclpy.parameter_client import AsyncParameterClient
+from std_srvs.srv import Trigger
+from visualization_msgs.msg import MarkerArray
+
+from coop_search.ros.qos import latched
+
+
+def listen(kind, topic, enough=bool, qos=100):
+    heard = []
+    subscription = node.create_subscription(kind, topic, heard.append, qos)
+    while not enough(heard):
+        rclpy.spin_once(node, timeout_sec=0.1)
+    node.destroy_subscription(subscription)
+    return heard
+
+
+def answer(future):
+    rclpy.spin_until_future_complete(node, future)
+    return future.result()
+
+
+def views(*topics):
+    found = {}
+    for topic in topics:
+        while not (publishers := node.get_publishers_info_by_topic(topic)):
+            time.sleep(0.1)
+        is_grid, qos = publishers[0].topic_type.endswith("Grid"), publishers[0].qos_profile
+        message = listen(OccupancyGrid if is_grid else MarkerArray, topic, qos=latched())[-1]
+        found[topic] = {
+            "type": publishers[0].topic_type,
+            "qos": [qos.reliability.name, qos.durability.name],
+            "frames": sorted({part.header.frame_id for part in ([message] if is_grid else message.markers)}),
+        }
+    return found
+
+
+def parameter(owner, name):
+    client = AsyncParameterClient(node, owner)
+    client.wait_for_services()
+    value, description = answer(client.get_parameters([name])), answer(client.describe_parameters([name]))
+    return value.values[0].double_value, description.descriptors[0].description
+
+
+def call(service):
+    client = node.create_client(Trigger, service)
+    client.wait_for_service()
+    return answer(client.call_async(Trigger.Request())).success
+
+
+def await_state(name, *states):
+    def reported(heard):
+        return any(
+            status.name == name and status.message in states for each in heard for status in each.status
+        )
+
+    return bool(listen(DiagnosticArray, "/diagnostics", reported))
+
+
+def next_stamp_s(vehicle):
+    """The newest of the odometry that is kept for late readers, or that comes within a second of it."""
+    until_s = []
+
+    def settled(heard):
+        until_s.extend([time.monotonic() + 1] * bool(heard))
+        return until_s and time.monotonic() > until_s[0]
+
+    stamp = listen(Odometry, f"/{vehicle}/odom", settled, latched(100))[-1].header.stamp
+    return stamp.sec + stamp.nanosec / 1e9
+
+
+def next_density():
+    return list(listen(Maps, "/maps")[-1].density)
+
+
+def send_nonsense():
+    """Plans that a faulty planner might send: one not finite, and one stamped an hour ahead."""
+    publisher = node.create_publisher(Plans, "/plans", 10)
+    for _ in range(10):
+        for bank_rad, ahead_s in ((math.nan, 0), (0.5, 3600)):
+            plans = Plans(plans=[Plan(vehicle="uav_0", step_s=1e4, banks_rad=[bank_rad], blind=True)])
+            plans.header.stamp.sec = int(time.time()) + ahead_s
+            publisher.publish(plans)
+        time.sleep(0.2)
+
+
+if __name__ == "__main__":
+    rclpy.init()
+    node = rclpy.create_node("probe")
+    print(json.dumps(globals()[sys.argv[1]](*json.loads(sys.argv[2]))))
+    rclpy.shutdown()

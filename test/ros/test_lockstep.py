@@ -1,0 +1,162 @@
+"""The real graph of processes, on simulated time."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+import pytest
+import yaml
+
+pytest.importorskip("coop_search.msg")
+
+from launches import DOMAIN, Launch
+
+pytestmark = pytest.mark.xdist_group("ros")
+ROOT = Path(__file__).parents[2]
+DISPLAY_TYPES = {
+    "rviz_default_plugins/MarkerArray": "visualization_msgs/msg/MarkerArray",
+    "rviz_default_plugins/Map": "nav_msgs/msg/OccupancyGrid",
+}
+BROKEN_STRATEGY = """
+from coop_search.targets.paper_rewards import UniformRewards
+from coop_search.targets.strategy import UavStrategy
+
+broken = UavStrategy(UniformRewards, lambda briefing: open("missing_weights.npy"))
+"""
+
+
+def assert_same_as_run(cli, tmp_path, launch, arguments):
+    assert launch.finish() == 0, launch.log
+    assert cli("run", *arguments, "--out=ran").returncode == 0
+    ran = sorted((tmp_path / "ran").iterdir())
+    assert [path.name for path in ran] == sorted(path.name for path in launch.out.iterdir())
+    for path in ran:
+        assert (launch.out / path.name).read_bytes() == path.read_bytes(), path.name
+
+
+def assert_rviz_gets_what_it_asks_for(launch, job):
+    manager = yaml.safe_load((ROOT / "rviz" / f"{job}_search.rviz").read_text())["Visualization Manager"]
+    wanted = {
+        display["Topic"]["Value"]: {
+            "type": DISPLAY_TYPES[display["Class"]],
+            "qos": [
+                display["Topic"][f"{name} Policy"].upper().replace(" ", "_")
+                for name in ("Reliability", "Durability")
+            ],
+            "frames": [manager["Global Options"]["Fixed Frame"]],
+        }
+        for display in manager["Displays"]
+    }
+    assert launch.probe("views", *wanted) == wanted
+
+
+def assert_stopped_cleanly(launch):
+    assert launch.finish() == 1
+    assert not launch.nodes()
+    assert "Traceback" not in launch.log
+    assert launch.summary()["complete"] is False
+    assert {"vehicles.csv", "run.png"} <= {path.name for path in launch.out.iterdir()}
+
+
+def test_the_graph_gives_the_same_run_as_one_process_also_over_a_bad_radio(cli, tmp_path):
+    radio = ["--set=link.loss=0.2", "--set=link.delay_s=0.5", "--set=link.range_m=1800"]
+    arguments = ["chatsworth", "--seed=4", "--set=duration_s=61", "--set=sensor.false_alarms=1", *radio]
+    with Launch(tmp_path, *arguments, "--speed=max") as launch:
+        assert_same_as_run(cli, tmp_path, launch, arguments)
+
+
+def test_so_does_the_source_search_and_rviz_can_watch_it(cli, tmp_path):
+    arguments = ["illumination", "--set=team.count=2", "--set=sensor.noise=0.05"]
+    with Launch(tmp_path, *arguments, "--speed=6") as launch:
+        assert_rviz_gets_what_it_asks_for(launch, "source")
+        assert_same_as_run(cli, tmp_path, launch, arguments)
+
+
+def test_a_running_graph_can_be_watched_paused_and_stopped(cli, tmp_path, monkeypatch):
+    with Launch(tmp_path, "chatsworth", "--speed=2") as launch:
+        assert_rviz_gets_what_it_asks_for(launch, "uav")
+        assert launch.probe("parameter", "/uav_1/vehicle", "sensor.radius_m") == [
+            650,
+            "Radius of the footprint on the ground",
+        ]
+        assert launch.probe("await_state", "uav_0", "searching")
+
+        nodes = launch.nodes()
+        assert sorted(nodes) == ["planner", "recorder", "reward_map", "simulator", "uav_0", "uav_1"]
+        listening = {
+            each.laddr.ip for node in nodes.values() for each in node.net_connections() if each.laddr
+        }
+        assert listening == {"127.0.0.1"}
+
+        assert launch.probe("call", "/pause")
+        monkeypatch.setenv("ROS_DOMAIN_ID", DOMAIN)
+        second = cli("launch", "sparse")
+        assert (second.returncode, "another mission runs" in second.stderr) == (2, True)
+        assert launch.probe("next_stamp_s", "uav_0") == launch.probe("next_stamp_s", "uav_0")
+
+        os.killpg(launch.process.pid, signal.SIGINT)
+        assert_stopped_cleanly(launch)
+
+
+def test_a_node_that_dies_at_start_ends_the_launch_with_its_reason(tmp_path):
+    (tmp_path / "mine.py").write_text(BROKEN_STRATEGY)
+    with Launch(tmp_path, "sparse", "--set=team.count=1", "--strategy=mine.py:broken") as launch:
+        assert launch.finish() == 1
+        assert "missing_weights.npy" in launch.log
+        assert "the node planner failed at start" in launch.log
+        assert not launch.nodes()
+
+
+@pytest.mark.parametrize(
+    ("option", "complaint"),
+    [
+        ("--speed=fast", "such as 10, or max"),
+        ("--backend=rover", "serves the source search"),
+        ("--nodes=uav_9", "no node"),
+    ],
+)
+def test_bad_options_are_refused_before_anything_starts(cli, tmp_path, option, complaint):
+    result = cli("launch", "sparse", option)
+    assert (result.returncode, complaint in result.stderr) == (2, True)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("scenario", ["chatsworth", "sparse", "illumination"])
+def test_the_launch_files(cli, tmp_path, scenario):
+    pytest.importorskip("launch_ros", reason="the ROS wheels have no launch_ros")
+    command = ("ros2", "launch", "coop_search", f"{scenario}.launch.py")
+    with Launch(tmp_path, "seed:=1", "speed:=max", "rviz:=False", command=command) as launch:
+        assert_same_as_run(cli, tmp_path, launch, [scenario, "--seed=1"])
+
+
+@pytest.mark.acceptance
+def test_a_whole_mission_on_the_reference_traffic(cli, tmp_path, shared_data):
+    arguments = ["chatsworth", "--traffic", shared_data / "traffic/chatsworth.csv.gz"]
+    with Launch(tmp_path, *arguments, "--speed=max") as launch:
+        assert_same_as_run(cli, tmp_path, launch, arguments)
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_any_signal_to_the_launcher_ends_every_node_and_keeps_the_results(tmp_path, number):
+    with Launch(tmp_path, "chatsworth", "--set=duration_s=5000", "--speed=max") as launch:
+        launch.wait_until(lambda: launch.probe("next_stamp_s", "uav_0") > 100)
+        began_s = time.monotonic()
+        launch.process.send_signal(number)
+        while launch.nodes() and time.monotonic() < began_s + 30:
+            time.sleep(0.02)
+        print(f"every node had ended after {time.monotonic() - began_s:.2f} s")
+        assert not launch.nodes()
+        assert "Traceback" not in launch.log
+        assert launch.summary()["elapsed_s"] >= 100
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize("node", ["simulator", "uav_0", "reward_map", "planner"])
+def test_a_killed_node_ends_the_launch_and_keeps_the_results(tmp_path, node):
+    with Launch(tmp_path, "sparse") as launch:
+        launch.wait_until(lambda: launch.probe("next_stamp_s", "uav_0") > 10)
+        launch.nodes()[node].kill()
+        assert_stopped_cleanly(launch)
+        assert f"the node {node} was killed by signal 9" in launch.log

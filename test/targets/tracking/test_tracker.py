@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+from scipy.stats import chi2
+
+from coop_search.core.flight import Flight
+from coop_search.core.messages import Header
+from coop_search.core.uav_messages import Detections, Footprint
+from coop_search.core.uav_scenario import SensorSettings, TrackerSettings
+from coop_search.targets.tracking.conversion import place_on_map
+from coop_search.targets.tracking.tracker import Tracker
+from coop_search.world.target_sensor import TargetSensor
+
+FLIGHT = Flight(0.0, 0.0, 0.0)
+
+
+class Rig:
+    def __init__(self, random, tracker=None, **sensor):
+        self.settings = SensorSettings(**sensor)
+        self.sensor, self.tracker = TargetSensor(self.settings, random), Tracker(tracker or TrackerSettings())
+        self.azimuths, self.step = [], 0
+
+    def look(self, targets_m):
+        settings, footprint = self.settings, Footprint(0.0, 0.0, self.settings.radius_m)
+        ranges_m, azimuths, _ = self.sensor.scan(FLIGHT, np.reshape(targets_m, (-1, 2)).astype(float))
+        placed = place_on_map(FLIGHT, ranges_m, azimuths, settings.radius_m, 5.0, np.radians(1))
+        odds = settings.detection_probability, settings.false_alarms
+        self.tracker.absorb(Detections(Header(float(self.step), "uav", self.step), footprint, *odds, *placed))
+        self.azimuths, self.step = [*self.azimuths, *azimuths], self.step + 1
+        return self.tracker.report(np.array([footprint]), 0)
+
+
+@pytest.mark.parametrize(
+    ("start", "wraps"),
+    [((300, 200, -5, 5), False), ((-500, -80, 0, 10), True), ((-80, 0, 10, 0), True)],
+    ids=["abeam", "across the azimuth wrap", "under the aircraft"],
+)
+def test_errors_match_their_covariance(start, wraps):
+    random, runs, steps, noise = np.random.default_rng(1), 300, 14, 0.5
+    motion = np.eye(4) + np.eye(4, k=2)
+    process = noise * np.kron([[1 / 3, 1 / 2], [1 / 2, 1]], np.eye(2))
+    nees, crossings = [], 0
+    for _ in range(runs):
+        rig, truth, run = (
+            Rig(random, TrackerSettings(acceleration_noise=noise), radius_m=1500),
+            np.array(start),
+            [],
+        )
+        for kick in random.multivariate_normal(np.zeros(4), process, steps):
+            truth = motion @ truth + kick
+            tracks = rig.look(truth[:2])
+            error = tracks.states[0] - truth if len(tracks.ids) else None
+            run.append(np.nan if error is None else error @ np.linalg.solve(tracks.covariances[0], error))
+        nees.append(run[5:])
+        crossings += np.abs(np.diff(rig.azimuths)).max() > 3
+    low, high = chi2.ppf([0.0005, 0.9995], 4 * runs) / runs
+    assert np.isnan(nees).mean() < 0.01
+    assert low < np.nanmean(nees, axis=0).min() <= np.nanmean(nees, axis=0).max() < high
+    assert (crossings > runs / 3) == wraps
+
+
+def test_a_track_is_confirmed_at_its_second_detection_and_dropped_after_two_misses():
+    rig = Rig(np.random.default_rng(0))
+    assert [len(rig.look(seen).ids) for seen in [(100, 0)] * 4 + [()] * 3] == [0, 1, 1, 1, 1, 0, 0]
+
+
+def test_a_track_coasts_out_of_view_for_the_set_time():
+    rig = Rig(np.random.default_rng(0))
+    assert [len(rig.look((500 + 28 * step, 0)).ids) for step in range(13)] == [0] + [1] * 10 + [0, 0]
+
+
+def test_crossing_targets_keep_their_ids():
+    rig = Rig(np.random.default_rng(0))
+    for step in range(21):
+        tracks = rig.look([(15 * step - 150, 100), (0, 15 * step - 50)])
+        if step == 3:
+            eastbound = tracks.ids[tracks.states[:, 2].argmax()]
+    assert len(tracks.ids) == 2
+    assert tracks.ids[tracks.states[:, 2].argmax()] == eastbound
+
+
+def test_false_alarms_are_seldom_confirmed_and_misses_seldom_lose_a_target():
+    rig = Rig(np.random.default_rng(0), detection_probability=0.8, false_alarms=5)
+    offsets_m = [np.hypot(*(rig.look((200, 200)).states[:, :2] - 200).T) for _ in range(500)]
+    assert np.mean([(each < 50).any() for each in offsets_m]) > 0.95
+    assert np.mean([(each > 50).sum() for each in offsets_m]) < 0.1
+
+
+def test_impossible_measurements_are_dropped():
+    ranges_m, azimuths = (
+        np.array([np.nan, -1, 1e9, np.inf, 100, 100]),
+        np.array([0, 0, 0, 0, np.nan, np.pi / 2]),
+    )
+    assert place_on_map(FLIGHT, ranges_m, azimuths, 650.0, 5.0, 0.0)[0] == pytest.approx(np.array([[0, 100]]))
