@@ -28,6 +28,7 @@ endif()
 set(package "${PYTHON_INSTALL_DIR}/${PROJECT_NAME}")
 install(DIRECTORY coop_search/ DESTINATION "${package}" PATTERN "__pycache__" EXCLUDE)
 install(DIRECTORY config rviz DESTINATION "${package}" PATTERN "__pycache__" EXCLUDE)
+install(DIRECTORY msg/ DESTINATION "${package}/definitions" PATTERN "__pycache__" EXCLUDE)
 install(DIRECTORY config launch rviz DESTINATION "share/${PROJECT_NAME}" PATTERN "__*" EXCLUDE)
 install(PROGRAMS scripts/coop-search DESTINATION "lib/${PROJECT_NAME}")
 

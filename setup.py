@@ -2,9 +2,12 @@
 
 from setuptools import find_packages, setup
 
+# Folders where ROS expects them, which the library reads too.
+SHARED = {"coop_search.config": "config", "coop_search.definitions": "msg", "coop_search.rviz": "rviz"}
+
 setup(
-    packages=[*find_packages(include=["coop_search*"]), "coop_search.config", "coop_search.rviz"],
-    package_dir={"coop_search.config": "config", "coop_search.rviz": "rviz"},
+    packages=[*find_packages(include=["coop_search*"]), *SHARED],
+    package_dir=SHARED,
     package_data={"": ["*"]},
     include_package_data=False,
 )

@@ -4,18 +4,21 @@ import sys
 
 import typer
 
+from coop_search.cli.check_driver import check_driver
 from coop_search.cli.compare import compare
 from coop_search.cli.fit_kernel import fit_kernel
 from coop_search.cli.launch import launch
 from coop_search.cli.paper import reproduce
+from coop_search.cli.replay import replay
 from coop_search.cli.run import run
+from coop_search.cli.settings import init, settings
 from coop_search.cli.traffic import traffic
 from coop_search.core.errors import CoopSearchError, InputError
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for command in (run, launch, compare, reproduce, traffic, fit_kernel):
+for command in (run, launch, compare, replay, init, settings, traffic, reproduce, fit_kernel, check_driver):
     app.command()(command)
 
 

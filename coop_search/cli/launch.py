@@ -29,6 +29,7 @@ def launch(
     sets: options.Sets = None,
     out: options.Out = None,
     overwrite: options.Overwrite = False,
+    record: options.Record = False,
     speed: Speed = "",
     backend: Backend = "sim",
     rviz: Rviz = None,
@@ -46,7 +47,7 @@ def launch(
 
     overrides = options.overrides_of(strategy, seed, traffic, area, sets)
     mission = open_mission(scenario, overrides, find_backend(backend).simulated)
-    choices = LaunchChoices(backend, speed, rviz, tuple(filter(None, map(str.strip, nodes.split(",")))))
+    choices = LaunchChoices(backend, speed, rviz, tuple(nodes.replace(",", " ").split()), record)
     choices.check(mission)
     environment = {} if plan_into else node_environment(network, choices.has_recorder)
     folder = claim_folder(out, mission.scenario, overwrite) if choices.has_recorder else Path()

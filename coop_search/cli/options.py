@@ -15,6 +15,7 @@ Strategy = Annotated[str | None, typer.Option(metavar="NAME", help="How the team
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Seed of the world and the sensors.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where results go. Default: under results/.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results in --out.")]
+Record = Annotated[bool, typer.Option("--record", help="Also write the topics to a rosbag2 MCAP in --out.")]
 TrafficFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Recorded traffic to search for.")]
 AreaFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The area: GeoJSON or a .plan file.")]
 Sets = Annotated[

@@ -5,9 +5,9 @@ ROS type. Its arrays are never changed once it is sent: in one process, every re
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import count
+from itertools import chain, count
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -71,6 +71,9 @@ class Inbox:
     def of(self, kind: type[AnyMessage]) -> Sequence[AnyMessage]:
         """The messages of one kind, oldest first."""
         return self._messages.get(kind, ())
+
+    def __iter__(self) -> Iterator[Message]:
+        return chain.from_iterable(self._messages.values())
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from coop_search.core.arrays import Floats, Ints
+from coop_search.core.arrays import Floats, Ints, Singles
 from coop_search.core.flight import Flight
 from coop_search.core.messages import Message, Points
 
@@ -148,7 +147,7 @@ class Maps(Message):
     topic = "maps"
 
     density: Floats
-    reward: NDArray[np.float32]
+    reward: Singles
 
 
 class Plan(NamedTuple):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
@@ -13,12 +14,17 @@ from coop_search.core.errors import InputError
 from coop_search.core.settings import Scenario
 
 RESULTS_FORMAT = 1
+RECORDING = "recording"
 RESULT_FILES = (
     "summary.json",
     "scenario.yaml",
     "vehicles.csv",
     "map.csv",
     "run.png",
+    "frames.npz",
+    "replay.gif",
+    "replay.html",
+    RECORDING,
     "results.geojson",
     "runs.csv",
     "report.html",
@@ -39,7 +45,7 @@ def claim_folder(out: Path | None, scenario: Scenario, overwrite: bool = False) 
             )
         out.mkdir(parents=True, exist_ok=True)
         for path in earlier:
-            path.unlink()
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}; choose another --out") from error
     return out
@@ -75,7 +81,7 @@ def write_table(path: Path, columns: Mapping[str, Any], decimals: int = 6) -> No
     import polars as pl
 
     pl.DataFrame(columns).with_columns(pl.col(pl.Float64).round(decimals)).write_csv(
-        path, float_scientific=False
+        path,
     )
 
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from yaml.reader import ReaderError
 
 from coop_search.core.errors import InputError, SettingError
+from coop_search.core.plugins import split_file_plugin
 from coop_search.core.settings import Scenario
 from coop_search.formats.scenario_yaml import assign, load, section_in, tidy_key, tidy_values
 
@@ -86,6 +87,8 @@ class ScenarioDraft:
                 assign(self.settings, key, value)
         if isinstance(job := self.settings.get("job"), str):
             self.settings["job"] = job.strip().lower()
+        if in_file := split_file_plugin(str(settings.get("strategy"))):
+            self.settings["strategy"] = f"{(folder / in_file[0].expanduser()).resolve()}:{in_file[1]}"
         for section in self.settings.values():
             for key in FILE_KEYS if isinstance(section, dict) else ():
                 if section.get(key) and isinstance(section[key], str | Path):

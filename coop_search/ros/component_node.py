@@ -1,7 +1,6 @@
 """One component of a mission's graph, hosted in a ROS node."""
 
 import math
-from pathlib import Path
 from typing import Any
 
 from rclpy.node import Node as RosNode
@@ -33,7 +32,7 @@ class ComponentNode:
             else read_searchers_mission(launch.scenario, backend.simulated)
         )
         declare_settings(ros_node, mission.scenario)
-        graph = mission.hosted_graph()
+        graph = mission.hosted_graph(taped=launch.record)
         if not backend.lockstep:
             warm_up(mission.scenario)
         self._station = Station(graph.node(name))
@@ -54,9 +53,7 @@ class ComponentNode:
                 offer_pause(ros_node, timebase)
         self._recording = None
         if name == RECORDER:
-            self._recording = Recording(
-                ros_node, self._station.component, Path(launch.out), backend, timebase
-            )
+            self._recording = Recording(ros_node, self._station.component, launch, timebase)
         report_health(ros_node, name, lambda: getattr(self._station.component, "state", "running"))
 
     @property

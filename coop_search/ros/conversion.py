@@ -1,86 +1,80 @@
-"""The components' messages as ROS messages, and back, with no change to any number."""
+"""The components' messages as rclpy's, and back."""
 
 from array import array
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin
 
 import numpy as np
 
-from coop_search.core.messages import Header, Message
+from coop_search.core.messages import Battery, Header, Message, Odometry
+from coop_search.core.source_messages import DriveCommand, Illuminance
 from coop_search.engine.graph import Channel
-from coop_search.ros.standard_messages import STANDARD_TYPES
+from coop_search.formats.ros_encoding import Encoder, array_layout, field_hints, type_name
 from coop_search.ros.timebase import Timebase
-
-Convert = Callable[[Any, Timebase], Any]
-
-
-class Codec(NamedTuple):
-    encode: Convert
-    decode: Convert
-
-
-def ros_type(kind: type) -> Any:
-    if kind in STANDARD_TYPES:
-        return STANDARD_TYPES[kind].ros_type
-    return getattr(import_module("coop_search.msg"), "MessageHeader" if kind is Header else kind.__name__)
-
-
-def to_ros(message: Message, timebase: Timebase) -> Any:
-    kind = type(message)
-    return (STANDARD_TYPES[kind] if kind in STANDARD_TYPES else _codec(kind)).encode(message, timebase)
-
-
-def from_ros(ros_message: Any, channel: Channel, timebase: Timebase) -> Message:
-    """On a vehicle's own topics, the topic names the source. Raises ValueError if an array has a bad length."""
-    if channel.kind in STANDARD_TYPES:
-        header = Header(timebase.stamp_s(ros_message.header.stamp), channel.vehicle, 0)
-        return STANDARD_TYPES[channel.kind].decode(ros_message, header)
-    if channel.vehicle:
-        ros_message.header.source = channel.vehicle
-    return _codec(channel.kind).decode(ros_message, timebase)
 
 
 @cache
-def _codec(hint: Any) -> Codec:
+def _type_named(name: str) -> Any:
+    package, _, kind = name.split("/")
+    return getattr(import_module(f"{package}.msg"), kind)
+
+
+def _sequence(values: Any) -> Any:
+    """rclpy takes an array.array many times faster than an ndarray."""
+    return array("q" if values.dtype == np.int64 else values.dtype.char, values.tobytes())
+
+
+_ENCODER = Encoder(_type_named, _sequence)
+
+
+def ros_type(kind: type) -> Any:
+    return _type_named(type_name(kind))
+
+
+def to_ros(message: Message, timebase: Timebase) -> Any:
+    return _ENCODER.encode(message, timebase.stamp)
+
+
+def from_ros(ros_message: Any, channel: Channel, timebase: Timebase) -> Message:
+    """On a vehicle's own topics, the topic names the source. An array of a bad length is a ValueError."""
+    if channel.kind in _STANDARD_DECODERS:
+        header = Header(timebase.stamp_s(ros_message.header.stamp), channel.vehicle, 0)
+        return _STANDARD_DECODERS[channel.kind](header, ros_message)
+    if channel.vehicle:
+        ros_message.header.source = channel.vehicle
+    return _decoder(channel.kind)(ros_message, timebase)
+
+
+@cache
+def _decoder(hint: Any) -> Callable[[Any, Timebase], Any]:
     if hint in (float, int, bool, str):
-        return Codec(lambda value, _: hint(value), lambda value, _: value)
+        return lambda value, _: value
     if hint is Header:
-        header_type = ros_type(Header)
-        return Codec(
-            lambda own, base: header_type(
-                stamp=base.stamp(own.stamp_s), source=own.source, sequence=own.sequence
-            ),
-            lambda ros, base: Header(base.stamp_s(ros.stamp), ros.source, ros.sequence),
-        )
+        return lambda ros, timebase: Header(timebase.stamp_s(ros.stamp), ros.source, ros.sequence)
+    if layout := array_layout(hint):
+        return lambda values, _: np.array(values, layout[0]).reshape(layout[1])
     if get_origin(hint) is tuple:
-        encode, decode = _codec(get_args(hint)[0])
-        return Codec(
-            lambda items, base: [encode(item, base) for item in items],
-            lambda items, base: tuple(decode(item, base) for item in items),
-        )
-    if get_origin(hint) is Annotated:
-        return _array_codec(*get_args(hint))
-    return _record_codec(hint) if get_origin(hint) is None else _array_codec(hint, (-1,))
+        decode_item = _decoder(get_args(hint)[0])
+        return lambda items, timebase: tuple(decode_item(item, timebase) for item in items)
+    fields = [(name, _decoder(each)) for name, each in field_hints(hint).items()]
+    return lambda ros, timebase: hint(*(decode(getattr(ros, name), timebase) for name, decode in fields))
 
 
-def _array_codec(hint: Any, shape: tuple[int, ...]) -> Codec:
-    """Through array.array, which rclpy takes many times faster than an ndarray."""
-    dtype = np.dtype(get_args(get_args(hint)[1])[0])
-    code = "q" if dtype == np.int64 else dtype.char
-    return Codec(
-        lambda values, _: array(code, np.asarray(values, dtype).tobytes()),
-        lambda values, _: np.array(values, dtype).reshape(shape),
+def _odometry(header: Header, ros: Any) -> Odometry:
+    position, turn, velocity = ros.pose.pose.position, ros.pose.pose.orientation, ros.twist.twist.linear
+    return Odometry(
+        header,
+        (position.x, position.y, position.z),
+        (turn.x, turn.y, turn.z, turn.w),
+        (velocity.x, velocity.y, velocity.z),
     )
 
 
-def _record_codec(kind: type) -> Codec:
-    record_type, hints = ros_type(kind), get_type_hints(kind, include_extras=True)
-    fields = [(name, *_codec(hints[name])) for name in record_type.get_fields_and_field_types()]
-    return Codec(
-        lambda own, base: record_type(
-            **{name: encode(getattr(own, name), base) for name, encode, _ in fields}
-        ),
-        lambda ros, base: kind(**{name: decode(getattr(ros, name), base) for name, _, decode in fields}),
-    )
+_STANDARD_DECODERS: dict[type, Callable[[Header, Any], Message]] = {
+    Odometry: _odometry,
+    DriveCommand: lambda header, ros: DriveCommand(header, ros.twist.linear.x, ros.twist.angular.z),
+    Illuminance: lambda header, ros: Illuminance(header, ros.illuminance),
+    Battery: lambda header, ros: Battery(header, ros.percentage),
+}

@@ -35,6 +35,7 @@ OPTIONS = {
 SWITCHES = {
     "rviz": "Open RViz; by default, where it is installed and there is a display",
     "network": "Let nodes talk beyond this machine",
+    "record": "Also write the topics to a rosbag2 MCAP in out",
     "overwrite": "Replace earlier results in out",
 }
 

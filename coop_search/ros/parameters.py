@@ -19,11 +19,17 @@ class LaunchParameters:
     backend: str = field(metadata={"help": "What stands on the vehicles' side"})
     speed: str = field(metadata={"help": "Mission seconds in a second, or max"})
     out: str = field(metadata={"help": "Folder that the recorder writes to"})
+    record: bool = field(default=False, metadata={"help": "Whether the recorder also writes a rosbag2 MCAP"})
 
     @classmethod
     def declare(cls, ros_node: RosNode) -> "LaunchParameters":
-        values = {each.name: _declare(ros_node, each.name, "", each.metadata["help"]) for each in fields(cls)}
-        if missing := [name for name, value in values.items() if not value]:
+        values = {
+            each.name: _declare(
+                ros_node, each.name, False if each.type is bool else "", each.metadata["help"]
+            )
+            for each in fields(cls)
+        }
+        if missing := [name for name, value in values.items() if value == ""]:
             raise InputError(
                 f"the parameter {missing[0]} is not set; start nodes with coop-search launch --nodes"
             )

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from coop_search.core.errors import CoopSearchError, InputError
+from coop_search.drivers.preflight import check_driver_settings
 from coop_search.engine.graph import RECORDER, SIMULATOR
 from coop_search.formats.scenario_file import write_scenario
 from coop_search.ros.launch_plan import Process, find_backend, parse_speed
@@ -26,6 +27,7 @@ class LaunchChoices:
     speed: str = ""
     rviz: bool | None = None  # by default, where it is installed and there is a display
     nodes: tuple[str, ...] = ()  # by default, all
+    record: bool = False
 
     def check(self, mission: Mission[Any]) -> None:
         backend, job = find_backend(self.backend), mission.scenario.job
@@ -45,6 +47,7 @@ class LaunchChoices:
         names = [node.name for node in mission.hosted_graph().nodes]
         if strangers := [name for name in self.nodes if name not in names]:
             raise InputError(f"nodes: {strangers[0]} is no node of this graph; use {', '.join(names)}")
+        check_driver_settings(mission.scenario, self.backend)
         if self.rviz and not shutil.which("rviz2"):
             raise InputError("rviz: rviz2 is not on the PATH; install ros-jazzy-rviz2, or leave RViz off")
         if not find_spec("rclpy") or not find_spec("coop_search.msg"):
@@ -67,6 +70,7 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
         "backend": choices.backend,
         "speed": choices.speed or backend.default_speed,
         "out": str(out.resolve()),
+        "record": choices.record,
     }
 
     def parameter_file(name: str, parameters: dict[str, Any]) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node as RosNode
 
-from coop_search.ros.launch_plan import Backend
+from coop_search.ros.launch_plan import find_backend
+from coop_search.ros.parameters import LaunchParameters
 from coop_search.ros.timebase import Timebase
 from coop_search.ros.views.screen import Screen
 from coop_search.study.recorder import Recorder
@@ -20,8 +21,9 @@ CHECKPOINT_S = 5.0
 
 class Recording:
     def __init__(
-        self, ros_node: RosNode, recorder: Any, folder: Path, backend: Backend, timebase: Timebase
+        self, ros_node: RosNode, recorder: Any, launch: LaunchParameters, timebase: Timebase
     ) -> None:
+        folder, backend = Path(launch.out), find_backend(launch.backend)
         self._recorder: Recorder = recorder
         self._recorder.simulated = backend.simulated
         self._folder = folder
@@ -32,6 +34,10 @@ class Recording:
             import_module(module)  # now, so that a stop has time to write the results
         view = resolve_name(VIEWS[self._recorder.scenario.job])(recorder)
         Screen(ros_node, view, self._recorder, timebase)
+        if launch.record:
+            from coop_search.formats.bag import Bag
+
+            self._recorder.bag = Bag(folder, timebase.ros_time_ns)
         if not backend.lockstep:
             self._recorder.resume(folder)
             ros_node.create_timer(

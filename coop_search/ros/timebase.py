@@ -12,8 +12,11 @@ class Timebase:
     start_ns: int = 0
     speed: float = 1.0
 
+    def ros_time_ns(self, time_s: float) -> int:
+        return self.start_ns + round(time_s / self.speed * 1e9)
+
     def stamp(self, time_s: float) -> Time:
-        seconds, nanoseconds = divmod(self.start_ns + round(time_s / self.speed * 1e9), 10**9)
+        seconds, nanoseconds = divmod(self.ros_time_ns(time_s), 10**9)
         return Time(sec=seconds, nanosec=nanoseconds)
 
     def time_s(self, ros_time_ns: int) -> float:

@@ -23,7 +23,7 @@ WARNING_PERIOD_S = 5.0
 
 class WallClockPlayer:
     def __init__(self, wiring: Wiring, start: MissionStart) -> None:
-        self.dropped = 0
+        self._warned_s: dict[str, float] = {}
         self._wiring, self._start = wiring, start
         self._schedule: Iterator[tuple[float, Task]] | None = None
         self._next: tuple[float, Task] | None = None
@@ -67,19 +67,21 @@ class WallClockPlayer:
         self._start.note_arrival(channel)
         if not self._start.has_begun:
             self._early_hold = ros_message if channel.kind is Hold else self._early_hold
-            return None
+            return
         try:
             message = from_ros(ros_message, channel, self._wiring.timebase)
         except ValueError:
-            return self._drop(channel, "an array of the wrong length")
+            self._drop(channel, "an array of the wrong length")
+            return
         if not message.is_sound():
-            return self._drop(channel, "a value that is not finite or is out of range")
-        if message.header.stamp_s > self.now_s + GRACE_S:
-            return self._drop(channel, "a stamp in the future; synchronise the clocks")
-        if channel not in self._writes or message.header.source != self._wiring.station.node.name:
+            self._drop(channel, "a value that is not finite or is out of range")
+        elif message.header.stamp_s > self.now_s + GRACE_S:
+            self._drop(channel, "a stamp in the future; synchronise the clocks")
+        elif channel not in self._writes or message.header.source != self._wiring.station.node.name:
             self._wiring.deliver(channel, message)
 
     def _drop(self, channel: Channel, reason: str) -> None:
-        self.dropped += 1
         text = f"dropped a message on /{channel.topic} with {reason}"
-        self._wiring.ros_node.get_logger().warning(text, throttle_duration_sec=WARNING_PERIOD_S)
+        if time.monotonic() > self._warned_s.get(text, 0.0) + WARNING_PERIOD_S:
+            self._warned_s[text] = time.monotonic()
+            self._wiring.ros_node.get_logger().warning(text)

@@ -34,12 +34,17 @@ def open_mission(
         return mission
 
 
+def read_scenario(scenario: str | Path) -> Scenario:
+    """The settings as written, with nothing resolved."""
+    draft = ScenarioDraft.read(scenario)
+    with draft.blame():
+        return draft.validate(_mission_type(draft).schema)
+
+
 def read_searchers_mission(resolved_scenario: str | Path, simulated: bool) -> Mission[Any]:
     """A mission without its world, which is enough to build the searching nodes."""
-    draft = ScenarioDraft.read(resolved_scenario)
-    with draft.blame():
-        mission_type = _mission_type(draft)
-        return mission_type(draft.validate(mission_type.schema), simulated=simulated)
+    scenario = read_scenario(resolved_scenario)
+    return resolve_name(MISSIONS[scenario.job])(scenario, simulated=simulated)
 
 
 def warm_up(scenario: Scenario) -> None:
@@ -49,7 +54,7 @@ def warm_up(scenario: Scenario) -> None:
 
 
 def _mission_type(draft: ScenarioDraft) -> type[Mission[Any]]:
-    job = str(draft.settings.get("job", "uav")).lower()
+    job = str(draft.settings.get("job", "uav"))
     if job not in MISSIONS:
         raise SettingError("job", f"cannot be {job!r}; use {' or '.join(MISSIONS)}")
     return resolve_name(MISSIONS[job])

@@ -9,7 +9,7 @@ from coop_search.core.settings import Scenario
 from coop_search.engine.graph import RECORDER, SIMULATOR, Graph
 from coop_search.engine.host import Host
 from coop_search.engine.link import with_radio
-from coop_search.study.recorder import Recorder
+from coop_search.study.recorder import Recorder, with_tape
 
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)
 
@@ -48,16 +48,18 @@ class Mission(ABC, Generic[AnyScenario]):
         """The same for real vehicles, where there is no world to simulate."""
         return replace(cls.prepare(scenario), simulated=False)
 
-    def hosted_graph(self) -> Graph:
-        if not self.simulated:
-            return self.graph().without(SIMULATOR)
-        return with_radio(self.graph(), self.scenario.link, self.scenario.seed)
+    def hosted_graph(self, taped: bool = False) -> Graph:
+        scenario, graph = self.scenario, self.graph()
+        graph = (
+            with_radio(graph, scenario.link, scenario.seed) if self.simulated else graph.without(SIMULATOR)
+        )
+        return with_tape(graph) if taped else graph
 
     def variant(self, strategy: str, seed: int) -> Self:
         return replace(self, scenario=self.scenario.model_copy(update={"strategy": strategy, "seed": seed}))
 
-    def start(self) -> tuple[Host, Recorder]:
-        host = Host(self.hosted_graph())
+    def start(self, taped: bool = False) -> tuple[Host, Recorder]:
+        host = Host(self.hosted_graph(taped))
         return host, cast(Recorder, host.stations[RECORDER].component)
 
     def run(self, on_step: Callable[[int], None] = lambda step: None) -> Recorder:

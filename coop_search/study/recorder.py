@@ -3,17 +3,22 @@
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.messages import Odometry
+from coop_search.core.messages import Inbox, Message, Odometry
 from coop_search.core.settings import Scenario
-from coop_search.engine.graph import RECORDER
+from coop_search.engine.graph import RECORDER, Channel, Graph, Task
+from coop_search.formats.film import Reel, Scenery, Snapshot, write_film
 from coop_search.formats.results import read_rows, replacing_files, write_summary, write_table
 from coop_search.formats.scenario_file import write_scenario
+
+if TYPE_CHECKING:
+    from coop_search.formats.bag import Bag
 
 __all__ = ["RECORDER", "Recorder"]
 
@@ -25,6 +30,8 @@ class Recorder(ABC):
         self.complete = False
         self.simulated = True  # if not, there is no truth to score against
         self.states: dict[str, Odometry] = {}
+        self.bag: Bag | None = None
+        self._reel = Reel()
         self._poses = {name: array("d") for name in vehicles}
 
     @abstractmethod
@@ -34,6 +41,26 @@ class Recorder(ABC):
     @abstractmethod
     def draw(self, path: Path) -> None:
         """Draw run.png."""
+
+    def scenery(self) -> Scenery:
+        """What stays the same throughout a replay."""
+        raise NotImplementedError
+
+    def snapshot(self) -> Snapshot:
+        """The present frame of a replay."""
+        raise NotImplementedError
+
+    def end_step(self, now_s: float, complete: bool) -> None:
+        self.time_s, self.complete = now_s, complete
+        if self._reel.wants(now_s):
+            self._reel.add(now_s, self.snapshot())
+
+    def tape(self, now_s: float, inbox: Inbox) -> list[Message]:
+        """The task that `with_tape` adds."""
+        if self.bag:
+            for message in sorted(inbox, key=lambda message: message.header):
+                self.bag.write(Channel.of(message).topic, message)
+        return []
 
     def facts(self) -> dict[str, Any]:
         """What summary.json says of the run besides its figures."""
@@ -63,7 +90,13 @@ class Recorder(ABC):
 
     def save(self, folder: Path) -> None:
         """Write the results so far, the slow picture last."""
+        if self.bag:
+            self.bag.close()
+            self.bag = None
         self.save_data(folder)
+        if self._reel.frames:
+            earlier = [frame for frame in self._reel.frames if frame[0] < self.time_s]
+            write_film(folder / "frames.npz", self.scenery(), [*earlier, (self.time_s, self.snapshot())])
         self.draw(folder / "run.png")
 
     def save_data(self, folder: Path) -> None:
@@ -81,3 +114,14 @@ class Recorder(ABC):
         write_table(
             folder / "vehicles.csv", {"t": t, "vehicle": names[order], "x": x, "y": y, "heading": heading}
         )
+
+
+def with_tape(graph: Graph) -> Graph:
+    """The same graph, with the recorder running last and hearing every topic."""
+    stage = 1 + max(task.stage for _, task in graph.tasks())
+    channels = tuple(
+        dict.fromkeys(channel for _, task in graph.tasks() for channel in task.reads + task.writes)
+    )
+    recorder = graph.node(RECORDER)
+    tasks = (Task("tape", stage, channels), *(replace(task, stage=stage) for task in recorder.tasks))
+    return replace(graph, nodes=(*graph.without(RECORDER).nodes, replace(recorder, tasks=tasks)))

@@ -10,8 +10,8 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node as RosNode
 from visualization_msgs.msg import Marker, MarkerArray
 
+from coop_search.formats.ros_encoding import MAP_FRAME, body_frame
 from coop_search.ros.qos import latched
-from coop_search.ros.standard_messages import MAP_FRAME, body_frame
 from coop_search.ros.timebase import Timebase
 from coop_search.study.recorder import Recorder
 

@@ -9,6 +9,7 @@ from coop_search.core.briefing import Briefing
 from coop_search.core.messages import Inbox, Message, Odometry
 from coop_search.core.uav_messages import CopUpdate, Maps, Plan, Plans, TargetTruth, Tracks
 from coop_search.core.uav_scenario import UavScenario
+from coop_search.formats.film import Scenery, Snapshot
 from coop_search.formats.results import write_table
 from coop_search.formats.results_geojson import write_results_geojson
 from coop_search.study.recorder import Recorder
@@ -18,6 +19,8 @@ from coop_search.targets.heat_map import HeatMap
 
 
 class UavRecorder(Recorder):
+    scenario: UavScenario
+
     def __init__(self, scenario: UavScenario, briefing: Briefing, roads_m: tuple[Floats, ...]) -> None:
         super().__init__(scenario, briefing.team)
         self.briefing = briefing
@@ -46,10 +49,8 @@ class UavRecorder(Recorder):
         for plans in inbox.of(Plans):
             self.plans = plans.plans
         for self.truth in inbox.of(TargetTruth):
-            states = np.concatenate([np.empty((0, 4)), *(tracks.states for tracks in self.tracks.values())])
-            self.target_score.note(self.truth, states)
-        self.time_s = now_s
-        self.complete = now_s > self.briefing.duration_s - self.briefing.step_s / 2
+            self.target_score.note(self.truth, self._track_states())
+        self.end_step(now_s, now_s > self.briefing.duration_s - self.briefing.step_s / 2)
         return []
 
     def resume(self, folder: Path) -> None:
@@ -84,7 +85,8 @@ class UavRecorder(Recorder):
         }
         score = [f"{word} {figures[name]:.1%}" for word, name in shares.items() if name in figures]
         score += [f"map error {figures['map_rmse']:.3f}"] if self.truth else []
-        return f"{scenario.name}, {scenario.strategy}, seed {scenario.seed}, {self.time_s:g} s\n{', '.join(score)}"
+        run = f"{scenario.name}, {scenario.strategy}, seed {scenario.seed}, {self.time_s:.0f} s"
+        return f"{run}\n{', '.join(score)}"
 
     def write_tables(self, folder: Path) -> None:
         super().write_tables(folder)
@@ -100,6 +102,23 @@ class UavRecorder(Recorder):
             cells,
             self.density[cells],
         )
+
+    def scenery(self) -> Scenery:
+        briefing, (west_m, east_m, south_m, north_m) = self.briefing, self.briefing.grid.extent_m
+        radii_m = {name: uav.sensor.radius_m for name, uav in briefing.team.items()}
+        lines_m = {"roads": self.roads_m, "area": briefing.area.rings_m}
+        return Scenery(briefing.bounds_m, radii_m, lines_m, (west_m, south_m, east_m, north_m))
+
+    def snapshot(self) -> Snapshot:
+        truth, shape = self.truth, self.briefing.grid.shape
+        points_m = (
+            {"targets": truth.positions_m, "detected": truth.positions_m[truth.detected]} if truth else {}
+        )
+        maps = {"reward map": self.reward.reshape(shape), "heat map": self.density.reshape(shape)}
+        return Snapshot(points_m | {"tracks": self._track_states()[:, :2]}, maps)
+
+    def _track_states(self) -> Floats:
+        return np.concatenate([np.empty((0, 4)), *(tracks.states for tracks in self.tracks.values())])
 
     def draw(self, path: Path) -> None:
         from coop_search.study.uav.picture import draw_run

@@ -1,0 +1,141 @@
+"""The Python interface: load a scenario, change it, run it, compare strategies."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.errors import InputError
+from coop_search.formats.results import claim_folder
+from coop_search.study.jobs import open_mission
+from coop_search.study.mission import Mission
+from coop_search.study.recorder import Recorder
+from coop_search.study.uav.recorder import UavRecorder
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A scenario with some settings changed. It is immutable, and always valid."""
+
+    scenario: str | Path
+    changes: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _ = self._mission
+
+    @cached_property
+    def _mission(self) -> Mission[Any]:
+        return open_mission(self.scenario, self.changes)
+
+    @property
+    def settings(self) -> Any:
+        """Every setting as resolved, by attribute: `experiment.settings.team.count`."""
+        return self._mission.scenario
+
+    def change(self, settings: Mapping[str, Any] | None = None, /, **top_level: Any) -> "Experiment":
+        """A copy with other settings: `change({"team.count": 4}, duration_s=300)`."""
+        changes = {**self.changes, **(settings or {}), **top_level}
+        plain = {
+            key: value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+            for key, value in changes.items()
+        }
+        return Experiment(self.scenario, plain)
+
+    def run(self, strategy: str | None = None, seed: int | None = None) -> "Run":
+        chosen = {key: value for key, value in (("strategy", strategy), ("seed", seed)) if value is not None}
+        return Run((self.change(chosen) if chosen else self)._mission.run())
+
+    def compare(
+        self,
+        strategies: Sequence[str],
+        runs: int = 20,
+        *,
+        sweep: Mapping[str, Iterable[Any]] | None = None,
+        out: str | Path | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+    ) -> "pl.DataFrame":
+        """The rows of runs.csv. With `out`, the study and its report are kept there, and can be resumed."""
+        from coop_search.study.compare import compare
+
+        overrides = {key: value for key, value in self.changes.items() if key != "strategy"}
+        return compare(
+            self.scenario,
+            strategies,
+            runs,
+            overrides=overrides,
+            sweep=sweep,
+            out=out,
+            jobs=jobs,
+            scheduler=scheduler,
+        )
+
+
+def load(scenario: str | Path) -> Experiment:
+    """`chatsworth`, `sparse`, `illumination` or a YAML file. Bad input raises InputError."""
+    return Experiment(scenario)
+
+
+class Run:
+    """A finished mission. A notebook shows it as its picture."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+
+    @property
+    def figures(self) -> dict[str, float]:
+        return self._recorder.figures()
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The figures with the other facts of summary.json, such as the true sources."""
+        return self.figures | self._recorder.facts()
+
+    @property
+    def paths(self) -> dict[str, Floats]:
+        """For each vehicle, rows of time, x, y and heading."""
+        return self._recorder.poses()
+
+    @property
+    def density(self) -> Floats:
+        """The learned mean count of each cell as [row, column], from the south-west. NaN outside the area."""
+        return self._on_grid(self._uav_recorder.density)
+
+    @property
+    def true_density(self) -> Floats:
+        return self._on_grid(self._uav_recorder.target_score.true_density())
+
+    @property
+    def extent_m(self) -> tuple[float, float, float, float]:
+        """West, east, south and north of the maps, as `imshow(..., origin="lower")` takes them."""
+        return self._uav_recorder.briefing.grid.extent_m
+
+    def save(self, out: str | Path, overwrite: bool = False) -> None:
+        """Write the files of `coop-search run`."""
+        self._recorder.save(claim_folder(Path(out), self._recorder.scenario, overwrite))
+
+    def _repr_png_(self) -> bytes:
+        with TemporaryDirectory() as folder:
+            self._recorder.draw(path := Path(folder, "run.png"))
+            return path.read_bytes()
+
+    def __repr__(self) -> str:
+        return f"Run({', '.join(f'{name}={value:.4g}' for name, value in self.figures.items())})"
+
+    @property
+    def _uav_recorder(self) -> UavRecorder:
+        if not isinstance(self._recorder, UavRecorder):
+            raise InputError("only a UAV search has maps; for the sources, see summary")
+        return self._recorder
+
+    def _on_grid(self, values: Floats) -> Floats:
+        briefing = self._uav_recorder.briefing
+        return np.where(briefing.inside, values, np.nan).reshape(briefing.grid.shape)

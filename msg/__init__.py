@@ -1,0 +1,1 @@
+"""The message definitions, installed as coop_search.definitions for recordings."""
