@@ -32,6 +32,7 @@ td { border-bottom: 1px solid #eceff2; vertical-align: baseline; white-space: no
 small { display: block; color: #566070; font-size: 0.76rem; line-height: 1.3; }
 .better { color: #00704f; font-weight: 600; }
 .worse { color: #b04300; font-weight: 600; }
+.whole { white-space: nowrap; }
 .unclear { color: #6b7480; }
 figure { margin: 2rem 0; }
 figure, tr { break-inside: avoid; }

@@ -95,8 +95,8 @@ def _finding(results: Results, figure: Figure) -> Iterator[Element]:
             yield tag(
                 "li",
                 tag("b", f"{figure.title}: "),
-                f"{best.strategy} has {lead}, and {second.strategy} is next with {trail}. "
-                f"The gap {gap} (adjusted p: {p_text(one.adjusted_p)}).",
+                f"{best.strategy} leads with {lead}, then {second.strategy} with {trail}; the gap {gap} ",
+                tag("span", f"(p {p_text(one.adjusted_p)}).", kind="whole"),
             )
 
 
