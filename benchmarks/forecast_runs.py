@@ -4,6 +4,7 @@ import json
 import time
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -131,12 +132,12 @@ class Runs:
     """`data` holds the real maps and traffic. Runs and generated traffic are kept in `folder`."""
 
     def __init__(self, data, folder):
-        self._data, self._folder = Path(data), Path(folder)
-        self._folder.mkdir(parents=True, exist_ok=True)
-        self._log = self._folder / "runs.jsonl"
+        self._data, self.folder = Path(data), Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._log = self.folder / "runs.jsonl"
         lines = self._log.read_text().splitlines() if self._log.exists() else []
         self._flown = {tuple(key): figures for key, figures in map(json.loads, lines)}
-        self._mission = cache(self._open)
+        self._mission, self._compiled = cache(self._open), set()
 
     def figures(self, world, variant, seeds):
         """Arrays by figure. A variant is a strategy, an ablation, a prior, or settings as key=value."""
@@ -150,6 +151,9 @@ class Runs:
 
     def _fly(self, world, variant, seed):
         mission = self._variant(world, variant, seed)
+        if variant not in self._compiled:
+            self._compiled.add(variant)
+            list(islice(mission.start()[0].steps(), 20))
         began_s = time.process_time()
         host, recorder = mission.start()
         found = set()
@@ -171,10 +175,10 @@ class Runs:
 
     def _prior(self, mission, variant, seed):
         if variant == "road prior":
-            write_schematic(path := self._folder / "schematic.osm")
+            write_schematic(path := self.folder / "schematic.osm")
         else:
-            mission.variant("forecast", EARLIER_SEED + seed).run().write_tables(self._folder)
-            path = self._folder / "map.csv"
+            mission.variant("forecast", EARLIER_SEED + seed).run().write_tables(self.folder)
+            path = self.folder / "map.csv"
         return read_prior(path, mission.briefing.grid, mission.briefing.inside, CHATSWORTH)
 
     def _open(self, world, settings):
@@ -188,9 +192,9 @@ class Runs:
             return self._data / "traffic" / "chatsworth.csv.gz"
         if world not in TOWNS | REAL_ROADS:
             return None
-        if not (path := self._folder / f"{world}.npz").exists():
+        if not (path := self.folder / f"{world}.npz").exists():
             if world in TOWNS:
-                write_map(TOWNS[world], roads := self._folder / f"{world}.osm")
+                write_map(TOWNS[world], roads := self.folder / f"{world}.osm")
                 order = Order(TOWNS[world].vehicles, 2400)
             else:
                 roads, order = self._data / REAL_ROADS[world], Order(181, 1200)

@@ -70,7 +70,7 @@ def _prior_of(weights: Floats, trust_s: float, inside: Bools, path: Path) -> Pri
         )
     pattern = np.ones(len(weights))
     pattern[known] = EVEN_SHARE + (1 - EVEN_SHARE) * weights[known] / weights[known].mean()
-    return Prior(pattern, trust_s * known)
+    return Prior(pattern, np.where(known, trust_s, 0.0))
 
 
 def _map_weights(path: Path, grid: Grid, origin: Origin | None) -> Floats:

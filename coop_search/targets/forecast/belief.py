@@ -3,11 +3,12 @@
 import math
 
 import numpy as np
+from scipy.ndimage import uniform_filter
 
 from coop_search.core.arrays import Floats
 from coop_search.core.briefing import Briefing
 from coop_search.targets.forecast.density import Pooling, nearby_rates, pooled_rates
-from coop_search.targets.forecast.evidence import COUNT, EXPOSURE, Evidence, track_states
+from coop_search.targets.forecast.evidence import COUNT, EXPOSURE, GLANCE_S, Evidence, track_states
 from coop_search.targets.forecast.learning import KNOWN_S, Persistence, ShiftAlarm
 from coop_search.targets.forecast.roads import road_rates
 from coop_search.targets.strategy import News
@@ -28,7 +29,8 @@ class Belief:
         self.persistence = Persistence(grid.size)
         self.alarm = ShiftAlarm(grid)
         self.rates = np.zeros(grid.shape)
-        self.known_s = np.zeros(grid.shape)  # the exposure that each rate rests on
+        self.exposure_s = np.zeros(grid.shape)
+        self.known_s = np.zeros(grid.shape)  # the same, plus what the prior is worth
         self._pooled, self._excess = np.zeros((2, *grid.shape))
         self._looked_s = np.zeros(grid.size)
         self._inside = briefing.inside.reshape(grid.shape)
@@ -72,16 +74,17 @@ class Belief:
         nearby = nearby_rates(sums, scale, self._radius_cells, evidence.overall_rate, pooling)
         pooled = pooled_rates(sums, scale, roads, nearby, pooling)[inner]
 
-        known_s = exposure_s = scale * sums[inner][..., EXPOSURE]
+        exposure_s, count_s = scale * sums[inner][..., EXPOSURE], scale * sums[inner][..., COUNT]
+        self.exposure_s[rows, columns] = self.known_s[rows, columns] = exposure_s
         if prior := self._briefing.prior:
             pattern, trust_s = (layer.reshape(grid.shape)[rows, columns] for layer in prior)
-            trust_s = self._prior_kept * trust_s
-            known_s = exposure_s + trust_s
-            pooled += (evidence.overall_rate * pattern - pooled) * trust_s / (known_s + 1e-9)
-        excess = (scale * sums[inner][..., COUNT] - pooled * exposure_s) / (exposure_s + FLICKER_S)
+            expected = _rescaled(evidence.overall_rate * pattern, exposure_s, count_s, self._radius_cells)
+            self.known_s[rows, columns] += self._prior_kept * trust_s
+            pooled += (expected - pooled) * (1 - (exposure_s + 1e-9) / (self.known_s[rows, columns] + 1e-9))
+        excess = (count_s - pooled * exposure_s) / (exposure_s + FLICKER_S)
         self._pooled[rows, columns], self._excess[rows, columns] = pooled, excess
         rates = np.maximum(pooled + self.persistence.share * excess, 0.0)
-        self.rates[rows, columns], self.known_s[rows, columns] = rates * self._inside[rows, columns], known_s
+        self.rates[rows, columns] = rates * self._inside[rows, columns]
 
     def settle_past(self) -> None:
         """Let the present rates stand for good for the time whose evidence has faded since the last call."""
@@ -100,3 +103,13 @@ class Belief:
         self._prior_kept *= kept
         faded_s = (1 - kept) * (self._now_s - self._past_s)
         self._past_s, self._fading_s = self._past_s + faded_s, self._fading_s + faded_s
+
+
+def _rescaled(expected: Floats, exposure_s: Floats, count_s: Floats, radius_cells: float) -> Floats:
+    """A prior's rates, each scaled by the share of the targets promised around there that have turned up."""
+    side = 2 * round(radius_cells) + 1
+    found, promised = (
+        np.maximum(side**2 * uniform_filter(target_s / (exposure_s + GLANCE_S), side, mode="constant"), 0.0)
+        for target_s in (count_s, expected * exposure_s)
+    )
+    return expected * (found + 1) / (promised + 1)

@@ -1,9 +1,11 @@
 """Sums over footprints, and sets of blocks held as one word of bits for each row."""
 
 import math
+from collections.abc import Callable
+from typing import cast
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
 from coop_search.core.arrays import Floats
@@ -11,6 +13,7 @@ from coop_search.core.compiled import compiled
 from coop_search.core.grid import Grid, footprint_columns, footprint_rows
 
 Cover = NDArray[np.int64]
+trailing_zeros = cast(Callable[[int], int], numbers.trailing_zeros)
 
 
 @compiled

@@ -53,7 +53,7 @@ class Evidence:
         self._overall = np.zeros(
             2
         )  # cells seen, each weighted by the prior's pattern, and the targets in them
-        self._pattern = briefing.inside * (briefing.prior.pattern if briefing.prior else 1.0)
+        self._pattern = np.where(briefing.inside, briefing.prior.pattern if briefing.prior else 1.0, 0.0)
         self._footprint_cells = math.pi * (sensors[0].radius_m / grid.cell_m) ** 2
 
     @property

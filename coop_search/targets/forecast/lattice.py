@@ -20,9 +20,9 @@ HALF_OF_THE_NEIGHBOURS = ((0, 2), (1, 1), (1, -1))  # in rows and half hops
 class Lattice:
     def __init__(self, area: Area, uav: Uav, hop_m: float) -> None:
         slack_m = turn_radius_m(uav.airframe, 0.0) / 2
-        regions = [airspace.region for airspace in Airspace.regions(area, uav)]
         places, links, count = [], [], 0
-        for region in regions or [shapely.point_on_surface(area.shape)]:
+        regions = [airspace.region for airspace in Airspace.regions(area, uav)]
+        for region in regions or [area.shape.representative_point().buffer(1.0)]:
             places_m, neighbours = _cover(region, hop_m, slack_m)
             places.append(places_m)
             links.append(np.where(neighbours < 0, -1, neighbours + count))
@@ -47,7 +47,7 @@ class Lattice:
         return [index for found in self._tree.query_ball_point(centres_m, radius_m) for index in found]
 
 
-def _cover(region: shapely.Geometry, hop_m: float, slack_m: float) -> tuple[Floats, Ints]:
+def _cover(region: shapely.Polygon, hop_m: float, slack_m: float) -> tuple[Floats, Ints]:
     west_m, south_m, east_m, north_m = region.bounds
     pitch_m = np.array([hop_m / 2, hop_m * math.sqrt(3) / 2])
     shape = int((north_m - south_m) / pitch_m[1]) + 4, int((east_m - west_m) / pitch_m[0]) + 8

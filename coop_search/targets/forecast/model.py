@@ -17,9 +17,9 @@ from coop_search.targets.forecast.platoons import forecast_counts
 from coop_search.targets.heat_map import HeatMap
 from coop_search.targets.strategy import News
 
-MAP_WORTH = 0.09  # of a target's time in view: the worth of knowing where it usually is,
+MAP_WORTH = 0.10  # of a target's time in view: the worth of knowing where it usually is,
 WATCH_WORTH = 0.04  # and of the chance that it is in a better place to watch
-UNCERTAIN_S = 12.0  # the exposure that halves a rate's variance
+UNCERTAIN_S = 6.0  # the exposure that halves a rate's variance
 SURPRISE_SHARE = 0.5  # of the overall rate may hide anywhere
 PLATOON_S = 40.0  # what is unusual about the traffic fades by e in this time
 
@@ -82,29 +82,37 @@ class ForecastRewards:
         layout, belief = self._layout, self.belief
         span = layout.near(*member)
         cells = part_of(self._briefing.grid, *span)
-        known = (
-            np.ascontiguousarray(layer[span])
-            for layer in (belief.rates, belief.evidence.sums, belief.evidence.streams)
+        rates, sums, streams = (
+            belief.rates[span].copy(),
+            belief.evidence.sums[span].copy(),
+            belief.evidence.streams[span].copy(),
         )
         counts = forecast_counts(
-            cells, *known, self._footprints, self._states, layout.leg_ends_s, self.platoons_kept
+            cells, rates, sums, streams, self._footprints, self._states, layout.leg_ends_s, self.platoons_kept
         )
         return RewardWindow.of(span[0].start, span[1].start, counts * self._inside[span])
 
     def _wide(self, block_rows: slice, block_columns: slice) -> RewardWindow:
-        """A rate's variance goes with the rate and with K / (K + exposure). A look is worth its fall."""
         belief, layout = self.belief, self._layout
         span = layout.cells_of(block_rows, block_columns)
         belief.refresh(*span)
         rates, overall = belief.rates[span], belief.evidence.overall_rate
-        known_s = belief.known_s[span] + UNCERTAIN_S
-        taught = UNCERTAIN_S / known_s - UNCERTAIN_S / (known_s + self._pass_s)
-        self._worth[span] = self.worth_s() * taught * (rates + SURPRISE_SHARE * overall * self._inside[span])
+        surprises = SURPRISE_SHARE * overall * self._inside[span]  # of which no prior can tell
+        taught = rates * self._taught(belief.known_s[span]) + surprises * self._taught(
+            belief.exposure_s[span]
+        )
+        self._worth[span] = self.worth_s() * taught
         watch, explore = (layout.by_block(np.add, layer) for layer in (rates, self._worth[span]))
         if self._deadlines:
             usual_watch = overall * layout.cells_per_block**2 * self._pass_s
             explore += usual_watch * self._deadlines.urgency(self._now_s, self._seen_s, *span)
         return RewardWindow.of(block_rows.start, block_columns.start, np.stack([watch, explore]))
+
+    def _taught(self, exposure_s: Floats) -> Floats:
+        """A rate's variance goes with the rate and with K / (K + exposure). A pass takes this off it."""
+        return UNCERTAIN_S / (UNCERTAIN_S + exposure_s) - UNCERTAIN_S / (
+            UNCERTAIN_S + exposure_s + self._pass_s
+        )
 
 
 def _remembered_s(span_s: float) -> float:

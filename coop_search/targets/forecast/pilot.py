@@ -62,7 +62,9 @@ class Pilot:
         """The best place out of reach, and not near one that a teammate is bound for."""
         self.goal, places_m = None, self.lattice.places_m
         hops = self.lattice.hops_from(*flight[:2])
-        values = arrival_values(prospects[WATCH], prospects[EXPLORE], hops * self._hop_s, self._left_s(now_s))
+        values = arrival_values(
+            prospects[WATCH], prospects[EXPLORE], hops.astype(float) * self._hop_s, self._left_s(now_s)
+        )
         values[hops <= REACH_HOPS] = 0
         values[self.lattice.within(taken_m, 2 * self._eye.radius_m)] = 0
         if values[best := values.argmax()] > 0:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from coop_search.core.arrays import Floats
 from coop_search.core.briefing import Briefing
 from coop_search.core.uav_messages import Plan, Rewards
 from coop_search.targets.forecast.horizon import prospects
@@ -46,7 +47,8 @@ class TourPlanner:
 
     def _choose_goals(self, now_s: float, rewards: Rewards) -> None:
         self._goals_due_s = now_s + GOAL_PERIOD_S
-        by_kind, goals_m = {}, []
+        by_kind = {}
+        goals_m: list[Floats] = []
         for name, flight in rewards.team:
             pilot = self._pilots[name]
             kind = lattice, radius_m = pilot.lattice, pilot.uav.sensor.radius_m
