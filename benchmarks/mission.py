@@ -16,7 +16,7 @@ SEEDS = (0, 1, 2)
 
 
 def gp_observations(mission):
-    """The cells, means and variances that the GP is given at each plan of a mission, the initial ones first."""
+    """The cells, means and variances that the GP is given at each plan, the initial ones first."""
     host, _ = mission.start()
     heat, counts = host.stations["reward_map"].component.heat, mission.briefing.reward.initial_counts
     observations, looks = [], None
@@ -34,9 +34,7 @@ def compare_gp(mission):
     regression.observe(*first)
     ours_s = cpu_seconds(lambda: [regression.observe(*each) for each in later]) / len(later)
     theirs_s = cpu_seconds(lambda: refit(briefing.grid.centres_m(), *first[1:], briefing.gp), 3)
-    print(
-        f"GP update: {ours_s * 1e3:.1f} ms, scikit-learn {theirs_s * 1e3:.0f} ms: {theirs_s / ours_s:.0f} times faster"
-    )
+    print(f"GP: {ours_s * 1e3:.1f} ms, refit {theirs_s * 1e3:.0f} ms: {theirs_s / ours_s:.0f} times faster")
 
 
 def compare_missions(mission, plain_steps):

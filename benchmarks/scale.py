@@ -73,7 +73,8 @@ if __name__ == "__main__":
             first_s = first_s or run_s
             print(
                 "{:4} {:5}² {:8} {:8}".format(*each),
-                f"{start_s:8.1f} {run_s:7.1f} {run_s / first_s:8.1f} {60 * each[3] / run_s:12.0f} {megabytes:8.0f}",
+                f"{start_s:8.1f} {run_s:7.1f} {run_s / first_s:8.1f}",
+                f"{60 * each[3] / run_s:12.0f} {megabytes:8.0f}",
                 flush=True,
             )
         hours = pool.submit(searchers_memory_mb, chosen).result()

@@ -24,6 +24,5 @@ def fit_kernel(
         recorder = survey.run(show)
     assert isinstance(recorder, UavRecorder)
     fitted = fit.fit_kernel(recorder.heat, recorder.briefing)
-    print(
-        f"--set gp.length_scale_m={fitted.length_scale_m:.0f} --set gp.signal_variance={fitted.signal_variance:.4f}"
-    )
+    length_m, variance = fitted.length_scale_m, fitted.signal_variance
+    print(f"--set gp.length_scale_m={length_m:.0f} --set gp.signal_variance={variance:.4f}")

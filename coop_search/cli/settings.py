@@ -33,8 +33,6 @@ def settings() -> None:
     from coop_search.formats.scenario_guide import reference_table
 
     print("# Settings\n")
-    print(
-        "`coop-search settings` prints this page from the schema. [Scenarios](scenarios.md) tells how to set them."
-    )
+    print("`coop-search settings` prints this page. [Scenarios](scenarios.md) tells how to set them.")
     for title, schema in (("UAV search", UavScenario), ("Source search", SourceScenario)):
         print(f"\n## {title}\n\n{reference_table(schema)}", end="")

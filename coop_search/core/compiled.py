@@ -17,7 +17,9 @@ def compiled(function: Function) -> Function:
     numba checks a cached function against its own file only, so it would keep running an old copy of a
     callee from another file. A digest of the callees' sources in the cache's name prevents that.
     """
-    callees = sorted(value.__qualname__ for value in function.__globals__.values() if is_jitted(value))
+    callees = sorted(
+        value.py_func.__qualname__ for value in function.__globals__.values() if is_jitted(value)
+    )
     digest = zlib.crc32(Path(function.__code__.co_filename).read_bytes() + " ".join(callees).encode())
     function.__qualname__ += f"_{digest:08x}"
     return cast(Function, numba.njit(cache=True, error_model="numpy", nogil=True)(function))

@@ -28,7 +28,7 @@ class CampSettings(Settings):
 class WorldSettings(Settings):
     kind: Literal["chatsworth", "camps", "traffic", "real"] = Field(
         "chatsworth",
-        description="chatsworth (the bundled recording), camps, traffic (traffic.file), or real (with drivers)",
+        description="chatsworth (bundled), camps, traffic (traffic.file), or real (with drivers)",
     )
     camps: CampSettings = CampSettings()
     wind_mps: Point = Field((0.0, 0.0), description="Steady wind, as its velocity east and north")

@@ -5,7 +5,7 @@ from functools import partial
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from rosbags.interfaces import Connection, Nodetype
@@ -16,7 +16,7 @@ from coop_search.core.messages import Message
 from coop_search.formats.results import RECORDING
 from coop_search.formats.ros_encoding import Encoder, type_name
 
-BAG_VERSION = 8  # the newest that every release of Jazzy reads
+BAG_VERSION: Final = 8  # the newest that every release of Jazzy reads
 
 
 class Bag:

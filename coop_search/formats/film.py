@@ -112,7 +112,9 @@ class Film:
 
             counts = layers("counts")
             return cls(
-                *(arrays[key] for key in ("bounds_m", "extent_m", "times_s")),
+                bounds_m=arrays["bounds_m"],
+                map_extent_m=arrays["extent_m"],
+                times_s=arrays["times_s"],
                 radii_m=dict(zip(arrays["vehicles"].tolist(), arrays["radii_m"].tolist(), strict=True)),
                 lines_m=layers("lines"),
                 points_m={

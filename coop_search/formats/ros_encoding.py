@@ -50,9 +50,9 @@ class Encoder:
     def __init__(
         self, constructor: Callable[[str], Callable[..., Any]], sequence: Callable[[Any], Any]
     ) -> None:
-        """`constructor` makes a type by name, with defaults for fields left out. `sequence` wraps a flat array."""
+        """`constructor` finds a type, whose fields have defaults, by name. `sequence` wraps a flat array."""
         self._constructor, self._sequence = constructor, sequence
-        self._encoder_of = cache(self._plan)
+        self._encoder_of: Callable[[Any], Encode] = cache(self._plan)
 
     def encode(self, message: Message, stamp: Stamper) -> Any:
         if type(message) in STANDARD_TYPES:

@@ -11,7 +11,7 @@ from coop_search.engine.station import Station
 from coop_search.ros.heartbeat import MissionStart
 from coop_search.ros.launch_plan import find_backend, parse_speed
 from coop_search.ros.lockstep import Conductor, Player
-from coop_search.ros.operation import offer_pause, report_health
+from coop_search.ros.operation import hold_sender, offer_pause, report_health
 from coop_search.ros.parameters import LaunchParameters, declare_settings
 from coop_search.ros.recording import Recording
 from coop_search.ros.timebase import Timebase
@@ -50,7 +50,7 @@ class ComponentNode:
                 wiring, MissionStart(ros_node, graph, graph.node(name), timebase)
             )
             if name == RECORDER:
-                offer_pause(ros_node, timebase)
+                offer_pause(ros_node, hold_sender(ros_node, timebase))
         self._recording = None
         if name == RECORDER:
             self._recording = Recording(ros_node, self._station.component, launch, timebase)

@@ -44,7 +44,8 @@ def from_ros(ros_message: Any, channel: Channel, timebase: Timebase) -> Message:
         return _STANDARD_DECODERS[channel.kind](header, ros_message)
     if channel.vehicle:
         ros_message.header.source = channel.vehicle
-    return _decoder(channel.kind)(ros_message, timebase)
+    kind: Any = channel.kind
+    return _decoder(kind)(ros_message, timebase)
 
 
 @cache

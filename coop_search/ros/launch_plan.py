@@ -1,6 +1,6 @@
 """The processes of a launch, and the rules that both launchers follow.
 
-`ros2 launch` imports this with a Python that may lack our dependencies, so it uses the standard library alone.
+`ros2 launch` imports this with a Python that may lack our dependencies, so it needs none of them.
 """
 
 import math

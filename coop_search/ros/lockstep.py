@@ -10,17 +10,16 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node as RosNode
 from rosgraph_msgs.msg import Clock as ClockMessage
-from std_srvs.srv import Trigger
 
 from coop_search.core.messages import Finished
 from coop_search.engine.graph import Channel, Graph
 from coop_search.msg import Turn, TurnDone
 from coop_search.ros.conversion import from_ros
+from coop_search.ros.operation import offer_pause
 from coop_search.ros.qos import latched
-from coop_search.ros.timebase import Timebase
+from coop_search.ros.timebase import Timebase, steady_timer
 from coop_search.ros.wiring import Wiring
 
 DONE_TOPIC = "/_lockstep/done"
@@ -88,12 +87,9 @@ class Conductor:
             name: ros_node.create_publisher(Turn, _turn_topic(name), latched()) for name in self._sent
         }
         ros_node.create_subscription(TurnDone, DONE_TOPIC, self._hear_done, latched(len(graph.nodes)))
-        for name, paused in (("/pause", True), ("/resume", False)):
-            ros_node.create_service(Trigger, name, lambda _, reply, paused=paused: self._hold(paused, reply))
+        offer_pause(ros_node, self._hold)
         if self._paced:
-            ros_node.create_timer(
-                graph.step_s / speed, self._beat, clock=Clock(clock_type=ClockType.STEADY_TIME)
-            )
+            steady_timer(ros_node, graph.step_s / speed, self._beat)
         self._mission = self._conduct()
         self._carry_on()
 
@@ -132,11 +128,6 @@ class Conductor:
         self._beats = min(self._beats + 1, 2)  # a slow step is made up for, a long stall is not
         self._carry_on()
 
-    def _hold(self, paused: bool, reply: Any) -> Any:
+    def _hold(self, paused: bool) -> None:
         self._paused = paused
         self._carry_on()
-        reply.success, reply.message = (
-            True,
-            "simulated time stands still" if paused else "simulated time runs",
-        )
-        return reply

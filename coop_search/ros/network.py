@@ -12,7 +12,7 @@ _claims: list[socket.socket] = []
 
 
 def node_environment(network: bool, whole_graph: bool) -> dict[str, str]:
-    """The variables to add for each node. Unless `network`, DDS neither listens nor sends beyond loopback."""
+    """The variables to add for each node. Unless `network`, DDS stays on loopback."""
     environment = {LAUNCHER_PID: str(os.getpid()), "OPENBLAS_NUM_THREADS": "1"}
     if whole_graph:
         environment["ROS_DOMAIN_ID"] = str(_claim_domain(may_move=not network))
@@ -30,7 +30,7 @@ def node_environment(network: bool, whole_graph: bool) -> dict[str, str]:
 
 
 def _claim_domain(may_move: bool) -> int:
-    """Two missions in one domain would take each other's messages. The claim lasts as long as this process."""
+    """Two missions in one domain would take each other's messages. A claim ends with this process."""
     chosen = os.environ.get("ROS_DOMAIN_ID", "")
     if chosen and not chosen.isdigit():
         raise InputError(f"ROS_DOMAIN_ID cannot be {chosen!r}; use a number from 0 to 101")

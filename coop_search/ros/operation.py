@@ -1,18 +1,18 @@
-"""The operator's side of a node: its health on /diagnostics, and pausing real vehicles."""
+"""The operator's side of a node: its health on /diagnostics, and pausing the mission."""
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node as RosNode
 from std_srvs.srv import Trigger
 
 from coop_search.core.messages import Author, Hold
 from coop_search.ros.conversion import ros_type, to_ros
 from coop_search.ros.qos import latched
-from coop_search.ros.timebase import Timebase
+from coop_search.ros.timebase import Timebase, steady_timer
 
 HEALTH_PERIOD_S = 1.0
 HEALTHY_STATES = ("searching", "running")
@@ -31,19 +31,27 @@ def report_health(ros_node: RosNode, name: str, state: Callable[[], str]) -> Non
         message.header.stamp = ros_node.get_clock().now().to_msg()
         publisher.publish(message)
 
-    ros_node.create_timer(HEALTH_PERIOD_S, report, clock=Clock(clock_type=ClockType.STEADY_TIME))
+    steady_timer(ros_node, HEALTH_PERIOD_S, report)
 
 
-def offer_pause(ros_node: RosNode, timebase: Timebase) -> None:
+def offer_pause(ros_node: RosNode, hold: Callable[[bool], None]) -> None:
+    def answer(paused: bool, request: Any, reply: Any) -> Any:
+        hold(paused)
+        reply.success, reply.message = True, "paused" if paused else "resumed"
+        return reply
+
+    ros_node.create_service(Trigger, "/pause", partial(answer, True))
+    ros_node.create_service(Trigger, "/resume", partial(answer, False))
+
+
+def hold_sender(ros_node: RosNode, timebase: Timebase) -> Callable[[bool], None]:
+    """On the wall clock, time cannot stand still, so the vehicles are told to."""
     publisher, author = (
         ros_node.create_publisher(ros_type(Hold), f"/{Hold.topic}", latched()),
         Author("operator"),
     )
 
-    def hold(paused: bool, reply: Any) -> Any:
+    def send(paused: bool) -> None:
         publisher.publish(to_ros(Hold(author.header(timebase.time_s(time.time_ns())), paused), timebase))
-        reply.success, reply.message = True, "vehicles loiter or stand" if paused else "vehicles search"
-        return reply
 
-    for name, paused in (("/pause", True), ("/resume", False)):
-        ros_node.create_service(Trigger, name, lambda _, reply, paused=paused: hold(paused, reply))
+    return send

@@ -52,7 +52,7 @@ class LaunchChoices:
             raise InputError("rviz: rviz2 is not on the PATH; install ros-jazzy-rviz2, or leave RViz off")
         if not find_spec("rclpy") or not find_spec("coop_search.msg"):
             raise CoopSearchError(
-                "this needs ROS 2 and the built messages; use `make launch`, or source the workspace after colcon build"
+                "launch needs ROS 2 and our built messages; use `make launch`, or source your workspace"
             )
 
     @property

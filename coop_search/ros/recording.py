@@ -6,12 +6,11 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node as RosNode
 
 from coop_search.ros.launch_plan import find_backend
 from coop_search.ros.parameters import LaunchParameters
-from coop_search.ros.timebase import Timebase
+from coop_search.ros.timebase import Timebase, steady_timer
 from coop_search.ros.views.screen import Screen
 from coop_search.study.recorder import Recorder
 
@@ -40,9 +39,7 @@ class Recording:
             self._recorder.bag = Bag(folder, timebase.ros_time_ns)
         if not backend.lockstep:
             self._recorder.resume(folder)
-            ros_node.create_timer(
-                CHECKPOINT_S, self._checkpoint, clock=Clock(clock_type=ClockType.STEADY_TIME)
-            )
+            steady_timer(ros_node, CHECKPOINT_S, self._checkpoint)
 
     @property
     def has_results(self) -> bool:

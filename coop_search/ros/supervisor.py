@@ -17,7 +17,7 @@ SAVE_S = 120.0  # the recorder is never killed just for having much to write
 def supervise(
     processes: Sequence[Process], environment: Mapping[str, str], stopped: Callable[[], bool]
 ) -> None:
-    """Run the processes until the mission ends, one fails, or the user stops them. None outlives this call."""
+    """Run until the mission ends, a process fails, or the user stops it. None outlives this call."""
 
     def start(process: Process) -> subprocess.Popen[bytes]:
         remaps = ["-r", f"__node:={process.name}", "-r", f"__ns:={process.namespace}"]

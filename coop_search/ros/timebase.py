@@ -1,8 +1,11 @@
 """Mission time and ROS stamps."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from builtin_interfaces.msg import Time
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node as RosNode
 
 
 @dataclass
@@ -24,3 +27,8 @@ class Timebase:
 
     def stamp_s(self, stamp: Time) -> float:
         return self.time_s(stamp.sec * 10**9 + stamp.nanosec)
+
+
+def steady_timer(ros_node: RosNode, period_s: float, callback: Callable[[], None]) -> None:
+    """A timer in real seconds, even where the node's clock is simulated."""
+    ros_node.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))

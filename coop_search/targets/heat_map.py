@@ -25,7 +25,7 @@ def tiles_across(cells: int) -> int:
 class HeatCounter:
     """One observer's running sums, which only it ever adds to.
 
-    An observer is a vehicle since its first scan. After a restart it is a new one, so no count is overwritten.
+    An observer is a vehicle since its first scan. A restart makes a new one, so no count is overwritten.
     """
 
     def __init__(self, grid: Grid, vehicle: str) -> None:
@@ -36,7 +36,7 @@ class HeatCounter:
         self._seen_s = np.full((tiles, PATCH_SIDE, PATCH_SIDE), NEVER_S)
 
     def count(self, scan: Detections, footprints: Floats, own: int) -> list[HeatPatch]:
-        """Add our own scan, which is row `own` of the team's footprints, and return the patches it changed."""
+        """Add our own scan, whose footprint is row `own` of the team's, and return the changed patches."""
         stamp_s = scan.header.stamp_s
         self._observer = self._observer or f"{self._vehicle}@{stamp_s:.3f}"
         tiles = _count(self._grid, self._tallies, self._seen_s, scan.positions_m, footprints, own, stamp_s)
@@ -47,7 +47,7 @@ class HeatCounter:
 
 
 class HeatMap:
-    """The sums over all observers, by cell number. They are integers, so the order of merging leaves no trace."""
+    """The sums over all observers, by cell. They are integers, so the order of merging leaves no trace."""
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
@@ -68,7 +68,7 @@ class HeatMap:
         ]
 
     def moments(self, cells: Ints, initial_counts: tuple[float, ...]) -> tuple[Floats, Floats]:
-        """Mean (equation 1) and variance (equation 2, squared) of the cells' counts, with the initial ones."""
+        """Mean (equation 1) and variance (equation 2, squared) of the counts, with the initial ones."""
         looks, sums, squares = self.tallies[:, cells]
         looks = looks + len(initial_counts)
         mean = (sums + sum(initial_counts)) / looks
@@ -100,8 +100,8 @@ def _count(
     half_m = grid.cell_m / 2
     touched = np.empty(len(cells), np.int64)
     touched_count = 0
-    for index in range(len(cells)):
-        row, column = divmod(cells[index], grid.columns)
+    for seen in range(len(cells)):
+        row, column = divmod(cells[seen], grid.columns)
         tile = row // PATCH_SIDE * tiles_across(grid.columns) + column // PATCH_SIDE
         if tile not in touched[:touched_count]:
             touched[touched_count] = tile
@@ -111,7 +111,7 @@ def _count(
         seen_s[tile, row, column] = stamp_s
         if depth_m(footprints[own], x_m, y_m, half_m) >= 0 and is_mine(footprints, own, x_m, y_m, half_m):
             for power in range(3):
-                tallies[tile, power, row, column] += counts[index] ** power
+                tallies[tile, power, row, column] += counts[seen] ** power
     return touched[:touched_count]
 
 

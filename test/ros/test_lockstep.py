@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -29,10 +30,12 @@ broken = UavStrategy(UniformRewards, lambda briefing: open("missing_weights.npy"
 def assert_same_as_run(cli, tmp_path, launch, arguments):
     assert launch.finish() == 0, launch.log
     assert cli("run", *arguments, "--out=ran").returncode == 0
-    ran = sorted((tmp_path / "ran").iterdir())
-    assert [path.name for path in ran] == sorted(path.name for path in launch.out.iterdir())
-    for path in ran:
-        assert (launch.out / path.name).read_bytes() == path.read_bytes(), path.name
+    ran, launched = (
+        {path.name: sha256(path.read_bytes()).digest() for path in folder.rglob("*.*")}
+        for folder in (tmp_path / "ran", launch.out)
+    )
+    assert "vehicles.csv" in ran
+    assert launched == ran
 
 
 def assert_rviz_gets_what_it_asks_for(launch, job):
@@ -61,7 +64,14 @@ def assert_stopped_cleanly(launch):
 
 def test_the_graph_gives_the_same_run_as_one_process_also_over_a_bad_radio(cli, tmp_path):
     radio = ["--set=link.loss=0.2", "--set=link.delay_s=0.5", "--set=link.range_m=1800"]
-    arguments = ["chatsworth", "--seed=4", "--set=duration_s=61", "--set=sensor.false_alarms=1", *radio]
+    arguments = [
+        "chatsworth",
+        "--seed=4",
+        "--set=duration_s=61",
+        "--set=sensor.false_alarms=1",
+        "--record",
+        *radio,
+    ]
     with Launch(tmp_path, *arguments, "--speed=max") as launch:
         assert_same_as_run(cli, tmp_path, launch, arguments)
 
@@ -160,3 +170,19 @@ def test_a_killed_node_ends_the_launch_and_keeps_the_results(tmp_path, node):
         launch.nodes()[node].kill()
         assert_stopped_cleanly(launch)
         assert f"the node {node} was killed by signal 9" in launch.log
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize(
+    ("scenario", "strategy"),
+    [
+        ("sparse", f"{ROOT}/examples/optimist.py:optimist"),
+        ("illumination", f"{ROOT}/examples/swarm.py:Swarm"),
+        ("chatsworth", "forecast"),
+        ("chatsworth", "lawnmower"),
+    ],
+)
+def test_other_strategies_and_users_own_run_in_the_graph(cli, tmp_path, scenario, strategy):
+    arguments = [scenario, f"--strategy={strategy}", "--set=duration_s=200"]
+    with Launch(tmp_path, *arguments, "--speed=max") as launch:
+        assert_same_as_run(cli, tmp_path, launch, arguments)

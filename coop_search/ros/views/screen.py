@@ -1,4 +1,4 @@
-"""Publishes a view for RViz a few times a second, whatever the mission's speed, and only while someone looks."""
+"""Publishes a view for RViz ten times a second, at any mission speed, and only while someone looks."""
 
 from collections.abc import Callable, Mapping
 from importlib.util import find_spec
@@ -6,13 +6,12 @@ from typing import Any, Protocol
 
 from geometry_msgs.msg import TransformStamped
 from nav_msgs.msg import OccupancyGrid
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node as RosNode
 from visualization_msgs.msg import Marker, MarkerArray
 
 from coop_search.formats.ros_encoding import MAP_FRAME, body_frame
 from coop_search.ros.qos import latched
-from coop_search.ros.timebase import Timebase
+from coop_search.ros.timebase import Timebase, steady_timer
 from coop_search.study.recorder import Recorder
 
 FRAME_PERIOD_S = 0.1
@@ -43,7 +42,7 @@ class Screen:
 
             publisher = ros_node.create_publisher(TFMessage, "/tf", 100)
             self._layers.append((publisher, lambda: TFMessage(transforms=self._transforms())))
-        ros_node.create_timer(FRAME_PERIOD_S, self._show, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady_timer(ros_node, FRAME_PERIOD_S, self._show)
 
     def _show(self) -> None:
         time_s = self._recorder.time_s

@@ -65,7 +65,8 @@ class SourceView:
 
     def _score(self) -> list[Marker]:
         recorder, (west_m, _, east_m, north_m) = self._recorder, self._recorder.briefing.bounds_m
-        text = f"{recorder.scenario.strategy}, {recorder.time_s:g} s, route {recorder.figures()['route_length']:.3g} m"
+        route_m = recorder.figures()["route_length"]
+        text = f"{recorder.scenario.strategy}, {recorder.time_s:.0f} s, route {route_m:.3g} m"
         return [
             label(
                 "score",

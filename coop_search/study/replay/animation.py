@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Circle
 from PIL import Image
@@ -27,7 +28,8 @@ class Stage:
         figure = Figure(figsize=(5.6, 6.1), dpi=100)
         self._canvas, axes = FigureCanvasAgg(figure), figure.add_axes((0, 0.05, 1, 0.9))
         self._caption = figure.text(0.03, 0.96, "", parse_math=False)
-        self._images, self._dots, self._vehicles = {}, {}, {}
+        self._images, self._dots = {}, {}
+        self._vehicles: dict[str, tuple[Line2D, Line2D, Circle]] = {}
         for name, shades in film.maps.items():
             if (style := STYLES[name]).shown:
                 colours = LinearSegmentedColormap.from_list(
@@ -50,7 +52,8 @@ class Stage:
             colour = vehicle_colour(index)
             footprint = Circle((0, 0), radius_m, color=colour, alpha=0.15, linewidth=0)
             axes.add_patch(footprint)
-            self._vehicles[name] = (*axes.plot([], [], [], [], color=colour, markersize=11), footprint)
+            trail, body = axes.plot([], [], [], [], color=colour, markersize=11)
+            self._vehicles[name] = trail, body, footprint
         axes.set(xlim=show.view_m[::2], ylim=show.view_m[1::2], aspect="equal")
         axes.set_axis_off()
         figure.legend(loc="lower center", ncols=4, frameon=False, handletextpad=0.1, borderaxespad=0.2)
@@ -68,7 +71,7 @@ class Stage:
             if len(poses):
                 trail.set_data(poses[:, 1:3].T)
                 body.set(data=poses[-1:, 1:3].T, marker=MarkerStyle(">").rotated(rad=poses[-1, 3]))
-                footprint.set_center(poses[-1, 1:3])
+                footprint.set_center((poses[-1, 1], poses[-1, 2]))
         self._canvas.draw()
         return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
 
@@ -80,7 +83,7 @@ def write_gif(show: Show, path: Path, on_frame: Callable[[int], None] = lambda d
         images.append(stage.draw(frame))
         on_frame(len(images))
     # One palette for all frames lets each store only what changed.
-    palette = images[-1].quantize(96, Image.Quantize.MAXCOVERAGE)
+    palette = images[-1].quantize(250, Image.Quantize.MAXCOVERAGE)
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     first.save(
         path, save_all=True, append_images=rest, loop=0, duration=[FRAME_MS] * len(rest) + [LAST_FRAME_MS]

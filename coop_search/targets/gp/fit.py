@@ -16,7 +16,7 @@ MAX_FITTED_CELLS = 1200  # the fit is cubic in this
 
 
 def fit_kernel(heat: HeatMap, briefing: Briefing) -> GpSettings:
-    """Maximise the marginal likelihood of the counted cells, or of those nearest the targets if there are many.
+    """Maximise the likelihood of the counted cells, or of those nearest the targets if there are many.
 
     The noise here is the variance of each mean. The variance of single counts, which equation 4 uses, exceeds
     the differences between cells, and would make a flat map the likeliest.

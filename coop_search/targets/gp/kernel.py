@@ -21,7 +21,7 @@ class Kernel(NamedTuple):
 def screening_cells(kernel: Kernel, noise: float) -> float:
     """How far a cell's influence carries through a field of observations with this noise.
 
-    It is 1 / k at the wavenumber where the kernel's spectrum, 2 pi variance / (length (1 / length^2 + k^2)^1.5),
-    falls to the noise; and never more than the length scale.
+    It is 1 / k at the wavenumber where the tail of the kernel's spectrum, 2 pi variance / (length k^3), falls
+    to the noise; and never more than the length scale.
     """
     return (math.tau * kernel.variance / (kernel.length_cells * noise) + kernel.length_cells**-3) ** (-1 / 3)

@@ -54,7 +54,7 @@ def _cells_from_tile(row: int, column: int, first_row: int, first_column: int) -
 def _solve_tile(
     deviation: Floats, noise: Floats, kernel: Kernel, by_offset: Floats, first_row: int, first_column: int
 ) -> float:
-    """Fill one tile of `deviation`, and return the halo used. `by_offset` is the kernel by rows and columns apart."""
+    """Fill one tile of `deviation`, and return its halo. `by_offset` is the kernel by cells apart."""
     halo = _halo_cells(kernel, noise, first_row, first_column)
     reach = int(halo)
     rows, columns = np.empty((2, (TILE + 2 * reach) ** 2), np.int64)

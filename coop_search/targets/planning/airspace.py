@@ -7,7 +7,7 @@ import shapely
 from scipy.sparse.csgraph import shortest_path
 
 from coop_search.core.area import Area
-from coop_search.core.arrays import Floats
+from coop_search.core.arrays import Floats, Ints
 from coop_search.core.briefing import Uav
 from coop_search.core.flight import turn_radius_m
 
@@ -36,22 +36,23 @@ class Airspace:
         direct_m = np.array([start_m, goal_m])
         if self._passable.covers(shapely.LineString(direct_m)):
             return direct_m
-        corners_m, lengths_m, previous = self._corner_graph
+        lengths_m, previous = self._corner_graph
         totals_m = self._sight_lines_m(start_m)[:, None] + lengths_m + self._sight_lines_m(goal_m)
         first, last = np.unravel_index(totals_m.argmin(), totals_m.shape)
         backward = [last]
         while backward[-1] != first:
             backward.append(previous[first, backward[-1]])
-        return np.vstack([start_m, corners_m[backward[::-1]], goal_m])
+        return np.vstack([start_m, self._corners_m[backward[::-1]], goal_m])
 
     @cached_property
     def _corners_m(self) -> Floats:
         return np.unique(shapely.get_coordinates(self.region), axis=0)
 
     @cached_property
-    def _corner_graph(self) -> tuple[Floats, Floats, Floats]:
+    def _corner_graph(self) -> tuple[Floats, Ints]:
+        """The length of the shortest way between each two corners, and its last corner but one."""
         direct_m = np.array([self._sight_lines_m(corner_m) for corner_m in self._corners_m])
-        return self._corners_m, *shortest_path(direct_m, directed=False, return_predecessors=True)
+        return shortest_path(direct_m, directed=False, return_predecessors=True)
 
     def _sight_lines_m(self, point_m: Floats) -> Floats:
         """The distance to each corner, infinite where the line leaves the region."""

@@ -1,4 +1,4 @@
-"""The blind baseline: parallel lanes that cover the area, shared out among the team and flown over and over."""
+"""The blind baseline: parallel lanes that cover the area, shared among the team and flown repeatedly."""
 
 import math
 from collections.abc import Sequence

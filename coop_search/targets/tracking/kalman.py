@@ -1,6 +1,6 @@
 """The constant-velocity Kalman filter on (x, y, east speed, north speed), in place.
 
-These are filterpy's equations, compiled so that a scan's tracks take one call. The tests hold them to filterpy.
+These are filterpy's equations, compiled so that all of a scan's tracks take one call. Tests compare the two.
 """
 
 import math
