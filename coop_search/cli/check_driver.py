@@ -2,7 +2,7 @@
 
 import os
 from importlib.util import find_spec
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -33,7 +33,7 @@ def check_driver(
     from coop_search.ros.network import node_environment
     from coop_search.study.jobs import open_mission
 
-    mission = open_mission(scenario, options.overrides_of(None, None, None, area, sets), simulated=False)
+    mission: Any = open_mission(scenario, options.overrides_of(None, None, None, area, sets), simulated=False)
     graph = mission.hosted_graph()
     team = [node.name for node in graph.nodes if node.aboard]
     names = list(dict.fromkeys(filter(None, map(str.strip, vehicles.split(","))))) or team

@@ -4,21 +4,17 @@ import math
 import re
 from importlib.util import find_spec
 
-import shapely
-
 from coop_search.core.briefing import Briefing
 from coop_search.core.errors import CoopSearchError, SettingError
-from coop_search.core.flight import turn_radius_m
 from coop_search.core.settings import Scenario
 from coop_search.core.source_briefing import SourceBriefing
 from coop_search.core.source_scenario import SourceScenario
 from coop_search.core.uav_scenario import UavScenario
 from coop_search.drivers.contract import terms_of
 from coop_search.drivers.mavlink.endpoint import Endpoint, autopilot_of
-from coop_search.drivers.mavlink.guard import clumsy_airframe
+from coop_search.drivers.mavlink.guard import FenceGuard
 from coop_search.drivers.rover import own_topic, rover_of
 
-USUAL_WIND_SHARE = 0.3  # of the airspeed
 TOPIC_NAME = re.compile(r"(/[A-Za-z_]\w*)+", re.ASCII)
 TOPIC_KEYS = ("odometry_topic", "illuminance_topic", "battery_topic", "command_topic")
 
@@ -35,7 +31,7 @@ def _check_aircraft(scenario: UavScenario) -> None:
     if scenario.area.origin is None:
         raise SettingError(
             "area.origin",
-            "is needed to place real aircraft; set its latitude_deg and longitude_deg, or give an --area file",
+            "is needed to place real aircraft; set its latitude_deg and longitude_deg, or give --area",
         )
     briefing = Briefing.of(scenario)
     _check_room(briefing, math.hypot(*scenario.world.wind_mps))
@@ -59,17 +55,13 @@ def _check_aircraft(scenario: UavScenario) -> None:
 
 
 def _check_room(briefing: Briefing, wind_mps: float) -> None:
-    room_m = shapely.maximum_inscribed_circle(briefing.area.shape).length
     for uav in briefing.team.values():
-        clumsy = clumsy_airframe(uav.airframe, uav.airframe.speed_mps)
-        needed_m = uav.fence.margin_m + turn_radius_m(
-            clumsy, max(wind_mps, USUAL_WIND_SHARE * clumsy.speed_mps)
-        )
-        if room_m < needed_m:
+        guard = FenceGuard(uav, briefing.area, wind_mps)
+        if guard.haven.is_empty:
             raise SettingError(
                 "area",
-                f"has room for a circle {2 * room_m:.0f} m wide, and {uav.name} needs {2 * needed_m:.0f} m to "
-                "loiter in a wind; widen it, lower team.speed_mps or raise team.max_bank_deg",
+                f"has no room for the circle of {2 * guard.room_m:.0f} m that {uav.name} needs to loiter "
+                "in a wind; widen it, lower team.speed_mps or raise team.max_bank_deg",
             )
 
 

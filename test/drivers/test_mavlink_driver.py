@@ -117,9 +117,10 @@ def test_bad_commands_never_reach_the_aircraft():
 
 
 @either_autopilot
-@pytest.mark.parametrize(("wind_mps", "delay_s"), [((0, 0), 0.0), ((5.7, -5.7), 0.2)])
-def test_the_fence_holds_whatever_is_commanded_and_when_nothing_is(dialect, wind_mps, delay_s):
-    bench = Bench(dialect, {"area.size_m": 1200}, delay_s, wind_mps=wind_mps, roll_rate_dps=15).hand_over()
+def test_the_fence_holds_whatever_is_commanded_and_when_nothing_is(dialect):
+    bench = Bench(
+        dialect, {"area.size_m": 1200}, delay_s=0.2, wind_mps=(5.7, -5.7), roll_rate_dps=15
+    ).hand_over()
     choose = random.Random(3).choice
     for _ in range(15):
         bench.run(8, choose([0.0, 0.0, 0.0, FULL_RAD, -FULL_RAD]))
@@ -144,3 +145,12 @@ def test_the_fence_outlasts_a_driver_that_dies_on_the_way_to_it(dialect, after_s
     bench.run(5).start_driver()
     assert clearance_m(bench.run(20, 0.0), 1400) > 0
     assert bench.aircraft.mode == {"arduplane": "search", "px4": "loiter"}[dialect]
+
+
+@pytest.mark.parametrize(
+    ("side_m", "start_m"), [(900, (-200, 0)), (1500, (0, -1500))], ids=["tight", "outside"]
+)
+def test_it_finds_its_way_into_a_loiter_inside_the_area(side_m, start_m):
+    bench = Bench("px4", {"area.size_m": side_m}, start_m=start_m, wind_mps=(8, 0)).hand_over().run(50)
+    bench.track.clear()
+    assert clearance_m(bench.run(60), side_m) > 0

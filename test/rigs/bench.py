@@ -42,7 +42,9 @@ class Bench:
     def start_driver(self):
         self.down.clear()
         link = Link(Wire(self, self.down, self.up), self.system_id)
-        self.driver = MavlinkDriver(link, self.uav, self.mission.scenario.area.origin, 1.0)
+        self.driver = MavlinkDriver(
+            link, self.uav, self.mission.briefing.area, self.mission.scenario.area.origin, 1.0
+        )
 
     def command(self, bank_rad, age_s=0.0, handing_back=False):
         command = BankCommand(Header(self.now_s - age_s, "uav_0", 0), bank_rad, handing_back)

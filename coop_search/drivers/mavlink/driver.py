@@ -4,13 +4,14 @@ import math
 
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
+from coop_search.core.area import Area
 from coop_search.core.briefing import Uav
-from coop_search.core.messages import Header, Message, Odometry
+from coop_search.core.messages import Message, Odometry
 from coop_search.core.place_settings import Origin
 from coop_search.core.uav_messages import BankCommand
 from coop_search.drivers.freshness import CommandGate
 from coop_search.drivers.mavlink.autopilots import AUTOPILOTS, Autopilot
-from coop_search.drivers.mavlink.guard import guarded_bank_rad
+from coop_search.drivers.mavlink.guard import FenceGuard
 from coop_search.drivers.mavlink.link import Link
 from coop_search.drivers.mavlink.telemetry import PERIODS_S, Telemetry
 
@@ -26,7 +27,7 @@ WRONG_SPEED = "airspeed differs from team.speed_mps"
 
 
 class MavlinkDriver:
-    def __init__(self, link: Link, uav: Uav, origin: Origin, step_s: float) -> None:
+    def __init__(self, link: Link, uav: Uav, area: Area, origin: Origin, step_s: float) -> None:
         self.state = "waiting for the autopilot"
         self.commands = CommandGate[BankCommand](
             step_s, lambda command: abs(command.bank_rad) <= uav.airframe.max_bank_rad + 1e-9
@@ -37,8 +38,7 @@ class MavlinkDriver:
         self._in_control = False
         self._commanded_s = self._beaten_s = self._told_s = -math.inf
         self._told = ""
-        # Compile now, and not with an aircraft in hand.
-        guarded_bank_rad(uav, Odometry.level(Header(0, "", 0), (0.0, 0.0, 0.0), 0.0), 1.0, 0.0, 1.0, 0.0)
+        self._guard = FenceGuard(uav, area)
 
     def tick(self, now_s: float) -> list[Message]:
         """Call this often. Returns the odometry and battery readings that have come."""
@@ -94,7 +94,7 @@ class MavlinkDriver:
         command, has_airspeed = self.commands.current(now_s), told.has_airspeed(now_s)
         wish_rad = command.bank_rad if command else math.copysign(airframe.max_bank_rad, state.bank_rad)
         airspeed_mps = told.true_airspeed_mps if has_airspeed else airframe.speed_mps
-        bank_rad = guarded_bank_rad(self._uav, state, airspeed_mps, wish_rad, autopilot.silence_s, now_s)
+        bank_rad = self._guard.bank_rad(state, airspeed_mps, wish_rad, autopilot.silence_s, now_s)
         autopilot.fly(bank_rad, state, now_s)
         if command is None:
             return NO_COMMANDS

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 import rclpy
+from rclpy.duration import Infinite
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node as RosNode
-from rclpy.qos import DurabilityPolicy, QoSCompatibility, QoSProfile, qos_check_compatible
+from rclpy.qos import DurabilityPolicy, LivelinessPolicy, QoSCompatibility, QoSProfile, qos_check_compatible
 from rclpy.signals import SignalHandlerOptions
 
 from coop_search.drivers.audit import Hearing, Peer, Sample
@@ -70,7 +71,10 @@ def _peers(node: RosNode, hearing: Hearing) -> list[Peer]:
 def _command_problem(wanted: QoSProfile) -> str:
     if wanted.durability == DurabilityPolicy.TRANSIENT_LOCAL:
         return "is transient local, so it would be sent old commands; subscribe as volatile"
-    return _mismatch(latched(), wanted)
+    offered = latched()  # the graph tells of an unset duration as an infinite one
+    offered.deadline = offered.liveliness_lease_duration = Infinite
+    offered.liveliness = LivelinessPolicy.AUTOMATIC
+    return _mismatch(offered, wanted)
 
 
 def _mismatch(offered: QoSProfile, wanted: QoSProfile) -> str:

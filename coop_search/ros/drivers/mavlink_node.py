@@ -17,11 +17,10 @@ class MavlinkNode:
 
     def __init__(self, ros_node: RosNode) -> None:
         self._port = port = Port(ros_node)
-        scenario, team = port.mission.scenario, port.mission.briefing.team
-        endpoint, system_id = autopilot_of(scenario.driver, list(team).index(port.vehicle))
-        self._driver = MavlinkDriver(
-            Link(endpoint.open(), system_id), team[port.vehicle], scenario.area.origin, scenario.step_s
-        )
+        scenario, briefing = port.mission.scenario, port.mission.briefing
+        endpoint, system_id = autopilot_of(scenario.driver, list(briefing.team).index(port.vehicle))
+        link, uav = Link(endpoint.open(), system_id), briefing.team[port.vehicle]
+        self._driver = MavlinkDriver(link, uav, briefing.area, scenario.area.origin, scenario.step_s)
         ros_node.get_logger().info(f"MAVLink on {endpoint}")
         port.take_commands(self._driver.commands.admit)
 
