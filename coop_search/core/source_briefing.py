@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats
+from coop_search.core.duty import GRACE_S
+from coop_search.core.settings import FailsafeSettings
 from coop_search.core.source_scenario import SourceScenario
 
 DEFAULT_ROBOTS = 4
@@ -31,6 +33,7 @@ class SourceBriefing:
     max_turn_radps: float
     separation_m: float
     order_timeout_s: float
+    failsafe: FailsafeSettings
     noise: float
     max_sources: int
     decoy_range: tuple[float, float]
@@ -46,6 +49,7 @@ class SourceBriefing:
         width_m, height_m = size_m if isinstance(size_m, tuple) else (size_m, size_m)
         side_m = max(width_m, height_m)
         lowest_m, highest_m = altitudes_m or (0.05 * side_m, 0.15 * side_m)
+        due_s = scenario.step_s * (1 + math.ceil(scenario.link.delay_s / scenario.step_s))  # the next order
         return cls(
             robots=tuple(f"robot_{i}" for i in range(team.count or len(team.starts_m) or DEFAULT_ROBOTS)),
             corner_m=scenario.area.corner_m,
@@ -56,7 +60,8 @@ class SourceBriefing:
             speed_mps=team.speed_mps or 0.02 * side_m,
             max_turn_radps=math.radians(team.max_turn_dps or math.inf),
             separation_m=team.separation_m,
-            order_timeout_s=team.order_timeout_s or 3 * scenario.step_s,
+            order_timeout_s=team.order_timeout_s or due_s + GRACE_S,
+            failsafe=scenario.failsafe,
             noise=scenario.sensor.noise,
             max_sources=scenario.prior.max_sources,
             decoy_range=scenario.prior.decoy_ratio,

@@ -49,7 +49,7 @@ class RobotSettings(Settings):
         (), max_length=MAX_ROBOTS, description="Starts, in order from robot_0; the seed picks the rest"
     )
     order_timeout_s: float | None = Field(
-        None, gt=0, le=3600, description="Age of its last order at which a robot stops; three steps"
+        None, gt=0, le=3600, description="How long a robot follows one order; until 1 s after the next is due"
     )
 
 

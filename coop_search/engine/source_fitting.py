@@ -44,6 +44,8 @@ def _check_time(briefing: SourceBriefing) -> None:
         raise SettingError("duration_s", f"is over {MAX_STEPS:,} steps; shorten it or raise step_s")
     if briefing.last_step < 1:
         raise SettingError("duration_s", f"is under one step; make it at least {briefing.step_s:g}")
+    if briefing.order_timeout_s < briefing.step_s:
+        raise SettingError("team.order_timeout_s", f"is under one step; make it at least {briefing.step_s:g}")
 
 
 def _check_prior(name: str, value: float, low: float, high: float) -> None:

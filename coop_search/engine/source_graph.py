@@ -4,10 +4,10 @@ from collections.abc import Callable
 from enum import IntEnum
 from functools import partial
 
-from coop_search.core.messages import Finished, Odometry
+from coop_search.core.messages import Battery, Finished, Hold, Odometry
 from coop_search.core.source_briefing import SourceBriefing
 from coop_search.core.source_messages import DriveCommand, Illuminance, Orders, RobotUpdate, SourceEstimates
-from coop_search.engine.graph import Channel, Node, Task
+from coop_search.engine.graph import SIMULATOR, Channel, Node, Task
 from coop_search.sources.controller import Controller
 from coop_search.sources.robot import Robot
 from coop_search.sources.strategy import SourceStrategy
@@ -23,13 +23,13 @@ class Stage(IntEnum):
 def simulator_node(briefing: SourceBriefing, build: Callable[[], object]) -> Node:
     commands = tuple(Channel(DriveCommand, name) for name in briefing.robots)
     senses = tuple(Channel(kind, name) for name in briefing.robots for kind in (Odometry, Illuminance))
-    return Node("simulator", build, (Task("step", Stage.SIMULATE, commands, senses),))
+    return Node(SIMULATOR, build, (Task("step", Stage.SIMULATE, commands, senses),))
 
 
 def search_nodes(briefing: SourceBriefing, strategy: Callable[[], SourceStrategy]) -> tuple[Node, ...]:
     """The nodes that are the same in simulation and in the field."""
     decisions = tuple(map(Channel, (Orders, SourceEstimates, Finished)))
-    decide = Task("decide", Stage.DECIDE, (Channel(RobotUpdate),), decisions)
+    decide = Task("decide", Stage.DECIDE, (Channel(RobotUpdate), Channel(Hold)), decisions)
     return (
         *(_robot_node(briefing, name) for name in briefing.robots),
         Node("controller", lambda: Controller(briefing, strategy()), (decide,)),
@@ -39,8 +39,9 @@ def search_nodes(briefing: SourceBriefing, strategy: Callable[[], SourceStrategy
 def _robot_node(briefing: SourceBriefing, name: str) -> Node:
     senses = (Channel(Odometry, name), Channel(Illuminance, name))
     peers = (Channel(RobotUpdate),) if briefing.separation_m else ()
+    steering = (Channel(Orders), Channel(Hold), Channel(Battery, name), *peers)
     tasks = (
         Task("sense", Stage.SENSE, senses, (Channel(RobotUpdate),)),
-        Task("steer", Stage.STEER, (Channel(Orders), *peers), (Channel(DriveCommand, name),)),
+        Task("steer", Stage.STEER, steering, (Channel(DriveCommand, name),)),
     )
     return Node(name, partial(Robot, briefing, name), tasks, aboard=True)

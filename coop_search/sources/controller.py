@@ -1,30 +1,41 @@
 """The source controller: it keeps the picture, and turns any strategy's decisions into orders."""
 
+import math
+
 import numpy as np
 
+from coop_search.core.duty import Duty
 from coop_search.core.errors import CoopSearchError
 from coop_search.core.messages import Author, Finished, Inbox, Message
 from coop_search.core.source_briefing import SourceBriefing
 from coop_search.core.source_messages import Orders, RobotGoal, RobotUpdate, SourceEstimate, SourceEstimates
 from coop_search.sources.cop import RobotCop
-from coop_search.sources.strategy import Estimate, SourceStrategy
+from coop_search.sources.robot import SEARCHING
+from coop_search.sources.strategy import Decision, Estimate, SourceStrategy
 
 
 class Controller:
     def __init__(self, briefing: SourceBriefing, strategy: SourceStrategy) -> None:
+        self.state = "starting"
         self._briefing = briefing
         self._strategy = strategy
         self._cop = RobotCop(briefing)
         self._author = Author("controller")
+        self._duty = Duty(briefing.failsafe, math.inf)
+        self._decision: Decision | None = None
 
     def decide(self, now_s: float, inbox: Inbox) -> list[Message]:
         for update in inbox.of(RobotUpdate):
             self._cop.merge(update)
-        picture = self._cop.picture(now_s)
-        if not picture.robots:
-            return []
-        decision = self._strategy.decide(picture)
-        header = self._author.header(now_s)
+        picture, header = self._cop.picture(now_s), self._author.header(now_s)
+        self.state = self._duty.excuse(now_s, inbox) or (
+            SEARCHING if picture.robots else "waiting: no readings"
+        )
+        if self._decision is None or not self._decision.finished:  # a stop is final, and is repeated
+            if self.state != SEARCHING:
+                return []
+            self._decision = self._strategy.decide(picture)
+        decision = self._decision
         estimates = SourceEstimates(header, tuple(map(self._in_metres, decision.estimates)))
         if decision.finished:
             return [Orders(header, ()), estimates, Finished(header)]

@@ -1,12 +1,18 @@
 """The common operating picture of the ground robots."""
 
+import math
+
 import numpy as np
 
 from coop_search.core.source_briefing import SourceBriefing
 from coop_search.core.source_messages import Reading, RobotUpdate
 from coop_search.sources.strategy import Picture
 
-SILENT_STEPS = 20  # after which the team goes on without a robot
+SILENT_STEPS = 20  # after which the team goes on without a robot that has sent no new reading
+
+
+def _is_usable(reading: Reading) -> bool:
+    return reading.illuminance > 0 and math.isfinite(sum(reading))
 
 
 class RobotCop:
@@ -25,10 +31,12 @@ class RobotCop:
             self._briefing.corner_m,
             self._briefing.side_m,
         )
+        if not math.isfinite(update.x_m + update.y_m):
+            return
         if robot not in self._updates or update.header > self._updates[robot].header:
             self._updates[robot] = update
         for reading in update.readings:
-            if (robot, reading.stamp_s) in self._known:
+            if (robot, reading.stamp_s) in self._known or not _is_usable(reading):
                 continue
             if len(self._known) == len(self._rows):
                 self._rows = np.vstack([self._rows, self._rows])
@@ -42,7 +50,7 @@ class RobotCop:
         robots = tuple(
             robot
             for robot in self._briefing.robots
-            if robot in self._newest and self._updates[robot].header.stamp_s >= since_s
+            if robot in self._newest and self._newest[robot].stamp_s >= since_s
         )
         positions_m = [(self._updates[robot].x_m, self._updates[robot].y_m) for robot in robots]
         levels = np.array([self._newest[robot].illuminance for robot in robots])

@@ -1,7 +1,9 @@
 """A ground robot: it places its readings on the map, shares them, and drives to its goal."""
 
 import math
+from collections import deque
 
+from coop_search.core.duty import GRACE_S, Duty, OffDuty
 from coop_search.core.messages import Author, Inbox, Message, Odometry
 from coop_search.core.source_briefing import SourceBriefing
 from coop_search.core.source_messages import DriveCommand, Illuminance, Orders, Reading, RobotUpdate
@@ -9,36 +11,39 @@ from coop_search.sources.driving import drive
 
 REPEATED_RECENT = 2  # readings that are sent again at once, for a short gap
 REPEATED_OLD = 3  # and in rotation, for a long one
+REPEATED_UNORDERED = 1000  # while no orders come, since a restarted controller knows nothing
+KEPT_STATES = 32
+SEARCHING, NO_ORDERS, NO_ODOMETRY = "searching", "stopped: no orders", "stopped: no odometry"
+STOP = (0.0, 0.0)
 
 
 class Robot:
     def __init__(self, briefing: SourceBriefing, name: str) -> None:
+        self.state = "starting"
         self._briefing = briefing
         self._name = name
         self._author = Author(name)
-        self._state: Odometry | None = None
+        self._duty = Duty(briefing.failsafe, briefing.last_step * briefing.step_s)
+        self._states: deque[Odometry] = deque(maxlen=KEPT_STATES)
         self._log: list[Reading] = []
         self._rotation = 0
         self._orders: Orders | None = None
         self._peers: dict[str, RobotUpdate] = {}
 
     def sense(self, now_s: float, inbox: Inbox) -> list[Message]:
-        states = inbox.of(Odometry)
-        if not states:
+        for state in inbox.of(Odometry):
+            if state.is_sound() and (
+                not self._states or state.header.stamp_s > self._states[-1].header.stamp_s
+            ):
+                self._states.append(state)
+        if not self._knows_its_place(now_s):
             return []
-        self._state = states[-1]
         first_recent = max(len(self._log) - REPEATED_RECENT, 0)
-        for light in inbox.of(Illuminance):
-            if 0 < light.illuminance < math.inf:
-                stamp_s = light.header.stamp_s
-                nearest = min(states, key=lambda state: abs(state.header.stamp_s - stamp_s))
-                self._log.append(Reading(stamp_s, *nearest.position_m[:2], light.illuminance))
-        if self._rotation >= first_recent:
-            self._rotation = 0
-        old = self._log[self._rotation : min(self._rotation + REPEATED_OLD, first_recent)]
-        self._rotation += REPEATED_OLD
-        readings = (*old, *self._log[first_recent:])
-        return [RobotUpdate(self._author.header(now_s), *self._state.position_m[:2], readings)]
+        if self.state != OffDuty.LOW_BATTERY:  # with no new readings from it, the team goes on without it
+            for light in inbox.of(Illuminance):
+                self._note(light)
+        readings = (*self._old_readings(now_s, first_recent), *self._log[first_recent:])
+        return [RobotUpdate(self._author.header(now_s), *self._states[-1].position_m[:2], readings)]
 
     def steer(self, now_s: float, inbox: Inbox) -> list[Message]:
         for orders in inbox.of(Orders):
@@ -48,18 +53,48 @@ class Robot:
             peer = update.header.source
             if peer != self._name and update.header >= self._peers.get(peer, update).header:
                 self._peers[peer] = update
-        return [DriveCommand(self._author.header(now_s), *self._command(now_s))]
+        self.state = self._duty.excuse(now_s, inbox) or self._readiness(now_s)
+        command = self._command() if self.state == SEARCHING else STOP
+        return [DriveCommand(self._author.header(now_s), *command)]
 
-    def _command(self, now_s: float) -> tuple[float, float]:
-        """A stop, unless both the order and the robot's own position are fresh."""
-        state, orders = self._state, self._orders
-        if state is None or orders is None:
-            return 0.0, 0.0
-        goal = next((goal for goal in orders.goals if goal.robot == self._name), None)
-        if (
-            goal is None
-            or now_s - min(state.header.stamp_s, orders.header.stamp_s) >= self._briefing.order_timeout_s
-        ):
-            return 0.0, 0.0
-        peers_m = [(peer.x_m, peer.y_m) for _, peer in sorted(self._peers.items())]
+    def _note(self, light: Illuminance) -> None:
+        """Log a new and sound reading, at the place where the robot was when it was taken."""
+        stamp_s = light.header.stamp_s
+        nearest = min(self._states, key=lambda state: abs(state.header.stamp_s - stamp_s))
+        is_new = not self._log or stamp_s > self._log[-1].stamp_s
+        if is_new and 0 < light.illuminance < math.inf and abs(nearest.header.stamp_s - stamp_s) <= GRACE_S:
+            self._log.append(Reading(stamp_s, *nearest.position_m[:2], light.illuminance))
+
+    def _old_readings(self, now_s: float, count: int) -> list[Reading]:
+        """The next few of the first `count` in the log."""
+        share = min(
+            REPEATED_OLD if self._has_orders(now_s - self._briefing.step_s) else REPEATED_UNORDERED, count
+        )
+        first, self._rotation = self._rotation, (self._rotation + share) % max(count, 1)
+        return [self._log[index % count] for index in range(first, first + share)]
+
+    def _knows_its_place(self, now_s: float) -> bool:
+        return (
+            bool(self._states) and now_s - self._states[-1].header.stamp_s < self._briefing.step_s + GRACE_S
+        )
+
+    def _has_orders(self, now_s: float) -> bool:
+        """Whether the step that starts now would end within the life of the last order."""
+        if self._orders is None:
+            return False
+        step_s = self._briefing.step_s
+        missed = round((now_s - self._orders.header.stamp_s) / step_s)
+        return (missed + 1) * step_s <= self._briefing.order_timeout_s + 1e-9
+
+    def _readiness(self, now_s: float) -> str:
+        if not self._knows_its_place(now_s):
+            return NO_ODOMETRY
+        return SEARCHING if self._has_orders(now_s) else NO_ORDERS
+
+    def _command(self) -> tuple[float, float]:
+        assert self._orders is not None
+        goal = next((goal for goal in self._orders.goals if goal.robot == self._name), None)
+        if goal is None or not math.isfinite(goal.x_m + goal.y_m):
+            return STOP
+        state, peers_m = self._states[-1], [(peer.x_m, peer.y_m) for _, peer in sorted(self._peers.items())]
         return drive(self._briefing, state.position_m[:2], state.heading_rad, (goal.x_m, goal.y_m), peers_m)

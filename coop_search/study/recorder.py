@@ -42,13 +42,13 @@ class Recorder(ABC):
     def draw(self, path: Path) -> None:
         """Draw run.png."""
 
+    @abstractmethod
     def scenery(self) -> Scenery:
         """What stays the same throughout a replay."""
-        raise NotImplementedError
 
+    @abstractmethod
     def snapshot(self) -> Snapshot:
         """The present frame of a replay."""
-        raise NotImplementedError
 
     def end_step(self, now_s: float, complete: bool) -> None:
         self.time_s, self.complete = now_s, complete

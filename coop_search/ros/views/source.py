@@ -26,9 +26,7 @@ class SourceView:
         self.grids = {"field": self._field} if recorder.simulated else {}
 
     def scenery(self) -> list[Marker]:
-        west_m, south_m, east_m, north_m = self._recorder.briefing.bounds_m
-        outline_m = np.array([(west_m, south_m), (east_m, south_m), (east_m, north_m), (west_m, north_m)])
-        markers = [lines("area", [outline_m[[0, 1, 2, 3, 0]]], "#ffd54f", 1.5 * self._unit_m, 0.0)]
+        markers = [lines("area", [self._recorder.outline_m], "#ffd54f", 1.5 * self._unit_m, 0.0)]
         if self._recorder.simulated:
             sources_m = self._recorder.field.positions_m
             markers.append(dots("target", sources_m[:1], "#ffea00", 14 * self._unit_m, 0.0))

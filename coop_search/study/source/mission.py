@@ -62,4 +62,6 @@ class SourceMission(Mission[SourceScenario]):
         return RobotSimulator(self.briefing, self.field, starts, random_stream(self.scenario.seed, "sensors"))
 
     def _recorder(self) -> SourceRecorder:
-        return SourceRecorder(self.scenario, self.briefing, self.field)
+        recorder = SourceRecorder(self.scenario, self.briefing, self.field)
+        recorder.simulated = self.simulated
+        return recorder

@@ -3,35 +3,46 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
+from coop_search.study.palette import vehicle_colour
 from coop_search.world.illumination import Illumination
 
 if TYPE_CHECKING:
     from coop_search.study.source.recorder import SourceRecorder
-
-PIXELS = 160
 
 
 def draw_run(recorder: "SourceRecorder", path: Path) -> None:
     figure = Figure(figsize=(11, 5.6), layout="constrained")
     truth, belief = figure.subplots(1, 2, sharex=True, sharey=True)
     west_m, south_m, east_m, north_m = recorder.bounds_m
-    grid_m = np.dstack(
-        np.meshgrid(np.linspace(west_m, east_m, PIXELS), np.linspace(south_m, north_m, PIXELS))
-    )
     extent_m = (west_m, east_m, south_m, north_m)
-    light = recorder.field.at(grid_m)
-    image = truth.imshow(light, "gray", LogNorm(), origin="lower", extent=extent_m, alpha=0.75)
-    figure.colorbar(image, ax=[truth, belief], label="illuminance", shrink=0.8)
     _draw_paths(truth, recorder)
     _draw_estimates(belief, recorder)
-    for axes, title in ((truth, "Paths over the true field"), (belief, "The team's last estimates")):
-        _draw_sources(axes, recorder.field, labelled=axes is truth)
+    if recorder.simulated:
+        image = truth.imshow(
+            recorder.light,
+            "gray",
+            LogNorm(),
+            origin="lower",
+            extent=extent_m,
+            alpha=0.75,
+            interpolation="bilinear",
+        )
+        figure.colorbar(image, ax=[truth, belief], label="illuminance", shrink=0.8)
+        centre_m = tuple(recorder.field.positions_m[0])
+        truth.add_patch(
+            Circle(
+                centre_m, recorder.stop_radius_m, fill=False, color="red", linestyle=":", label="stop radius"
+            )
+        )
+        _draw_sources(truth, recorder.field, labelled=True)
+        _draw_sources(belief, recorder.field, labelled=False)
+    paths_title = "Paths over the true field" if recorder.simulated else "Paths"
+    for axes, title in ((truth, paths_title), (belief, "The team's last estimates")):
         axes.set(title=title, xlabel="east (m)", xlim=extent_m[:2], ylim=extent_m[2:], aspect="equal")
     truth.set_ylabel("north (m)")
     figure.legend(loc="outside lower center", ncols=7, frameon=False)
@@ -41,25 +52,20 @@ def draw_run(recorder: "SourceRecorder", path: Path) -> None:
 
 def _headline(recorder: "SourceRecorder") -> str:
     scenario, figures = recorder.scenario, recorder.figures()
-    outcome = (
-        "found the target" if figures["success"] else "stopped wrongly" if recorder.stopped else "no decision"
-    )
-    return (
-        f"{scenario.name}, {scenario.strategy}, seed {scenario.seed}: {outcome} after {recorder.time_s:g} s\n"
-        f"route {figures['route_length']:.3g} m a robot, shortest {figures['shortest_length']:.3g} m"
-    )
+    outcome, route = "stopped", f"route {figures['route_length']:.3g} m a robot"
+    if recorder.simulated:
+        outcome = "found the target" if figures["success"] else "stopped wrongly"
+        route += f", shortest {figures['shortest_length']:.3g} m"
+    run = f"{scenario.name}, {scenario.strategy}, seed {scenario.seed}"
+    return f"{run}: {outcome if recorder.stopped else 'no decision'} after {recorder.time_s:.0f} s\n{route}"
 
 
 def _draw_paths(axes: Axes, recorder: "SourceRecorder") -> None:
     for index, poses in enumerate(recorder.poses().values()):
-        colour, hidden = f"C{index % 10}", "_" * bool(index)
+        colour, hidden = vehicle_colour(index), "_" * bool(index)
         axes.plot(*poses[:, 1:3].T, color=colour, linewidth=1.8)
         axes.plot(*poses[:1, 1:3].T, "s", color=colour, markeredgecolor="white", label=f"{hidden}start")
         axes.plot(*poses[-1:, 1:3].T, "o", color=colour, markeredgecolor="white", label=f"{hidden}end")
-    centre_m = tuple(recorder.field.positions_m[0])
-    axes.add_patch(
-        Circle(centre_m, recorder.stop_radius_m, fill=False, color="red", linestyle=":", label="stop radius")
-    )
 
 
 def _draw_sources(axes: Axes, field: Illumination, labelled: bool) -> None:

@@ -1,14 +1,18 @@
 """The scorer of the source search."""
 
+import math
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from coop_search.core.arrays import Floats
 from coop_search.core.messages import Finished, Inbox, Message, Odometry
 from coop_search.core.source_briefing import SourceBriefing
 from coop_search.core.source_messages import SourceEstimate, SourceEstimates
 from coop_search.core.source_scenario import SourceScenario
+from coop_search.formats.film import MAX_MAP_SIDE, Scenery, Snapshot
 from coop_search.study.recorder import Recorder
 from coop_search.world.illumination import Illumination
 
@@ -27,19 +31,21 @@ class SourceRecorder(Recorder):
         self.note_poses(inbox.of(Odometry))
         for estimates in inbox.of(SourceEstimates):
             self.estimates = estimates.sources
-        self.time_s = now_s
         self.stopped |= bool(inbox.of(Finished))
-        self.complete = self.stopped or now_s >= (self.briefing.last_step - 0.5) * self.briefing.step_s
+        self.end_step(now_s, self.stopped or now_s >= (self.briefing.last_step - 0.5) * self.briefing.step_s)
         return []
 
     def figures(self) -> dict[str, float]:
-        paths_m = [poses[:, 1:3] - self.field.positions_m[0] for poses in self.poses().values() if len(poses)]
+        paths_m = [poses[:, 1:3] for poses in self.poses().values() if len(poses)]
         count = len(self.briefing.robots)
-        arrived = sum(float(np.hypot(*path_m[-1])) <= self.stop_radius_m for path_m in paths_m)
-        success = self.stopped and arrived == count
         route_m = sum(float(np.hypot(*np.diff(path_m, axis=0).T).sum()) for path_m in paths_m) / count
+        if not self.simulated:
+            return {"stopped": self.stopped, "route_length": route_m, "search_time_s": self.time_s}
+        target_m = self.field.positions_m[0]
+        arrived = sum(math.dist(path_m[-1], target_m) <= self.stop_radius_m for path_m in paths_m)
+        success = self.stopped and arrived == count
         shortest_m = (
-            sum(max(0.0, float(np.hypot(*path_m[0])) - self.stop_radius_m) for path_m in paths_m) / count
+            sum(max(0.0, math.dist(path_m[0], target_m) - self.stop_radius_m) for path_m in paths_m) / count
         )
         return {
             "success": success,
@@ -50,13 +56,40 @@ class SourceRecorder(Recorder):
         }
 
     def facts(self) -> dict[str, Any]:
-        sources = np.column_stack([self.field.positions_m, self.field.intensities]).tolist()
-        return super().facts() | {
-            "sources": [dict(zip(("x", "y", "intensity"), source, strict=True)) for source in sources],
-            "estimates": [
-                dict(zip(("x", "y", "intensity", "radius"), one, strict=True)) for one in self.estimates
-            ],
-        }
+        facts = super().facts()
+        if self.simulated:
+            sources = np.column_stack([self.field.positions_m, self.field.intensities]).tolist()
+            facts["sources"] = [dict(zip(("x", "y", "intensity"), one, strict=True)) for one in sources]
+        facts["estimates"] = [
+            dict(zip(("x", "y", "intensity", "radius"), one, strict=True)) for one in self.estimates
+        ]
+        return facts
+
+    @property
+    def outline_m(self) -> Floats:
+        west_m, south_m, east_m, north_m = self.bounds_m
+        return np.array(
+            [(west_m, south_m), (east_m, south_m), (east_m, north_m), (west_m, north_m), (west_m, south_m)]
+        )
+
+    @cached_property
+    def light(self) -> Floats:
+        """The true field at the centres of pixels that tile the area, as [row, column] from the south-west."""
+        shares = (np.arange(MAX_MAP_SIDE) + 0.5) / MAX_MAP_SIDE
+        return self.field.at(
+            self.briefing.to_metres(np.dstack(np.meshgrid(shares, shares)) * self.briefing.extent)
+        )
+
+    def scenery(self) -> Scenery:
+        radii_m = dict.fromkeys(self.briefing.robots, 0.0)
+        return Scenery(self.bounds_m, radii_m, {"area": [self.outline_m]}, self.bounds_m)
+
+    def snapshot(self) -> Snapshot:
+        estimates_m = {"estimates": np.reshape([each[:2] for each in self.estimates], (-1, 2))}
+        if not self.simulated:
+            return Snapshot(estimates_m)
+        sources_m = {"target source": self.field.positions_m[:1], "other sources": self.field.positions_m[1:]}
+        return Snapshot(sources_m | estimates_m, {"illumination": self.light})
 
     def draw(self, path: Path) -> None:
         from coop_search.study.source.picture import draw_run
