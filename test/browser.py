@@ -12,7 +12,8 @@ import pytest
 
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --allow-file-access-from-files --virtual-time-budget=5000 --dump-dom"
+    "--disable-component-update --disable-sync --allow-file-access-from-files "
+    "--virtual-time-budget=5000 --dump-dom"
 )
 
 

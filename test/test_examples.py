@@ -16,7 +16,7 @@ def test_the_uav_example_returns_to_what_it_found():
     camp = coop_search.load("sparse").change(
         {"world.camps.count": 1, "world.camps.targets": 60, "area.size_m": 3000}
     )
-    table = camp.change({"team.count": 1}, duration_s=400).compare([OPTIMIST, "uniform"], 2, jobs=1)
+    table = camp.change({"team.count": 1}).compare([OPTIMIST, "uniform"], 5, jobs=1)
     seen = [table.filter(strategy=name)["seen_fraction"].mean() for name in (OPTIMIST, "uniform")]
     assert seen[0] > 1.3 * seen[1]
 
@@ -35,7 +35,8 @@ def test_entry_points_name_strategies(tmp_path, monkeypatch):
     (record := tmp_path / "mine-1.0.dist-info").mkdir()
     (record / "METADATA").write_text("Name: mine\nVersion: 1.0\n")
     (record / "entry_points.txt").write_text(
-        "[coop_search.uav_strategies]\noptimist = optimist:optimist\n[coop_search.source_strategies]\nswarm = swarm:Swarm\n"
+        "[coop_search.uav_strategies]\noptimist = optimist:optimist\n"
+        "[coop_search.source_strategies]\nswarm = swarm:Swarm\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.syspath_prepend(EXAMPLES)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Generator, Iterator
+from functools import partial
 
 import simpy
 from threadpoolctl import threadpool_limits
@@ -10,13 +11,17 @@ from coop_search.core.messages import Finished, Message
 from coop_search.engine.graph import Channel, Graph, Task
 from coop_search.engine.station import Station
 
+# One thread is faster on these small matrices, and gives the same sums on any number of cores.
+_one_thread = partial(threadpool_limits, 1)
+
 
 class Host:
     """The event clock counts stages, so that each step's tasks run in order."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.stations = {node.name: Station(node) for node in graph.nodes}
+        with _one_thread():
+            self.stations = {node.name: Station(node) for node in graph.nodes}
         self._readers: dict[Channel, list[list[Message]]] = defaultdict(list)
         for station in self.stations.values():
             for channel, mailboxes in station.mailboxes.items():
@@ -33,8 +38,7 @@ class Host:
 
     def steps(self) -> Iterator[int]:
         """Run the mission, yielding the number of each step once it is done."""
-        # One thread is faster on these small matrices, and gives the same sums on any number of cores.
-        with threadpool_limits(1):
+        with _one_thread():
             for step in range(self.graph.last_step + 1):
                 self._events.run(until=(step + 1) * self._stages)
                 yield step

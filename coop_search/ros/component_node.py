@@ -35,8 +35,8 @@ class ComponentNode:
         graph = mission.hosted_graph(taped=launch.record)
         if not backend.lockstep:
             warm_up(mission.scenario)
-        self._station = Station(graph.node(name))
         threadpool_limits(1)
+        self._station = Station(graph.node(name))
 
         timebase = Timebase(speed=1.0 if backend.lockstep else speed)
         wiring = Wiring(ros_node, graph, self._station, timebase)

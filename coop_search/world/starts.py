@@ -35,9 +35,9 @@ def starting_flights(scenario: UavScenario, briefing: Briefing) -> dict[str, Fli
         needed_m = radius_m + uav.fence.margin_m
         refusal = SettingError(
             "area",
-            f"is too tight to turn in: {uav.name} needs a clear circle over {2 * needed_m:.0f} m across, and the "
-            f"widest is {2 * max(depths_m.values()):.0f} m; enlarge the area, lower team.speed_mps or raise "
-            "team.max_bank_deg",
+            f"is too tight to turn in: {uav.name} needs a clear circle over {2 * needed_m:.0f} m across, "
+            f"and the widest is {2 * max(depths_m.values()):.0f} m; enlarge the area, lower team.speed_mps "
+            "or raise team.max_bank_deg",
         )
         roomy = [part for part in parts if depths_m[part] > needed_m]
         if not roomy:

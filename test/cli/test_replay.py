@@ -11,7 +11,9 @@ INSPECTOR = """<iframe src="out/replay.html" onload="
 const page = this.contentDocument, slider = page.getElementById('slider'), pictures = [];
 const clock = () => page.getElementById('clock').textContent;
 const look = () => pictures.push(page.querySelector('canvas').toDataURL());
-const slide = (frame) => { slider.value = frame; slider.dispatchEvent(new Event('input')); look(); return clock(); };
+const slide = (frame) => {
+  slider.value = frame; slider.dispatchEvent(new Event('input')); look(); return clock();
+};
 const clocks = [slide(3), slide(slider.max)], boxes = [...page.querySelectorAll('label input')];
 boxes.forEach((box) => { box.click(); look(); box.click(); });
 look();

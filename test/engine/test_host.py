@@ -1,8 +1,11 @@
 import pytest
+from threadpoolctl import threadpool_limits
 
 from coop_search.core.messages import Finished, Header, Hold
+from coop_search.core.uav_messages import Rewards
 from coop_search.engine.graph import Channel, Graph, Node, Task
 from coop_search.engine.host import Host
+from coop_search.study.jobs import open_mission
 
 HOLDS, ENDS = (Channel(Hold),), (Channel(Finished),)
 
@@ -41,3 +44,14 @@ def test_a_team_can_end_the_mission():
 def test_a_race_within_a_stage_is_refused():
     with pytest.raises(ValueError, match="race"):
         graph(0, 3)
+
+
+def test_rewards_do_not_depend_on_the_number_of_cores():
+    def first_rewards(threads):
+        with threadpool_limits(threads):
+            host, _ = open_mission("chatsworth", {"duration_s": 3}).start()
+            host.tap(Channel(Rewards), sent := [])
+            list(host.steps())
+        return sent[-1].windows[0].values.tobytes()
+
+    assert first_rewards(1) == first_rewards(4)

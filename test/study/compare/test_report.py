@@ -1,16 +1,12 @@
 import csv
-import html
-import json
-import os
 import re
-import shutil
-import subprocess
 from base64 import b64decode
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from browser import inspect
 from scipy import stats
 
 from coop_search.formats.study_store import Manifest, Run, RunKey
@@ -20,10 +16,6 @@ from coop_search.study.compare.report import report_html
 from coop_search.study.compare.tables import caveats, contrasts_sheet, verdict
 
 AWKWARD = "=<b>$_探&.py:X"
-BROWSER_FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
-)
 INSPECTOR = """<iframe src="out/report.html" width="1000" onload="
 const page = this.contentDocument, all = (query) => [...page.querySelectorAll(query)];
 all('details').forEach((part) => part.open = true);
@@ -112,17 +104,10 @@ def test_names_stay_text_in_every_chart(awkward):
     assert all(AWKWARD in ElementTree.fromstring(b64decode(image)).itertext() for image in images)
 
 
-def test_a_browser_shows_the_whole_report_and_fetches_nothing(awkward, tmp_path):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("chromium is not on PATH")
-    assert chromium, "CI must install chromium"
+def test_a_browser_shows_the_whole_report_and_fetches_nothing(awkward):
     inspector = awkward[0] / "inspector.html"
     inspector.write_text(INSPECTOR)
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [chromium, *BROWSER_FLAGS.split(), *as_root, f"--user-data-dir={tmp_path}", inspector.as_uri()]
-    dom = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True).stdout
-    found = json.loads(html.unescape(re.search("<body>(.*)</body>", dom)[1]))
+    found = inspect(inspector)
     assert [title for title, width in found["images"] if width > 300] == [
         "Means and runs",
         "Map error over time",
