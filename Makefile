@@ -4,7 +4,7 @@ PIP := $(BIN)/pip install --quiet --constraint requirements/run.txt
 WITH_ROS := scripts/with-ros
 BUILT := .workspace/built
 
-.PHONY: run test setup launch lint acceptance benchmarks clean
+.PHONY: run test setup launch lint acceptance clean
 
 run: .venv/has-package
 	@$(BIN)/coop-search run chatsworth $(ARGS)

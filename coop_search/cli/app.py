@@ -8,8 +8,8 @@ from coop_search.cli.check_driver import check_driver
 from coop_search.cli.compare import compare
 from coop_search.cli.fit_kernel import fit_kernel
 from coop_search.cli.launch import launch
-from coop_search.cli.paper import reproduce
 from coop_search.cli.replay import replay
+from coop_search.cli.reproduce import reproduce
 from coop_search.cli.run import run
 from coop_search.cli.settings import init, settings
 from coop_search.cli.traffic import traffic

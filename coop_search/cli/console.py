@@ -3,7 +3,6 @@
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 
 @contextmanager
@@ -32,17 +31,3 @@ def stop_requests() -> Iterator[list[int]]:
     finally:
         for number, handler in earlier.items():
             signal.signal(number, handler)
-
-
-def print_results(folder: Path) -> bool:
-    """Returns whether the mission ran to its end."""
-    from coop_search.formats.results import read_summary
-
-    summary = read_summary(folder)
-    ending = "" if summary["complete"] else f", stopped at {summary['elapsed_s']:g} s"
-    print(f"{summary['scenario']}, strategy {summary['strategy']}, seed {summary['seed']}{ending}")
-    for name, value in summary.items():
-        if isinstance(value, float | bool) and name not in ("complete", "elapsed_s"):
-            print(f"  {name:<18}{value if isinstance(value, bool) else format(value, '.4g')}")
-    print(f"Results: {folder}\nPicture: {folder / 'run.png'}")
-    return summary["complete"]

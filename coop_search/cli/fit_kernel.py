@@ -13,10 +13,11 @@ def fit_kernel(
     sets: options.Sets = None,
 ) -> None:
     """Survey with the lawnmower, and fit the GP's kernel to the heat map."""
+    from coop_search.study.jobs import open_mission
     from coop_search.study.uav.recorder import UavRecorder
     from coop_search.targets.gp import fit
 
-    mission = options.mission_of(scenario, options.overrides_of(None, seed, traffic, area, sets))
+    mission = open_mission(scenario, options.overrides_of(None, seed, traffic, area, sets))
     if mission.scenario.job != "uav":
         raise InputError(f"{scenario}: only the UAV search has a kernel; use a UAV scenario")
     survey = mission.variant("lawnmower", mission.scenario.seed)

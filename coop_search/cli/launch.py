@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from coop_search.cli import options
-from coop_search.cli.console import print_results, stop_requests
+from coop_search.cli.console import stop_requests
 
 Speed = Annotated[
     str, typer.Option(metavar="N|max", help="Factor on real time. Default: 10 for sim, else 1.")
@@ -38,7 +38,7 @@ def launch(
     plan_into: Annotated[Path | None, typer.Option(hidden=True)] = None,  # for the launch files
 ) -> None:
     """Run one mission as a ROS 2 graph, one process a node."""
-    from coop_search.formats.results import claim_folder
+    from coop_search.formats.results import claim_folder, read_summary
     from coop_search.ros.launch_plan import find_backend
     from coop_search.ros.network import node_environment
     from coop_search.ros.processes import LaunchChoices, plan_processes
@@ -53,9 +53,9 @@ def launch(
     folder = claim_folder(out, mission.scenario, overwrite) if choices.has_recorder else Path()
     if plan_into:
         processes = list(map(asdict, plan_processes(mission, choices, folder, plan_into)))
-        (plan_into / "plan.json").write_text(json.dumps({"out": str(folder), "processes": processes}))
+        (plan_into / "plan.json").write_text(json.dumps(processes))
         return
     with stop_requests() as stops, TemporaryDirectory(prefix="coop_search_") as scratch:
         supervise(plan_processes(mission, choices, folder, Path(scratch)), environment, lambda: bool(stops))
-    if choices.has_recorder and not ((folder / "summary.json").exists() and print_results(folder)):
+    if choices.has_recorder and not ((folder / "summary.json").exists() and read_summary(folder)["complete"]):
         raise typer.Exit(1)

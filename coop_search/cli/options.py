@@ -1,12 +1,9 @@
 """The arguments that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
-
-if TYPE_CHECKING:
-    from coop_search.study.mission import Mission
 
 ScenarioName = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="chatsworth, sparse, illumination or a YAML file.")
@@ -32,9 +29,3 @@ def overrides_of(
     return dict(map(parse_override, sets or [])) | {
         key: value for key, value in named.items() if value is not None
     }
-
-
-def mission_of(scenario: str, overrides: dict[str, Any]) -> "Mission[Any]":
-    from coop_search.study.jobs import open_mission
-
-    return open_mission(scenario, overrides)

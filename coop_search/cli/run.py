@@ -3,7 +3,7 @@
 import typer
 
 from coop_search.cli import options
-from coop_search.cli.console import print_results, progress_bar, stop_requests
+from coop_search.cli.console import progress_bar, stop_requests
 
 
 def run(
@@ -18,9 +18,10 @@ def run(
     record: options.Record = False,
 ) -> None:
     """Run one mission in this process, without ROS."""
-    from coop_search.formats.results import claim_folder
+    from coop_search.formats.results import claim_folder, describe_results
+    from coop_search.study.jobs import open_mission
 
-    mission = options.mission_of(scenario, options.overrides_of(strategy, seed, traffic, area, sets))
+    mission = open_mission(scenario, options.overrides_of(strategy, seed, traffic, area, sets))
     host, recorder = mission.start(taped=record)
     with stop_requests() as stops:
         folder = claim_folder(out, mission.scenario, overwrite)
@@ -34,5 +35,6 @@ def run(
                 if stops:
                     break
         recorder.save(folder)
-    if not print_results(folder):
+    print(describe_results(folder))
+    if not recorder.complete:
         raise typer.Exit(1)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Generator, Iterator
 from functools import partial
 
+import scipy.linalg  # noqa: F401  (numba calls its BLAS, which must be loaded to be limited)
 import simpy
 from threadpoolctl import threadpool_limits
 

@@ -77,12 +77,23 @@ def read_summary(folder: Path) -> dict[str, Any]:
     return json.loads((folder / "summary.json").read_bytes())
 
 
+def describe_results(folder: Path) -> str:
+    """The figures, and where to look, for a terminal."""
+    summary = read_summary(folder)
+    ending = "" if summary["complete"] else f", stopped at {summary['elapsed_s']:g} s"
+    figures = [
+        f"  {name:<18}{value if isinstance(value, bool) else format(value, '.4g')}"
+        for name, value in summary.items()
+        if isinstance(value, float | bool) and name not in ("complete", "elapsed_s")
+    ]
+    title = "{scenario}, strategy {strategy}, seed {seed}".format_map(summary) + ending
+    return "\n".join([title, *figures, f"Results: {folder}", f"Picture: {folder / 'run.png'}"])
+
+
 def write_table(path: Path, columns: Mapping[str, Any], decimals: int = 6) -> None:
     import polars as pl
 
-    pl.DataFrame(columns).with_columns(pl.col(pl.Float64).round(decimals)).write_csv(
-        path,
-    )
+    pl.DataFrame(columns).with_columns(pl.col(pl.Float64).round(decimals)).write_csv(path)
 
 
 def read_rows(path: Path) -> list[tuple[Any, ...]]:

@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
 from coop_search.core.errors import CoopSearchError, InputError
@@ -86,12 +86,11 @@ def _nodes(context: LaunchContext) -> list[Any]:
         raise InputError(
             reason + "; activate the venv that has coop_search's dependencies" * ("No module" in reason)
         )
-    plan = json.loads(Path(scratch, "plan.json").read_bytes())
-    processes = [Process(**process) for process in plan["processes"]]
+    processes = [Process(**process) for process in json.loads(Path(scratch, "plan.json").read_bytes())]
     environment = node_environment(
         switches.get("network", False), any(each.ends_launch for each in processes)
     )
-    return [LogInfo(msg=f"Results: {plan['out']}"), *(_node(process, environment) for process in processes)]
+    return [_node(process, environment) for process in processes]
 
 
 def _truth(name: str, text: str) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 
 from rclpy.node import Node as RosNode
 
+from coop_search.formats.results import describe_results
 from coop_search.ros.launch_plan import find_backend
 from coop_search.ros.parameters import LaunchParameters
 from coop_search.ros.timebase import Timebase, steady_timer
@@ -56,6 +57,7 @@ class Recording:
         if self.has_results and not self._saved:
             self._saved = True
             self._recorder.save(self._folder)
+            print(describe_results(self._folder), flush=True)
 
     def _checkpoint(self) -> None:
         if self.has_results and not self._saved:

@@ -20,8 +20,6 @@ from coop_search.formats.scenario_file import write_scenario
 if TYPE_CHECKING:
     from coop_search.formats.bag import Bag
 
-__all__ = ["RECORDER", "Recorder"]
-
 
 class Recorder(ABC):
     def __init__(self, scenario: Scenario, vehicles: Iterable[str]) -> None:

@@ -47,11 +47,11 @@ def test_a_race_within_a_stage_is_refused():
 
 
 def test_rewards_do_not_depend_on_the_number_of_cores():
-    def first_rewards(threads):
+    def rewards(threads):
         with threadpool_limits(threads):
             host, _ = open_mission("chatsworth", {"duration_s": 3}).start()
             host.tap(Channel(Rewards), sent := [])
             list(host.steps())
-        return sent[-1].windows[0].values.tobytes()
+        return [window.values.tobytes() for message in sent for window in message.windows]
 
-    assert first_rewards(1) == first_rewards(4)
+    assert rewards(1) == rewards(2)

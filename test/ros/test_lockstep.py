@@ -30,6 +30,7 @@ broken = UavStrategy(UniformRewards, lambda briefing: open("missing_weights.npy"
 def assert_same_as_run(cli, tmp_path, launch, arguments):
     assert launch.finish() == 0, launch.log
     assert cli("run", *arguments, "--out=ran").returncode == 0
+    assert f"Picture: {launch.out / 'run.png'}" in launch.log
     ran, launched = (
         {path.name: sha256(path.read_bytes()).digest() for path in folder.rglob("*.*")}
         for folder in (tmp_path / "ran", launch.out)
