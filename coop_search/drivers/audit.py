@@ -11,7 +11,8 @@ from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Message, Odometry
 from coop_search.core.source_messages import Illuminance
 from coop_search.core.uav_messages import Scan
-from coop_search.drivers.contract import MAP_FRAME, Term, body_frame
+from coop_search.drivers.contract import Term
+from coop_search.formats.ros_encoding import MAP_FRAME, body_frame
 
 SLOW_FACTOR = 1.25
 MAX_LEAD_S = 0.1

@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 
 from coop_search.core.errors import InputError, SettingError
+from coop_search.formats import scenario_yaml
 from coop_search.study.compare.identity import describe, digest, held_inputs, strategy_digest
 from coop_search.study.compare.trial import Cargo, StrategyFile, explain, mission_for
 from coop_search.study.jobs import open_mission
@@ -31,8 +32,8 @@ def parse_sweeps(texts: Iterable[str]) -> dict[str, list[Any]]:
         if key in sweep:
             raise InputError(f"--sweep {key}: is given twice; list all its values in one")
         try:
-            sweep[key] = list(yaml.safe_load(f"[{listed}]"))
-        except (yaml.YAMLError, ValueError) as error:
+            sweep[key] = list(scenario_yaml.load(f"[{listed}]")[0])
+        except yaml.YAMLError as error:
             raise InputError(f"--sweep {text}: not YAML; write numbers, words or [a, list]s") from error
     return sweep
 

@@ -2,10 +2,9 @@
 
 import math
 
-import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import LogNorm, Normalize, PowerNorm
+from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure as Canvas
 from matplotlib.image import AxesImage
 from matplotlib.patches import Circle
@@ -14,7 +13,7 @@ from coop_search.study.compare.charts import WIDTH_IN, short
 from coop_search.study.compare.results import Arm
 from coop_search.study.compare.watch import Portrait, unpack_portrait
 from coop_search.study.palette import vehicle_colour
-from coop_search.study.uav.picture import UNSEEN_COLOUR
+from coop_search.study.uav.picture import UNSEEN_COLOUR, density_scale
 
 COLUMNS = 5
 
@@ -33,8 +32,7 @@ def portraits_of(arms: list[Arm]) -> tuple[int, dict[str, Portrait]]:
 def draw_flights(portraits: dict[str, Portrait]) -> Canvas:
     """For each strategy, its flights over the true map, and under that the map that it learned."""
     canvas, grid = _grid(len(portraits), layers=2)
-    true = next(iter(portraits.values()))["true"]
-    scale = PowerNorm(0.5, 0.0, float(np.quantile(true[true > 0], 0.99)) if true.any() else 1.0)
+    scale = density_scale(next(iter(portraits.values()))["true"])
     for (flights, learned), (name, portrait) in zip(grid, portraits.items(), strict=True):
         for panel, layer in ((flights, "true"), (learned, "learned")):
             image = _draw_image(panel, portrait, layer, "YlOrRd", scale)

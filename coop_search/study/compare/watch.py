@@ -52,11 +52,7 @@ def unpack_portrait(packed: bytes) -> Portrait:
 
 def _uav_scene(recorder: UavRecorder) -> dict[str, Any]:
     briefing = recorder.briefing
-    unknown = (recorder.heat.looks == 0) & (recorder.density == 0)
-    maps = {
-        "learned": np.where(unknown, np.nan, recorder.density),
-        "true": recorder.target_score.true_density(),
-    }
+    maps = {"learned": recorder.learned_map(), "true": recorder.target_score.true_density()}
     images = {name: cells.reshape(briefing.grid.shape).astype(np.float32) for name, cells in maps.items()}
     return images | {
         "inside": briefing.inside.reshape(briefing.grid.shape),

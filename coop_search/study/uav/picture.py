@@ -31,10 +31,8 @@ def draw_run(recorder: "UavRecorder", path: Path) -> None:
     figure.legend(loc="lower left", bbox_to_anchor=(0.05, 0.0), ncols=11, frameon=False)
 
     briefing, true = recorder.briefing, recorder.target_score.true_density()
-    unknown = (recorder.heat.looks == 0) & (recorder.density == 0)
-    occupied = true[true > 0] if true.any() else recorder.density[recorder.density > 0]
-    scale = PowerNorm(0.5, 0.0, float(np.quantile(occupied, 0.99)) if len(occupied) else 1.0)
-    image = _draw_map(panels[1], briefing, np.where(unknown, np.nan, recorder.density), scale)
+    scale = density_scale(true if true.any() else recorder.density)
+    image = _draw_map(panels[1], briefing, recorder.learned_map(), scale)
     panels[1].set_title("Learned map (grey: not seen)")
     if recorder.truth:
         _draw_map(panels[2], briefing, true, scale)
@@ -55,6 +53,12 @@ def draw_run(recorder: "UavRecorder", path: Path) -> None:
     )
     figure.suptitle(recorder.headline(), parse_math=False)
     figure.savefig(path)
+
+
+def density_scale(density: Floats) -> PowerNorm:
+    """Colours that a few jammed cells do not wash out."""
+    occupied = density[density > 0]
+    return PowerNorm(0.5, 0.0, float(np.quantile(occupied, 0.99)) if len(occupied) else 1.0)
 
 
 def _draw_flights(panel: Axes, recorder: "UavRecorder") -> None:

@@ -74,6 +74,10 @@ class UavRecorder(Recorder):
         errors = (density - self.target_score.true_density())[self.briefing.inside]
         return float(np.sqrt(np.mean(errors**2)))
 
+    def learned_map(self) -> Floats:
+        """The density, with NaN where nothing is known."""
+        return np.where((self.heat.looks == 0) & (self.density == 0), np.nan, self.density)
+
     def headline(self) -> str:
         """Two lines: the run, and its score so far."""
         scenario, figures = self.scenario, self.figures()
