@@ -28,7 +28,10 @@ class Figure:
 
 def _ring(points: Any) -> Floats:
     """Without heights."""
-    return np.array([(float(point[0]), float(point[1])) for point in points]).reshape(-1, 2)
+    ring = np.array([(float(point[0]), float(point[1])) for point in points]).reshape(-1, 2)
+    if not np.isfinite(ring).all():
+        raise InputError("has a corner that is not a finite number; correct it")
+    return ring
 
 
 def geojson_figures(document: Any) -> Iterator[Figure]:

@@ -108,6 +108,7 @@ REFUSALS = {
     "holds no polygon": plan([fence(*ZONE, inclusion=False)]),
     "crosses itself": feature([ring(*BIG)[corner] for corner in (0, 2, 1, 3)]),
     "under three corners": feature(ring(*BIG)[:2]),
+    "not a finite number": feature([*ring(*BIG)[:3], [float("nan"), 47.4]]),
     r"\[longitude, latitude\]": feature([[34.2, -118.6], [34.3, -118.6], [34.3, -118.5]]),
     "polygon 2 lies inside polygon 1": collection(feature(ring(*BIG)), feature(ring(*ZONE))),
     "marks a Point": collection(feature(ring(*BIG)), feature(8.5, 47.4, kind="Point", no_fly=True)),
