@@ -12,7 +12,8 @@ import numpy as np
 
 from benchmarks.forecast_runs import ABLATIONS, Runs
 
-SEEDS, FEWER_SEEDS, FEW_SEEDS = range(50), range(20), range(10)
+SEEDS = range(2000, 2050)  # never used for tuning
+FEWER_SEEDS, FEW_SEEDS = SEEDS[:20], SEEDS[:10]
 OTHERS = ("uniform", "heatmap", "gp", "lawnmower")
 ELSEWHERE = ("bologna", "helsinki", "1 UAV", "6 UAVs", "poor sensor", "even")
 EXPLORING = (0, 0.4, 1, 2.5, 8)
@@ -45,9 +46,9 @@ def against_gp(runs):
 
 
 def elsewhere(runs):
-    row("world", *OTHERS, "forecast", "oracle", "seen / best other's", "map_rmse / gp's")
+    row("world", *OTHERS, "forecast", "seen / best other's", "map_rmse / gp's")
     for world in ELSEWHERE:
-        flown = {name: runs.figures(world, name, FEW_SEEDS) for name in (*OTHERS, "forecast", "oracle")}
+        flown = {name: runs.figures(world, name, SEEDS) for name in (*OTHERS, "forecast")}
         best = max((flown[name] for name in OTHERS), key=seen)
         gains = (
             ratio(flown["forecast"], best, "seen_fraction"),
@@ -59,7 +60,7 @@ def elsewhere(runs):
 def moved(runs):
     row("strategy", "seen_fraction", "both camps found", "map_rmse")
     for name in ("gp", "forecast", "no alarm"):
-        figures = runs.figures("moved", name, FEWER_SEEDS)
+        figures = runs.figures("moved", name, SEEDS)
         row(
             name,
             f"{seen(figures):.1%}",

@@ -26,7 +26,6 @@ from coop_search.world.chatsworth import CHATSWORTH
 from coop_search.world.sumo.drive import Order, make_traffic
 from coop_search.world.sumo.schematic import write_schematic
 
-SCATTER = {"count": 100, "targets": 2, "separation_m": 0, "radius_m": 600}
 WORLDS = {
     "reference": ("chatsworth", {}),
     "chatsworth": ("chatsworth", {}),
@@ -36,7 +35,7 @@ WORLDS = {
     "1 UAV": ("chatsworth", {"team.count": 1}),
     "6 UAVs": ("chatsworth", {"team.count": 6}),
     "poor sensor": ("chatsworth", {"sensor.detection_probability": 0.8, "sensor.false_alarms": 3}),
-    "even": ("sparse", {f"world.camps.{key}": value for key, value in SCATTER.items()}),
+    "even": ("sparse", {}),
     "moved": ("sparse", {"duration_s": 1200, "world.camps.count": 1}),
     "valley": ("chatsworth", {}),
     "villages": ("chatsworth", {}),
@@ -61,6 +60,24 @@ class MovingCamps:
             return self._before.at(now_s)
         ids, positions_m = self._after.at(now_s - self._move_s)
         return ids + len(ids), positions_m
+
+
+class Roamers:
+    """Targets that drive straight and bounce off the square's sides, so that every place is as good."""
+
+    COUNT, SPEED_MPS = 200, 15.0
+
+    def __init__(self, scenario, area):
+        random = random_stream(scenario.seed, "targets")
+        self._corner_m, far_corner_m = np.reshape(area.shape.bounds, (2, 2))
+        self._sides_m = far_corner_m - self._corner_m
+        self._starts_m = random.random((self.COUNT, 2)) * self._sides_m
+        headings = random.uniform(0, 2 * np.pi, self.COUNT)
+        self._velocities_mps = self.SPEED_MPS * np.column_stack([np.cos(headings), np.sin(headings)])
+
+    def at(self, now_s):
+        unfolded_m = (self._starts_m + now_s * self._velocities_mps) % (2 * self._sides_m)
+        return np.arange(self.COUNT), self._corner_m + self._sides_m - abs(unfolded_m - self._sides_m)
 
 
 class Counted(ForecastRewards):
@@ -124,8 +141,8 @@ class Experiment(UavMission):
         return ABLATIONS.get(self.scenario.strategy) or super().strategy()
 
     def targets(self):
-        moved = self.scenario.name == "moved"
-        return MovingCamps(self.scenario, self.briefing.area) if moved else super().targets()
+        made_up = {"moved": MovingCamps, "even": Roamers}.get(self.scenario.name)
+        return made_up(self.scenario, self.briefing.area) if made_up else super().targets()
 
 
 class Runs:
