@@ -2,7 +2,7 @@
 format: 1
 job: source
 name: illumination
-strategy: bayes
+strategy: dhp
 field:
   sources: 4
 team:

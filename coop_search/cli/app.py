@@ -13,12 +13,25 @@ from coop_search.cli.reproduce import reproduce
 from coop_search.cli.run import run
 from coop_search.cli.settings import init, settings
 from coop_search.cli.traffic import traffic
+from coop_search.cli.train import train
 from coop_search.core.errors import CoopSearchError, InputError
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for command in (run, launch, compare, replay, init, settings, traffic, reproduce, fit_kernel, check_driver):
+for command in (
+    run,
+    launch,
+    compare,
+    replay,
+    init,
+    settings,
+    traffic,
+    reproduce,
+    fit_kernel,
+    train,
+    check_driver,
+):
     app.command()(command)
 
 

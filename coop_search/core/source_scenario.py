@@ -90,7 +90,7 @@ class DhpSettings(Settings):
 
 class SourceScenario(Scenario):
     job: Literal["source"] = Field("source", description="uav or source")
-    strategy: str = Field("bayes", description="How the team searches")
+    strategy: str = Field("dhp", description="How the team searches")
     duration_s: float = Field(
         400.0, gt=0, le=7 * 86_400, description="Time after which the search has failed"
     )

@@ -7,6 +7,8 @@ from coop_search.core.plugins import find_plugin
 from coop_search.sources.strategy import SourceStrategy
 
 STRATEGIES = {
+    "dhp": "coop_search.sources.dhp:DhpSearch",
+    "dhp-paper": "coop_search.sources.dhp_paper:PaperDhp",
     "stochastic": "coop_search.sources.stochastic:StochasticSearch",
     "bayes": "coop_search.sources.bayes:BayesSearch",
     "gradient": "coop_search.sources.baselines:GradientAscent",

@@ -6,12 +6,13 @@ from typing import Self
 
 from coop_search.core.messages import Finished, Odometry
 from coop_search.core.seeds import random_stream
-from coop_search.core.source_briefing import SourceBriefing
+from coop_search.core.source_briefing import SourceBriefing, Weights
 from coop_search.core.source_messages import SourceEstimates
 from coop_search.core.source_scenario import SourceScenario
 from coop_search.engine.graph import Channel, Graph, Node, Task
 from coop_search.engine.source_fitting import fit_source_scenario
 from coop_search.engine.source_graph import Stage, search_nodes, simulator_node
+from coop_search.sources.networks import own_weights
 from coop_search.sources.strategies import find_strategy
 from coop_search.sources.strategy import SourceStrategy
 from coop_search.study.mission import Mission
@@ -25,14 +26,16 @@ from coop_search.world.robot_simulator import RobotSimulator
 class SourceMission(Mission[SourceScenario]):
     schema = SourceScenario
 
+    weights: Weights | None = None
+
     @classmethod
     def prepare(cls, scenario: SourceScenario) -> Self:
         find_strategy(scenario.strategy)
-        return cls(fit_source_scenario(scenario))
+        return cls(fit_source_scenario(scenario), own_weights(scenario.dhp.file))
 
     @cached_property
     def briefing(self) -> SourceBriefing:
-        return SourceBriefing.of(self.scenario)
+        return SourceBriefing.of(self.scenario, self.weights or own_weights(self.scenario.dhp.file))
 
     @cached_property
     def field(self) -> Illumination:

@@ -1,0 +1,63 @@
+"""coop-search train"""
+
+import shlex
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from coop_search.cli import options
+from coop_search.cli.console import progress_bar
+from coop_search.core.errors import InputError
+
+WEIGHTS, CURVES = "dhp_weights.npz", "learning.png"
+PROGRESS_STEPS = 1000
+
+Folder = Annotated[Path, typer.Option(metavar="DIR", help="Where the weights and the learning curves go.")]
+Seed = Annotated[
+    int, typer.Option(metavar="N", min=0, max=2**63, help="Seed of the networks and the practice.")
+]
+Discount = Annotated[float, typer.Option(metavar="GAMMA", help="From 0, which looks no step ahead, to 0.99.")]
+Effort = Annotated[float, typer.Option(metavar="FACTOR", help="Scales the length of training.")]
+
+
+def train(
+    out: Folder = Path("results/training"),
+    seed: Seed = 0,
+    discount: Discount = 0.9,
+    effort: Effort = 1.0,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Train the networks of dhp and dhp-paper. The defaults remake the bundled weights."""
+    for option, value, low, high in (("--discount", discount, 0, 0.99), ("--effort", effort, 0.001, 100)):
+        if not low <= value <= high:
+            raise InputError(f"{option}: is {value:g}; keep it from {low:g} to {high:g}")
+    if not find_spec("torch"):
+        raise InputError("training needs torch; install the extra: pip install 'coop_search[train]'")
+    _claim(out, overwrite)
+
+    from coop_search.formats.results import replacing_files
+    from coop_search.formats.weights_file import write_weights
+    from coop_search.training import curriculum
+    from coop_search.training.curves import draw_curves
+
+    with progress_bar("training", PROGRESS_STEPS) as show:
+        weights, curves = curriculum.train(
+            seed, discount, effort, lambda share: show(round(PROGRESS_STEPS * share))
+        )
+    with replacing_files(out) as drafts:
+        write_weights(drafts / WEIGHTS, weights)
+        draw_curves(curves, drafts / CURVES)
+    print(f"Weights: {out / WEIGHTS}\nLearning curves: {out / CURVES}")
+    print(f"Try them: coop-search run illumination --set {shlex.quote(f'dhp.file={out / WEIGHTS}')}")
+
+
+def _claim(out: Path, overwrite: bool) -> None:
+    """Earlier weights stay until the new ones are ready."""
+    if not overwrite and any((out / name).exists() for name in (WEIGHTS, CURVES)):
+        raise InputError(f"{out}: holds an earlier training; choose another --out, or add --overwrite")
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{out}: {error.strerror}; choose another --out") from error

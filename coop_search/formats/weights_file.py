@@ -1,0 +1,54 @@
+"""Trained action networks as plain arrays in a NumPy .npz file, named `STRATEGY/LAYER`."""
+
+import zipfile
+import zlib
+from collections.abc import Mapping
+from itertools import count, takewhile
+from pathlib import Path
+
+import numpy as np
+
+from coop_search.core.errors import SettingError
+from coop_search.core.source_briefing import Weights
+
+WEIGHTS_FORMAT = 1
+MAX_BYTES = 50_000_000
+MEND = "make one with `coop-search train`"
+
+
+def write_weights(path: Path, weights: Weights) -> None:
+    arrays = {f"{name}/{i}": layer for name, layers in weights.items() for i, layer in enumerate(layers)}
+    with path.open("wb") as file:
+        np.savez(file, format=WEIGHTS_FORMAT, **arrays)  # type: ignore[arg-type]
+
+
+def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]]) -> Weights:
+    """The networks named in `sizes`, which gives the inputs and outputs that each must have."""
+
+    def refuse(problem: str) -> SettingError:
+        return SettingError("dhp.file", f"{path}: {problem}")
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise refuse(f"holds over {MAX_BYTES:,} bytes, which no weights do; check the name")
+        with np.load(path, allow_pickle=False) as file:
+            version = int(file["format"])
+            arrays = {name: np.asarray(file[name], float) for name in file.files if "/" in name}
+    except OSError as error:
+        raise refuse(f"{error.strerror}; check the path, or {MEND}") from error
+    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
+        raise refuse(f"is not a file of weights; {MEND}") from error
+    if version != WEIGHTS_FORMAT:
+        raise refuse(f"has format {version}, but this release reads {WEIGHTS_FORMAT}; upgrade, or {MEND}")
+    weights = {}
+    for name, (width, outputs) in sizes.items():
+        weights[name] = tuple(
+            arrays[key] for key in takewhile(arrays.__contains__, (f"{name}/{i}" for i in count()))
+        )
+        for layer in weights[name]:
+            fits = layer.ndim == 2 and len(layer) == width + 1 and np.isfinite(layer).all()
+            width = layer.shape[1] if fits else -2
+        if not weights[name] or width != outputs:
+            raise refuse(f"holds no sound network for {name}; {MEND}")
+    return weights

@@ -1,0 +1,1 @@
+"""DHP training. Only this package imports torch."""

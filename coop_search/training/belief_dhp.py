@@ -1,0 +1,121 @@
+"""Training of `dhp`: practice, fit the model network, then adapt the critic and the actor through it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from coop_search.core.arrays import Floats
+from coop_search.sources.bayes import Errand
+from coop_search.sources.dhp import LEADER_PACE, MAX_SWERVE_RAD, DhpSearch
+from coop_search.sources.dhp_state import Part
+from coop_search.sources.strategy import Picture
+from coop_search.training.adaptive_critic import Transition, adapt, descend, layers_of, network
+from coop_search.training.episodes import Episode
+
+TEAMS = (1, 1, 1, 2, 2, 4)
+EPISODE_STEPS = 150
+BATCH = 512
+TIME_PRICE = 0.05  # of a step, in strides of route
+ENTROPY_PRICE = 1.0
+DISTRUST = 0.5  # progress counts for less while the estimate is in doubt, and least for a scout
+SATURATION_PRICE = 1e-3
+CHANGING = Part.SCOUT  # the parts before this one
+
+
+class Explorer(DhpSearch):
+    """Strays from the actor in spells of a few steps, and keeps what each step did."""
+
+    def __init__(self, episode: Episode, straying: float, rows: list[Floats]) -> None:
+        super().__init__(episode.briefing, episode.random)
+        self._straying, self._rows = straying, rows
+        self._strays = episode.random.normal(0, straying, (len(episode.positions), 2))
+        self._last: tuple[Floats, Floats, Errand] | None = None
+
+    def act(self, picture: Picture, errand: Errand, states: Floats) -> Floats:
+        self._strays = 0.6 * self._strays + 0.8 * self.random.normal(0, self._straying, self._strays.shape)
+        actions = np.clip(super().act(picture, errand, states) + self._strays * (0.7, 1.3), -1, 1)
+        if self._last is not None:
+            before, taken, earlier = self._last
+            same_errand = earlier.steered & (earlier.scouting == errand.scouting)
+            self._rows.append(np.hstack([before, taken, states])[same_errand])
+        self._last = states, actions, errand
+        return actions
+
+
+def motion(states: Tensor, actions: Tensor) -> Tensor:
+    """The step ahead, the step aside and its length, in strides."""
+    least = LEADER_PACE * states[:, Part.LEADER]
+    paces, swerves_rad = least + (1 - least) * (actions[:, 1] + 1) / 2, MAX_SWERVE_RAD * actions[:, 0]
+    return torch.stack([paces * swerves_rad.cos(), paces * swerves_rad.sin(), paces], 1)
+
+
+def utility(states: Tensor, moves: Tensor) -> Tensor:
+    """The route and the time that a step is expected to waste, and the price of what is still unknown."""
+    trust = 1 - DISTRUST * torch.maximum(states[:, Part.DOUBT], states[:, Part.SCOUT])
+    progress = moves[:, 0] * states[:, Part.AGREEMENT] * trust
+    return moves[:, 2] - progress + TIME_PRICE * (1 - progress) + ENTROPY_PRICE * states[:, Part.ENTROPY]
+
+
+class BeliefLearner:
+    def __init__(self, random: np.random.Generator) -> None:
+        self._random = random
+        self._rows: list[Floats] = []
+        self.actor = network((len(Part), 32, 32, 2), nn.Tanh)
+        self.critic = network((len(Part), 64, 64, len(Part)), nn.Tanh)
+        self.model = network((len(Part), 64, 64, 4 * CHANGING), nn.SiLU)
+
+    def practise(self, episodes: int, straying: float) -> Iterator[float]:
+        for _ in range(episodes):
+            episode = Episode(TEAMS, {"dhp": layers_of(self.actor)}, self._random)
+            for _ in episode.play(Explorer(episode, straying, self._rows), EPISODE_STEPS):
+                pass
+            yield episode.route
+
+    def _predict(self, states: Tensor, moves: Tensor) -> Tensor:
+        """The change of state. It is linear in the move, which keeps its slopes sound in noisy data."""
+        terms = self.model(states).view(len(states), 4, CHANGING)
+        changes = terms[:, 0] + (terms[:, 1:] * moves[:, :, None]).sum(1)
+        return nn.functional.pad(changes, (0, len(Part) - CHANGING))
+
+    def _steps(self) -> tuple[Tensor, Tensor, Tensor]:
+        """The states, moves and changes of all practice so far."""
+        before, actions, after = (
+            torch.tensor(np.vstack(self._rows)).float().split([len(Part), 2, len(Part)], 1)
+        )
+        changes = after - before
+        changes[:, CHANGING:] = 0
+        return before, motion(before, actions), changes
+
+    def fit_model(self, steps: int) -> Iterator[float]:
+        """Yields the share of the state's change that is left unexplained."""
+        states, moves, changes = self._steps()
+        scales = changes[:, :CHANGING].std(0)
+
+        def loss() -> Tensor:
+            picks = torch.randint(len(states), (BATCH,))
+            errors = self._predict(states[picks], moves[picks]) - changes[picks]
+            return (errors[:, :CHANGING] / scales).square().mean()
+
+        self.model.requires_grad_(True)
+        yield from descend((self.model,), steps, loss)
+        self.model.requires_grad_(False)
+
+    def adapt(self, discount: float, steps: int) -> Iterator[float]:
+        recorded, moves, changes = self._steps()
+        surprises = changes - self._predict(
+            recorded, moves
+        )  # what each step's readings added, kept as it was
+
+        def batch() -> tuple[Tensor, Transition]:
+            picks = torch.randint(len(recorded), (BATCH,))
+
+            def transition(states: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor]:
+                moves = motion(states, outputs.tanh())
+                costs = utility(states, moves) + SATURATION_PRICE * outputs.square().sum(1)
+                return states + self._predict(states, moves) + surprises[picks], costs
+
+            return recorded[picks], transition
+
+        yield from adapt(self.actor, self.critic, batch, discount, steps)
