@@ -41,7 +41,7 @@ class BayesSearch(SourceStrategy):
     """Every robot steers straight at the most probable place of the target.
 
     The team stops once it is there, the place is known sharply enough, and rival places hold little of the
-    belief. If they hold too much when the first robot arrives, a scout drives towards them until they fall or win.
+    belief. If they hold much when the first robot arrives, a scout drives at them until they fall or win.
     """
 
     def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:

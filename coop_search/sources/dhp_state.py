@@ -1,6 +1,6 @@
 """The state that `dhp` observes: one robot's view of the team's belief.
 
-It is given in the robot's own frame. The x axis is the pull, which is the mean direction to the target over the
+It is given in the robot's own frame. The x axis is the pull, the mean direction to the target over the
 hypotheses. The y axis points to the side where a reading would tell more, so mirror images are one state.
 """
 

@@ -46,7 +46,7 @@ def huddle_radius(briefing: SourceBriefing) -> float:
 
 
 def gather(briefing: SourceBriefing, positions: Floats, centre: Floats, radius: float) -> tuple[Floats, bool]:
-    """Goals that bring every robot within `radius` of `centre`, or as near as they fit, and whether all are there."""
+    """Goals within `radius` of `centre`, or as near as the robots fit, and whether all are there."""
     slack = SLACK * briefing.stop_radius
     radius = max(radius, 2 * slack)
     offsets = positions - centre

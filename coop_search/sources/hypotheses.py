@@ -1,7 +1,7 @@
 """The search for good models of the field, and the weight of evidence for each.
 
-A hypothesis is a model whose brightest source is held in one cell of a coarse grid. Fitted there, it gives the
-probability of that cell by Laplace's approximation, however unlikely the cell has become.
+A hypothesis is a model whose brightest source is held in one cell of a coarse grid. Fitted there, it gives
+the probability of that cell by Laplace's approximation, however unlikely the cell has become.
 """
 
 import math

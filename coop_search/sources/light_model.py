@@ -34,7 +34,7 @@ class SampleGrid:
     def update(self, picture: Picture) -> Floats:
         """Take the picture's new readings, and return all samples."""
         self.unit = self.unit or float(picture.readings[0])
-        # Single precision drops the rounding that depends on the unit, so a brighter field gives the same run.
+        # Single precision drops the rounding that depends on the unit, so any brightness gives one run.
         readings = (picture.readings[self._taken :] / self.unit).astype(np.float32).tolist()
         for (x, y), reading in zip(picture.places[self._taken :].tolist(), readings, strict=True):
             column = self._columns.setdefault((x // self._cell, y // self._cell), len(self._columns))

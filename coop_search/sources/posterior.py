@@ -14,7 +14,7 @@ AMPLE_SAMPLES = 100
 ROUNDS = 3  # at most, while no hypothesis explains the readings
 PATIENCE = 25  # steps, after which unexplained readings are put down to noise
 PRIOR_SIGMAS = 2.5  # from the middle of a range of altitude or intensity to its ends, in logarithms
-# A hypothesis stands for one of many layouts of the other sources, so that Laplace's approximation undervalues
+# A hypothesis stands for one of many layouts of the other sources, so Laplace's approximation undervalues
 # rich models and is too sure. These discounts calibrate it.
 OCCAM_SHARE, LIKELIHOOD_SHARE, LONE_SOURCE_PENALTY = 0.7, 0.9, 1.0
 CELL_BONUS = 6.0  # nats: the best of each cell is kept before the runners-up of likelier cells

@@ -43,7 +43,7 @@ def descend(modules: Sequence[nn.Module], steps: int, loss_of: Callable[[], Tens
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / steps)
         optimiser.zero_grad()
         loss = loss_of()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         optimiser.step()
         yield loss.item()
 

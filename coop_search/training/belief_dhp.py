@@ -104,9 +104,7 @@ class BeliefLearner:
 
     def adapt(self, discount: float, steps: int) -> Iterator[float]:
         recorded, moves, changes = self._steps()
-        surprises = changes - self._predict(
-            recorded, moves
-        )  # what each step's readings added, kept as it was
+        surprises = changes - self._predict(recorded, moves)  # what each step's readings added
 
         def batch() -> tuple[Tensor, Transition]:
             picks = torch.randint(len(recorded), (BATCH,))

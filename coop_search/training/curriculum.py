@@ -43,7 +43,7 @@ ROUNDS = {"dhp": Round(150, 1200, 1000), "dhp-paper": Round(150, 500, 500)}
 def train(
     seed: int, discount: float, effort: float, on_progress: Callable[[float], None] = lambda share: None
 ) -> tuple[Weights, Curves]:
-    """On one thread, which is the fastest for such small networks and gives one result on any number of cores."""
+    """On one thread, which suits such small networks and gives one result on any number of cores."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     learners: dict[str, Learner] = {

@@ -9,14 +9,13 @@ from coop_search.core.seeds import random_stream
 from coop_search.core.source_briefing import SourceBriefing, Weights
 from coop_search.core.source_messages import SourceEstimates
 from coop_search.core.source_scenario import SourceScenario
-from coop_search.engine.graph import Channel, Graph, Node, Task
+from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
 from coop_search.engine.source_fitting import fit_source_scenario
 from coop_search.engine.source_graph import Stage, search_nodes, simulator_node
 from coop_search.sources.networks import own_weights
 from coop_search.sources.strategies import find_strategy
 from coop_search.sources.strategy import SourceStrategy
 from coop_search.study.mission import Mission
-from coop_search.study.recorder import RECORDER
 from coop_search.study.source.recorder import SourceRecorder
 from coop_search.world.illumination import Illumination, starting_poses
 from coop_search.world.robot_simulator import RobotSimulator

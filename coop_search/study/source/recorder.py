@@ -74,7 +74,7 @@ class SourceRecorder(Recorder):
 
     @cached_property
     def light(self) -> Floats:
-        """The true field at the centres of pixels that tile the area, as [row, column] from the south-west."""
+        """The true field in pixels that tile the area, as [row, column] from the south-west."""
         shares = (np.arange(MAX_MAP_SIDE) + 0.5) / MAX_MAP_SIDE
         return self.field.at(
             self.briefing.to_metres(np.dstack(np.meshgrid(shares, shares)) * self.briefing.extent)
