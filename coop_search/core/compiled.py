@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -22,4 +23,7 @@ def compiled(function: Function) -> Function:
     )
     digest = zlib.crc32(Path(function.__code__.co_filename).read_bytes() + " ".join(callees).encode())
     function.__qualname__ += f"_{digest:08x}"
-    return cast(Function, numba.njit(cache=True, error_model="numpy", nogil=True)(function))
+    dispatcher = numba.njit(error_model="numpy", nogil=True)(function)
+    with suppress(RuntimeError):  # neither the install nor the home is writable, so each process compiles
+        dispatcher.enable_caching()
+    return cast(Function, dispatcher)

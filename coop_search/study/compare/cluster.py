@@ -18,7 +18,7 @@ def fly_on_cluster(cargo: Cargo, trials: list[Trial], address: str) -> Generator
     try:
         import distributed
     except ImportError as error:
-        raise InputError("--scheduler: needs Dask; install coop_search with its extra `cluster`") from error
+        raise CoopSearchError("--scheduler needs Dask; run `pip install 'coop_search[cluster]'`") from error
     try:
         client = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
