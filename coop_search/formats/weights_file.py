@@ -37,7 +37,7 @@ def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]]) -> Weights:
             arrays = {name: np.asarray(file[name], float) for name in file.files if "/" in name}
     except OSError as error:
         raise refuse(f"{error.strerror}; check the path, or {MEND}") from error
-    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, KeyError, OverflowError, TypeError, ValueError) as error:
         raise refuse(f"is not a file of weights; {MEND}") from error
     if version != WEIGHTS_FORMAT:
         raise refuse(f"has format {version}, but this release reads {WEIGHTS_FORMAT}; upgrade, or {MEND}")

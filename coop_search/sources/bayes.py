@@ -23,10 +23,11 @@ class Errand(NamedTuple):
     """What each robot is after: the whole belief, or for a scout only the rivals."""
 
     weights: Floats  # of the hypotheses, a row for each robot
-    aims: Floats  # the most probable place under each row
     scouting: Bools
-    steered: Bools  # False for a robot that is parking
+    goals: Floats  # the most probable place under each row, or where to park after arrival
+    arrived: Bools
     doubt: float
+    error: float  # of the estimate, RMS, leaving out its rivals
 
 
 def densest(points: Floats, weights: Floats) -> Floats:
@@ -52,8 +53,8 @@ class BayesSearch(SourceStrategy):
         self._scout: str | None = None
 
     def steer(self, picture: Picture, errand: Errand) -> Floats:
-        """Goals for the robots that are not parking. This is all that `dhp` changes."""
-        return errand.aims
+        """The goals to send. This is all that `dhp` changes."""
+        return errand.goals
 
     def decide(self, picture: Picture) -> Decision:
         briefing, posterior, radius = self.briefing, self.posterior, self.briefing.stop_radius
@@ -75,23 +76,27 @@ class BayesSearch(SourceStrategy):
             return Decision(parking, parked, estimates)
 
         near = ranges < radius + briefing.stride + briefing.separation_m / briefing.side_m
-        errand = self._errand(picture, rivals, ranges, near)
-        goals = np.where(errand.steered[:, None], self.steer(picture, errand), parking)
+        weights, aims, scouting = self._assign(picture, rivals, ranges, near)
+        arrived = near & ~scouting
+        goals = np.where(arrived[:, None], parking, aims)
         leader = ranges.argmin()
         if near[leader] and self._scout is None and (doubtful or not sharp):
             east, north = picture.positions[leader] - centre
             bearing_rad = math.atan2(north, east) + 0.8  # a circuit of the peak sharpens the estimate
             circuit = 0.7 * radius * np.array([math.cos(bearing_rad), math.sin(bearing_rad)])
             goals[leader] = centre if doubtful else centre + circuit
-        return Decision(goals, False, estimates)
+        errand = Errand(weights, scouting, goals, arrived, self._doubt, error)
+        return Decision(self.steer(picture, errand), False, estimates)
 
     def _weigh_doubt(self, centre: Floats, rival_share: float) -> None:
         if math.dist(centre, self._centre) > RIVAL_RADII * self.briefing.stop_radius:
             self._scout, self._doubt = None, max(rival_share, 0.2)
         self._centre, self._doubt = centre, (self._doubt + rival_share) / 2
 
-    def _errand(self, picture: Picture, rivals: Floats, ranges: Floats, near: Bools) -> Errand:
-        """Send out or recall the scout, and say who is after what."""
+    def _assign(
+        self, picture: Picture, rivals: Floats, ranges: Floats, near: Bools
+    ) -> tuple[Floats, Floats, Bools]:
+        """Send out or recall the scout, and give each robot its weights, its aim and whether it scouts."""
         briefing, count, allowed = self.briefing, len(picture.robots), 1 - self.briefing.confidence
         if self._doubt <= RECALL_SHARE * allowed or not rivals.any() or self._scout not in picture.robots:
             self._scout = None
@@ -108,7 +113,7 @@ class BayesSearch(SourceStrategy):
                 ]
             scout = picture.robots.index(self._scout)
             weights[scout], aims[scout], scouting[scout] = rivals / rivals.sum(), aim, True
-        return Errand(weights, aims, scouting, scouting | ~near, self._doubt)
+        return weights, aims, scouting
 
     def _estimates(self, centre: Floats, offsets: Floats, best: int) -> tuple[Estimate, ...]:
         reaches = np.sqrt(offsets**2 + 3 * self.posterior.variances)

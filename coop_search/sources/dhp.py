@@ -3,32 +3,40 @@
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.core.source_briefing import SourceBriefing
 from coop_search.sources.bayes import BayesSearch, Errand
-from coop_search.sources.dhp_state import Part, observe
+from coop_search.sources.dhp_state import Observer, View, as_points, direction
 from coop_search.sources.networks import action_network, forward
 from coop_search.sources.strategy import Picture
 
 MAX_SWERVE_RAD = 1.5  # from the pull
-LEADER_PACE = 0.3  # the least, so that the search always moves on
-IDLE_PACE = 0.05  # under which a robot stands
+SLOWEST_PACE = 0.2  # a share of the top speed
+RESERVE = 1.5  # a robot keeps a pace at which it could still drive this far in the time left
 
 
 class DhpSearch(BayesSearch):
     """It has the estimator, stop rule and motion limits of `bayes`, and differs only in steering."""
 
-    def act(self, picture: Picture, errand: Errand, states: Floats) -> Floats:
+    def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:
+        super().__init__(briefing, random)
+        self._observer = Observer(self.posterior)
+        self._layers = action_network(briefing, "dhp")
+
+    def act(self, view: View, errand: Errand) -> Floats:
         """Each robot's swerve and pace, both from -1 to 1."""
-        return np.tanh(forward(action_network(self.briefing, "dhp"), states, np.tanh))
+        return np.tanh(forward(self._layers, view.states, np.tanh))
 
     def steer(self, picture: Picture, errand: Errand) -> Floats:
-        states, axes_rad, sides = observe(self.posterior, picture.positions, errand)
-        swerves, paces = self.act(picture, errand, states).T
-        least = LEADER_PACE * states[:, Part.LEADER]
-        paces = least + (1 - least) * (paces + 1) / 2
-        strides = self.briefing.stride * np.maximum(paces * (paces > IDLE_PACE), self.briefing.min_pace)
-        # A long stride would carry a robot past its aim.
-        strides = np.minimum(strides, np.hypot(*(errand.aims - picture.positions).T))
-        headings_rad = axes_rad + sides * MAX_SWERVE_RAD * swerves
-        return picture.positions + strides[:, None] * np.column_stack(
-            [np.cos(headings_rad), np.sin(headings_rad)]
+        """A robot that has arrived takes only its pace from the network."""
+        view, stride = self._observer.observe(picture, errand), self.briefing.stride
+        swerves, paces = self.act(view, errand).T
+        least = max(self.briefing.min_pace, RESERVE / (max(picture.steps_left, 1) * stride))
+        paces = np.clip(np.interp(paces, (-1, 1), (SLOWEST_PACE, 1)), min(least, 1), 1)
+        to_goals = as_points(errand.goals - picture.positions)
+        headings = np.where(
+            errand.arrived,
+            direction(to_goals),
+            view.axes * np.exp(1j * view.sides * MAX_SWERVE_RAD * swerves),
         )
+        moves = headings * np.minimum(paces * stride, abs(to_goals))
+        return picture.positions + np.column_stack([moves.real, moves.imag])

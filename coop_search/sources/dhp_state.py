@@ -2,12 +2,15 @@
 
 It is given in the robot's own frame. The x axis is the pull, the mean direction to the target over the
 hypotheses. The y axis points to the side where a reading would tell more, so mirror images are one state.
+Points are complex numbers here, so that a change of frame is a product.
 """
 
 import math
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
@@ -15,10 +18,15 @@ from coop_search.sources.bayes import Errand
 from coop_search.sources.hypotheses import cells_of
 from coop_search.sources.light_model import misfit_and_gain, shine
 from coop_search.sources.posterior import Posterior
+from coop_search.sources.strategy import Picture
+
+Points = NDArray[np.complex128]
 
 PROBES = 6  # places round the robot at which the worth of a reading is judged
+RING = np.exp(2j * np.pi * np.arange(PROBES) / PROBES)
 PROBE_DISTANCE = 0.08
 TRAIL_REACH = 0.08
+PULL_MEMORY = 0.6  # the hypotheses are a sample, so each step's pull is averaged with the last
 
 
 class Part(IntEnum):
@@ -28,102 +36,109 @@ class Part(IntEnum):
     RANGE = 1  # mean distance to the target
     ENTROPY = 2  # of the target's cell
     DOUBT = 3
-    AIM_AHEAD = 4  # direction to the most probable place
-    AIM_ASIDE = 5
-    TRAIL_AHEAD = 6  # where the readings nearby were taken
-    TRAIL_ASIDE = 7
-    WORTH = 8  # of a reading at the probes: its mean, then its Fourier terms round the robot
-    WORTH_AHEAD = 9
+    ERROR = 4
+    GOAL_AHEAD = 5  # the direction in which `bayes` would drive
+    GOAL_ASIDE = 6
+    TRAIL_AHEAD = 7  # where the readings nearby were taken
+    TRAIL_ASIDE = 8
+    WORTH_AHEAD = 9  # of a reading at the probes: its Fourier terms round the robot, then its mean
     WORTH_ASIDE = 10
     WORTH_ALONG = 11
     WORTH_DIAGONAL = 12
-    SCOUT = 13  # this part and the rest are the robot's circumstances, which its next step does not change
-    LEADER = 14  # 1 for a scout, or the robot nearest to the target if there is none
-    TEAM_SHARE = 15
-    NOISE = 16
+    WORTH = 13
+    SCOUT = 14  # this part and the rest are the robot's circumstances, which its next step does not change
+    LEADER = 15  # 1 for the robot nearest to the target
+    TEAM_SHARE = 16
+    NOISE = 17
+
+
+class View(NamedTuple):
+    """A row for each robot."""
+
+    states: Floats
+    axes: Points  # the direction of x
+    sides: Floats  # 1 or -1 as y points left or right
+
+
+def as_points(rows: Floats) -> Points:
+    return rows[:, 0] + 1j * rows[:, 1]
+
+
+def direction(offsets: Points) -> Points:
+    return offsets / (abs(offsets) + 1e-12)
 
 
 @compiled
 def _worths(
-    models: Floats, weights: Floats, directions: Floats, probes: Floats, gains: Floats, noise: float
+    models: Floats, weights: Floats, samples: Floats, directions: Points, probes: Points, noise: float
 ) -> Floats:
-    """How much one reading at each probe would tell of the direction to the target.
+    """How much one reading at each robot's probes would tell of the direction to the target.
 
     This is the spread in that direction which the reading's regression on the hypotheses would explain.
     """
-    light, sums = np.empty(PROBES), np.zeros((4, PROBES))
-    mean_east = mean_north = 0.0
+    places = np.vstack((probes.ravel().real, probes.ravel().imag))
+    light, scratch = np.empty(probes.size), np.empty(samples.shape[1])
+    means, squares, products = np.zeros(probes.shape), np.zeros(probes.shape), np.zeros_like(probes)
+    pulls = np.zeros_like(probes)
     for m in range(len(models)):
-        shine(models[m], probes, light)
-        mean_east += weights[m] * directions[m, 0]
-        mean_north += weights[m] * directions[m, 1]
-        for p in range(PROBES):
-            level = math.log(gains[m] * light[p])
-            sums[0, p] += weights[m] * level
-            sums[1, p] += weights[m] * level * level
-            sums[2, p] += weights[m] * level * directions[m, 0]
-            sums[3, p] += weights[m] * level * directions[m, 1]
-    for p in range(PROBES):
-        covariance = math.hypot(sums[2, p] - sums[0, p] * mean_east, sums[3, p] - sums[0, p] * mean_north)
-        light[p] = covariance / math.sqrt(max(sums[1, p] - sums[0, p] ** 2, 0.0) + noise**2)
-    return light
+        if weights[m] < 1e-6:
+            continue
+        gain = misfit_and_gain(models[m], samples, scratch)[1]
+        shine(models[m], places, light)
+        for robot in range(len(probes)):
+            for probe in range(PROBES):
+                level = math.log(gain * light[PROBES * robot + probe])
+                means[robot, probe] += weights[m] * level
+                squares[robot, probe] += weights[m] * level * level
+                products[robot, probe] += weights[m] * level * directions[robot, m]
+                pulls[robot, probe] += weights[m] * directions[robot, m]
+    return np.abs(products - means * pulls) / np.sqrt(np.maximum(squares - means**2, 0.0) + noise**2)
 
 
-@compiled
-def _gains(models: Floats, samples: Floats) -> Floats:
-    light, gains = np.empty(samples.shape[1]), np.empty(len(models))
-    for m in range(len(models)):
-        gains[m] = misfit_and_gain(models[m], samples, light)[1]
-    return gains
+class Observer:
+    def __init__(self, posterior: Posterior) -> None:
+        self._posterior = posterior
+        self._pulls: dict[tuple[str, bool], complex] = {}  # by robot, and whether it scouts
 
+    def observe(self, picture: Picture, errand: Errand) -> View:
+        posterior, here = self._posterior, as_points(picture.positions)
+        offsets = as_points(posterior.targets) - here[:, None]
+        directions = offsets / np.sqrt(abs(offsets) ** 2 + posterior.variances + 1e-24)
+        pulls = self._steady(picture, errand, (errand.weights * directions).sum(1))
+        axes = np.exp(1j * np.angle(pulls))
+        ranges = (errand.weights * abs(offsets)).sum(1)
 
-def observe(posterior: Posterior, positions: Floats, errand: Errand) -> tuple[Floats, Floats, Floats]:
-    """Each robot's state, the heading of its x axis, and 1 or -1 as its y axis points left or right."""
-    # Points are complex numbers here, so that a change of frame is a product.
-    here = positions @ (1, 1j)
-    offsets = posterior.targets @ (1, 1j) - here[:, None]
-    directions = np.exp(1j * np.angle(offsets))
-    pulls = (errand.weights * directions).sum(1)
-    axes = np.exp(1j * np.angle(pulls))
-    ranges = (errand.weights * abs(offsets)).sum(1)
+        probes = here[:, None] + PROBE_DISTANCE * axes[:, None] * RING
+        worths = _worths(
+            posterior.models, posterior.weights, posterior.samples, directions, probes, posterior.noise
+        )
+        samples = (as_points(posterior.samples.T) - here[:, None]) / TRAIL_REACH
+        nearness = np.exp(-0.5 * abs(samples) ** 2)
+        trails = (nearness * samples).sum(1) / (nearness.sum(1) + 1e-9)
+        goals = direction(as_points(errand.goals) - here)
+        vectors = np.column_stack([goals / axes, trails / axes, 2 * worths @ RING, 2 * worths @ RING**2])
+        sides = np.where(vectors[:, 2].imag < 0, -1.0, 1.0)
+        vectors.imag *= sides[:, None]
 
-    ring = np.exp(2j * np.pi * np.arange(PROBES) / PROBES)
-    probes = here[:, None] + PROBE_DISTANCE * axes[:, None] * ring
-    models, gains = posterior.models, _gains(posterior.models, posterior.samples)
-    worths = np.array(
-        [
-            _worths(
-                models,
-                posterior.weights,
-                ways.view(float).reshape(-1, 2),
-                np.array([places.real, places.imag]),
-                gains,
-                posterior.noise,
-            )
-            for ways, places in zip(directions, probes, strict=True)
-        ]
-    )
-    samples = posterior.samples[0] + 1j * posterior.samples[1] - here[:, None]
-    nearness = np.exp(-0.5 * (abs(samples) / TRAIL_REACH) ** 2)
-    trails = (nearness * samples).sum(1) / (nearness.sum(1) + 1e-9) / TRAIL_REACH / axes
-    aims = np.exp(1j * np.angle(errand.aims @ (1, 1j) - here)) / axes
-    vectors = np.column_stack([aims, trails, 2 * worths @ ring, 2 * worths @ ring**2])
-    sides = np.where(vectors[:, 2].imag < 0, -1.0, 1.0)
-    vectors.imag *= sides[:, None]
+        shares = np.bincount(cells_of(posterior.models), posterior.weights) + 1e-300
+        states = np.empty((len(here), len(Part)))
+        states[:, Part.AGREEMENT] = abs(pulls)
+        states[:, Part.RANGE] = 2 * ranges
+        states[:, Part.ENTROPY] = -shares @ np.log(shares) / 3
+        states[:, Part.DOUBT] = errand.doubt
+        states[:, Part.ERROR] = min(20 * errand.error, 2)
+        states[:, Part.GOAL_AHEAD : Part.WORTH] = vectors.view(float)
+        states[:, Part.WORTH] = 3 * worths.mean(1)
+        states[:, Part.SCOUT] = errand.scouting
+        states[:, Part.LEADER] = np.arange(len(here)) == ranges.argmin()
+        states[:, Part.TEAM_SHARE] = 1 / len(here)
+        states[:, Part.NOISE] = min(math.sqrt(posterior.noise / 0.05), 1.5)
+        return View(states, axes, sides)
 
-    shares = np.bincount(cells_of(models), posterior.weights) + 1e-300
-    states = np.empty((len(here), len(Part)))
-    states[:, Part.AGREEMENT], states[:, Part.RANGE] = abs(pulls), 2 * ranges
-    states[:, Part.ENTROPY], states[:, Part.DOUBT] = -shares @ np.log(shares) / 3, errand.doubt
-    states[:, Part.AIM_AHEAD : Part.WORTH] = vectors.view(float)[:, :4]
-    states[:, Part.WORTH] = 3 * worths.mean(1)
-    states[:, Part.WORTH_AHEAD : Part.SCOUT] = vectors.view(float)[:, 4:]
-    states[:, Part.SCOUT] = errand.scouting
-    states[:, Part.LEADER] = (
-        errand.scouting if errand.scouting.any() else np.arange(len(here)) == ranges.argmin()
-    )
-    states[:, Part.TEAM_SHARE], states[:, Part.NOISE] = (
-        1 / len(here),
-        min(math.sqrt(posterior.noise / 0.05), 1.5),
-    )
-    return states, np.angle(pulls), sides
+    def _steady(self, picture: Picture, errand: Errand, pulls: Points) -> Points:
+        keys = list(zip(picture.robots, errand.scouting.tolist(), strict=True))
+        last = np.array([self._pulls.get(key, pull) for key, pull in zip(keys, pulls, strict=True)])
+        memory = PULL_MEMORY * min(self._posterior.noise / 0.02, 1)
+        pulls = memory * last + (1 - memory) * pulls
+        self._pulls = dict(zip(keys, pulls, strict=True))
+        return pulls

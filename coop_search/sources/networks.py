@@ -9,7 +9,7 @@ from coop_search.core.arrays import Floats
 from coop_search.core.source_briefing import Layers, SourceBriefing, Weights
 from coop_search.formats.weights_file import read_weights
 
-SIZES = {"dhp": (17, 2), "dhp-paper": (5, 1)}  # inputs and outputs
+SIZES = {"dhp": (18, 2), "dhp-paper": (5, 1)}  # inputs and outputs
 BUNDLED = Path(str(files("coop_search.data") / "dhp_weights.npz"))
 
 

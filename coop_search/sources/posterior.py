@@ -13,6 +13,7 @@ KEPT, TRIED = 48, 12  # hypotheses in a round; down to a quarter of that as samp
 AMPLE_SAMPLES = 100
 ROUNDS = 3  # at most, while no hypothesis explains the readings
 PATIENCE = 25  # steps, after which unexplained readings are put down to noise
+SPARE_READINGS = 6  # beyond the unknowns of the best model
 PRIOR_SIGMAS = 2.5  # from the middle of a range of altitude or intensity to its ends, in logarithms
 # A hypothesis stands for one of many layouts of the other sources, so Laplace's approximation undervalues
 # rich models and is too sure. These discounts calibrate it.
@@ -49,8 +50,9 @@ class Posterior:
 
     @property
     def settled(self) -> bool:
-        """False while the readings show that a better model remains to be found."""
-        return not 0 < self._unexplained_steps < PATIENCE
+        """False while the readings are too few to test the best model, or show that a better one remains."""
+        spare_readings = self.samples[3].sum() - (1 + 3 * self.models[0, COUNT])
+        return spare_readings >= SPARE_READINGS and not 0 < self._unexplained_steps < PATIENCE
 
     def sources(self, hypothesis: int) -> list[Estimate]:
         return sources_of(self.models[hypothesis], self.samples, self._grid.unit)

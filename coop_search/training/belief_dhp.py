@@ -8,19 +8,19 @@ from torch import Tensor, nn
 
 from coop_search.core.arrays import Floats
 from coop_search.sources.bayes import Errand
-from coop_search.sources.dhp import LEADER_PACE, MAX_SWERVE_RAD, DhpSearch
-from coop_search.sources.dhp_state import Part
-from coop_search.sources.strategy import Picture
+from coop_search.sources.dhp import MAX_SWERVE_RAD, SLOWEST_PACE, DhpSearch
+from coop_search.sources.dhp_state import Part, View
 from coop_search.training.adaptive_critic import Transition, adapt, descend, layers_of, network
 from coop_search.training.episodes import Episode
 
 TEAMS = (1, 1, 1, 2, 2, 4)
 EPISODE_STEPS = 150
 BATCH = 512
-TIME_PRICE = 0.05  # of a step, in strides of route
+TIME_PRICE = 0.1  # of a step, in strides of route
 ENTROPY_PRICE = 1.0
+ERROR_PRICE = 0.3
 DISTRUST = 0.5  # progress counts for less while the estimate is in doubt, and least for a scout
-SATURATION_PRICE = 1e-3
+SATURATION_PRICE = 2e-3
 CHANGING = Part.SCOUT  # the parts before this one
 
 
@@ -29,25 +29,25 @@ class Explorer(DhpSearch):
 
     def __init__(self, episode: Episode, straying: float, rows: list[Floats]) -> None:
         super().__init__(episode.briefing, episode.random)
-        self._straying, self._rows = straying, rows
-        self._strays = episode.random.normal(0, straying, (len(episode.positions), 2))
+        self._straying, self._rows = straying * np.array([0.7, 1.5]), rows
+        self._strays = episode.random.normal(0, self._straying, (len(episode.positions), 2))
         self._last: tuple[Floats, Floats, Errand] | None = None
 
-    def act(self, picture: Picture, errand: Errand, states: Floats) -> Floats:
+    def act(self, view: View, errand: Errand) -> Floats:
         self._strays = 0.6 * self._strays + 0.8 * self.random.normal(0, self._straying, self._strays.shape)
-        actions = np.clip(super().act(picture, errand, states) + self._strays * (0.7, 1.3), -1, 1)
+        actions = np.clip(super().act(view, errand) + self._strays, -1, 1)
         if self._last is not None:
             before, taken, earlier = self._last
-            same_errand = earlier.steered & (earlier.scouting == errand.scouting)
-            self._rows.append(np.hstack([before, taken, states])[same_errand])
-        self._last = states, actions, errand
+            same_errand = ~earlier.arrived & (earlier.scouting == errand.scouting)
+            self._rows.append(np.hstack([before, taken, view.states])[same_errand])
+        self._last = view.states, actions, errand
         return actions
 
 
-def motion(states: Tensor, actions: Tensor) -> Tensor:
+def motion(actions: Tensor) -> Tensor:
     """The step ahead, the step aside and its length, in strides."""
-    least = LEADER_PACE * states[:, Part.LEADER]
-    paces, swerves_rad = least + (1 - least) * (actions[:, 1] + 1) / 2, MAX_SWERVE_RAD * actions[:, 0]
+    paces = SLOWEST_PACE + (1 - SLOWEST_PACE) * (actions[:, 1] + 1) / 2
+    swerves_rad = MAX_SWERVE_RAD * actions[:, 0]
     return torch.stack([paces * swerves_rad.cos(), paces * swerves_rad.sin(), paces], 1)
 
 
@@ -55,7 +55,8 @@ def utility(states: Tensor, moves: Tensor) -> Tensor:
     """The route and the time that a step is expected to waste, and the price of what is still unknown."""
     trust = 1 - DISTRUST * torch.maximum(states[:, Part.DOUBT], states[:, Part.SCOUT])
     progress = moves[:, 0] * states[:, Part.AGREEMENT] * trust
-    return moves[:, 2] - progress + TIME_PRICE * (1 - progress) + ENTROPY_PRICE * states[:, Part.ENTROPY]
+    ignorance = ENTROPY_PRICE * states[:, Part.ENTROPY] + ERROR_PRICE * states[:, Part.ERROR]
+    return moves[:, 2] - progress + TIME_PRICE * (1 - progress) + ignorance
 
 
 class BeliefLearner:
@@ -86,7 +87,7 @@ class BeliefLearner:
         )
         changes = after - before
         changes[:, CHANGING:] = 0
-        return before, motion(before, actions), changes
+        return before, motion(actions), changes
 
     def fit_model(self, steps: int) -> Iterator[float]:
         """Yields the share of the state's change that is left unexplained."""
@@ -110,7 +111,7 @@ class BeliefLearner:
             picks = torch.randint(len(recorded), (BATCH,))
 
             def transition(states: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor]:
-                moves = motion(states, outputs.tanh())
+                moves = motion(outputs.tanh())
                 costs = utility(states, moves) + SATURATION_PRICE * outputs.square().sum(1)
                 return states + self._predict(states, moves) + surprises[picks], costs
 
