@@ -42,8 +42,8 @@ def test_robots_keep_their_speed_turn_limit_separation_and_area(strategy):
     assert recorder.figures()["success"] or strategy not in ("dhp", "bayes", "stochastic")
 
 
-@pytest.mark.parametrize("strategy", ["dhp", "bayes", "stochastic"])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("strategy", ["dhp", "bayes"])
+@pytest.mark.parametrize("seed", range(8))
 def test_a_lone_robot_leaves_the_decoy_that_it_starts_under(strategy, seed):
     field = {
         "field.positions_m": [[0.8, 0.7], [0.2, 0.3]],

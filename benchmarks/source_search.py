@@ -1,0 +1,121 @@
+"""The studies, tables and picture of docs/source-search.md.
+
+python -m benchmarks.source_search FOLDER   keeps its runs in FOLDER, and resumes from there.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from matplotlib.figure import Figure
+from scipy.stats import bootstrap
+
+from coop_search.sources.strategies import STRATEGIES
+from coop_search.study.compare import compare
+from coop_search.study.palette import vehicle_colour
+
+FIRST_SEED, RUNS = 20_000, 100  # seeds that neither tuning nor training saw
+SOURCES, ROBOTS, NOISE = "field.sources", "team.count", "sensor.noise"
+CELLS = {SOURCES: [2, 4], ROBOTS: [1, 2, 4, 10], NOISE: [0.0, 0.05]}
+HARD_CELLS = CELLS | {ROBOTS: [1, 2], NOISE: [0.05]}
+FIGURES = {
+    "success": pl.col("success").mean(),
+    "route": pl.col("route_length").mean(),
+    "detour": pl.col("route_length").mean() / pl.col("shortest_length").mean(),
+    "spl": pl.col("spl").mean(),
+    "time_s": pl.col("search_time_s").mean(),
+}
+
+
+def study(strategy, folder, cells=CELLS, settings=None):
+    overrides = {"seed": FIRST_SEED} | (settings or {})
+    runs = compare("illumination", [strategy], RUNS, overrides=overrides, sweep=cells, out=folder, jobs=1)
+    return runs.cast({SOURCES: int, ROBOTS: int, NOISE: float}).sort(*CELLS, "seed")
+
+
+def means(runs, *keys):
+    return runs.group_by(keys, maintain_order=True).agg(**FIGURES)
+
+
+def hard(runs):
+    return runs.filter(pl.col(NOISE) > 0, pl.col(ROBOTS) <= 2)
+
+
+def saving(runs, baseline):
+    """The share of the baseline's route that is saved, and its 95% interval over resampled seeds."""
+    routes = [
+        each.group_by("seed").agg(**FIGURES).sort("seed")["route"].to_numpy() for each in (runs, baseline)
+    ]
+
+    def share(ours, theirs):
+        return 1 - ours.mean() / theirs.mean()
+
+    return share(*routes), *bootstrap(
+        routes, share, paired=True, n_resamples=2000, random_state=0
+    ).confidence_interval
+
+
+def ablations(folder, runs):
+    greedy = folder / "discount-0" / "dhp_weights.npz"
+    if not greedy.exists():
+        subprocess.check_call(
+            [sys.executable, "-m", "coop_search", "train", "--discount=0", "--out", greedy.parent]
+        )
+    variants = {name: hard(runs.filter(strategy=name)) for name in ("stochastic", "bayes", "dhp")} | {
+        "dhp, discount 0": study("dhp", folder / "greedy", HARD_CELLS, {"dhp.file": greedy}),
+        "dhp, full speed": study("dhp", folder / "hurried", HARD_CELLS, {"dhp.min_pace": 1}),
+    }
+    print(
+        means(
+            pl.concat(each.with_columns(strategy=pl.lit(name)) for name, each in variants.items()), "strategy"
+        )
+    )
+    for name, each in list(variants.items())[2:]:
+        print("{} saves {:.1%} ({:.1%} to {:.1%}) on bayes".format(name, *saving(each, variants["bayes"])))
+    print(
+        "dhp saves {:.1%} ({:.1%} to {:.1%}) on discount 0".format(
+            *saving(variants["dhp"], variants["dhp, discount 0"])
+        )
+    )
+
+
+def draw(cells, path):
+    """The paper's figures 7 and 8, without and with noise, over the success rates."""
+    figure = Figure(figsize=(12, 6), layout="constrained")
+    routes, successes = figure.subplots(2, 4, sharex=True, sharey="row")
+    panels = cells.sort(NOISE, SOURCES, maintain_order=True).group_by(NOISE, SOURCES, maintain_order=True)
+    for ((noise, sources), panel), route, success in zip(panels, routes, successes, strict=True):
+        for index, name in enumerate(STRATEGIES):
+            line, style = (
+                panel.filter(strategy=name),
+                {"color": vehicle_colour(index), "marker": "osd^vx"[index]},
+            )
+            route.plot(line[ROBOTS], line["route"], label=name, markersize=4, **style)
+            success.plot(line[ROBOTS], 100 * line["success"], markersize=4, **style)
+        shortest = np.divide(line["route"], line["detour"])
+        route.plot(line[ROBOTS], shortest, "k:", label="shortest")
+        route.set(title=f"{sources} sources, {noise:.0%} noise", xscale="log", yscale="log")
+        route.set_yticks([0.5, 1, 2, 3], ["0.5", "1", "2", "3"])
+        route.minorticks_off()
+        success.set_xticks(CELLS[ROBOTS], CELLS[ROBOTS])
+        success.set_xlabel("robots")
+    routes[0].set_ylabel("route per robot, in sides")
+    successes[0].set_ylabel("success, %")
+    figure.legend(*routes[0].get_legend_handles_labels(), loc="outside lower center", ncols=7)
+    figure.savefig(path, dpi=80)
+
+
+def report(folder):
+    runs = pl.concat(study(name, folder / name) for name in STRATEGIES)
+    cells = means(runs, "strategy", *CELLS)
+    print(means(runs, "strategy", NOISE), means(runs, "strategy"))
+    print(cells.filter(pl.col("strategy").is_in(["dhp", "bayes", "stochastic"])))
+    draw(cells, folder / "source-routes.png")
+    ablations(folder, runs)
+
+
+if __name__ == "__main__":
+    with pl.Config(tbl_rows=-1, tbl_cols=-1, float_precision=3, tbl_formatting="ASCII_MARKDOWN"):
+        report(Path(sys.argv[1]))

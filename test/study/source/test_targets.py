@@ -1,0 +1,44 @@
+"""The source search's claims, on 100 unseen seeds in each cell."""
+
+from functools import cache
+
+import polars as pl
+import pytest
+
+from benchmarks.source_search import CELLS, FIGURES, NOISE, ROBOTS, hard, means, study
+
+pytestmark = pytest.mark.acceptance
+NOISY = pl.col(NOISE) > 0
+
+
+@cache
+def runs_of(strategy):
+    return study(strategy, None)
+
+
+def pooled(runs):
+    return runs.select(**FIGURES).row(0, named=True)
+
+
+def test_without_noise():
+    dhp = pooled(runs_of("dhp").filter(~NOISY))
+    assert dhp["success"] >= 0.99
+    assert dhp["detour"] <= 1.2
+    assert pooled(runs_of("stochastic").filter(~NOISY))["success"] >= 0.9
+
+
+def test_with_noise():
+    runs = runs_of("dhp").filter(NOISY)
+    assert pooled(runs)["success"] >= 0.95
+    assert means(runs, *CELLS)["success"].min() >= 0.85
+    assert means(runs.filter(pl.col(ROBOTS) >= 4), *CELLS)["detour"].max() <= 1.35
+
+
+def test_success_weighted_by_path_length():
+    assert pooled(runs_of("dhp"))["spl"] >= max(0.75, 1.25 * pooled(runs_of("stochastic"))["spl"])
+
+
+def test_small_teams_in_noise_drive_less_than_when_steering_straight():
+    dhp, bayes = (pooled(hard(runs_of(strategy))) for strategy in ("dhp", "bayes"))
+    assert dhp["route"] <= 0.9 * bayes["route"]
+    assert dhp["success"] >= bayes["success"]
