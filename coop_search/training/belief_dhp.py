@@ -18,8 +18,8 @@ EPISODE_STEPS = 150
 BATCH = 512
 TIME_PRICE = 0.1  # of a step, in strides of route
 ENTROPY_PRICE = 1.0
-ERROR_PRICE = 0.3
-DISTRUST = 0.5  # progress counts for less while the estimate is in doubt, and least for a scout
+ERROR_PRICE = 0.1
+DISTRUST = 0.75  # progress counts for less while the estimate is in doubt, and least for a scout
 SATURATION_PRICE = 2e-3
 CHANGING = Part.SCOUT  # the parts before this one
 
@@ -52,11 +52,11 @@ def motion(actions: Tensor) -> Tensor:
 
 
 def utility(states: Tensor, moves: Tensor) -> Tensor:
-    """The route and the time that a step is expected to waste, and the price of what is still unknown."""
+    """The route and the time that a step is expected to waste, and the robot's share of what is still unknown."""
     trust = 1 - DISTRUST * torch.maximum(states[:, Part.DOUBT], states[:, Part.SCOUT])
     progress = moves[:, 0] * states[:, Part.AGREEMENT] * trust
     ignorance = ENTROPY_PRICE * states[:, Part.ENTROPY] + ERROR_PRICE * states[:, Part.ERROR]
-    return moves[:, 2] - progress + TIME_PRICE * (1 - progress) + ignorance
+    return moves[:, 2] - progress + TIME_PRICE * (1 - progress) + ignorance * states[:, Part.TEAM_SHARE]
 
 
 class BeliefLearner:

@@ -37,7 +37,7 @@ class Round(NamedTuple):
     adaptations: int
 
 
-ROUNDS = {"dhp": Round(150, 1200, 1000), "dhp-paper": Round(150, 500, 500)}
+ROUNDS = {"dhp": Round(200, 1200, 1500), "dhp-paper": Round(300, 1000, 1000)}
 
 
 def train(
