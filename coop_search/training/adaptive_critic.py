@@ -55,10 +55,15 @@ def adapt(
     discount: float,
     steps: int,
 ) -> Iterator[float]:
-    """Train both networks on batches of states, each with its transition. Yields the critic's error."""
+    """Train both networks on batches of states, each with its transition.
+
+    Yields the critic's squared error as a share of its squared target.
+    """
     next_critic = deepcopy(critic).requires_grad_(False)
+    target_size = 1.0
 
     def critic_error() -> Tensor:
+        nonlocal target_size
         states, transition = batch()
         states = states.detach().requires_grad_()
         next_states, utilities = transition(states, actor(states))
@@ -69,10 +74,12 @@ def adapt(
         cost_to_go = utilities + discount * (lambdas * next_states).sum(1)
         cost_to_go.mean().backward()
         assert states.grad is not None
-        errors = critic(states.detach()) - len(states) * states.grad  # equation 4
+        targets = len(states) * states.grad
+        target_size = targets.square().sum(1).mean().item()
+        errors = critic(states.detach()) - targets  # equation 4
         return errors.square().sum(1).mean()  # equation 3
 
     for error in descend((actor, critic), steps, critic_error):
         for lagging, leading in zip(next_critic.parameters(), critic.parameters(), strict=True):
             lagging.lerp_(leading.detach(), CRITIC_LAG)
-        yield error
+        yield error / target_size

@@ -52,7 +52,7 @@ def motion(actions: Tensor) -> Tensor:
 
 
 def utility(states: Tensor, moves: Tensor) -> Tensor:
-    """The route and the time that a step is expected to waste, and the robot's share of what is still unknown."""
+    """The route and the time that a step is expected to waste, and the robot's share of the unknown."""
     trust = 1 - DISTRUST * torch.maximum(states[:, Part.DOUBT], states[:, Part.SCOUT])
     progress = moves[:, 0] * states[:, Part.AGREEMENT] * trust
     ignorance = ENTROPY_PRICE * states[:, Part.ENTROPY] + ERROR_PRICE * states[:, Part.ERROR]
@@ -72,7 +72,7 @@ class BeliefLearner:
             episode = Episode(TEAMS, {"dhp": layers_of(self.actor)}, self._random)
             for _ in episode.play(Explorer(episode, straying, self._rows), EPISODE_STEPS):
                 pass
-            yield episode.route
+            yield episode.wasted_route()
 
     def _predict(self, states: Tensor, moves: Tensor) -> Tensor:
         """The change of state. It is linear in the move, which keeps its slopes sound in noisy data."""

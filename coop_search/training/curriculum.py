@@ -14,7 +14,7 @@ from coop_search.training.adaptive_critic import layers_of
 from coop_search.training.belief_dhp import BeliefLearner
 from coop_search.training.paper_dhp import PaperLearner
 
-PRACTICE, MODEL, CRITIC = "route in practice", "model error", "critic error"
+PRACTICE, MODEL, CRITIC = "route wasted in practice", "model error, share", "critic error, share"
 STRAYINGS = (0.6, 0.45, 0.35)  # how far practice strays from the actor, in each round
 
 Curves = dict[str, dict[str, list[float]]]  # by strategy, then by quantity

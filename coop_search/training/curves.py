@@ -19,5 +19,5 @@ def draw_curves(curves: Curves, path: Path) -> None:
                 means = uniform_filter1d(np.take(values, steps), max(round(SMOOTHING * len(values)), 1))
                 axes.plot(steps, means, color="#0072b2")
             axes.set(title=f"{strategy}: {quantity}", xlabel="episode" if quantity == PRACTICE else "batch")
-            axes.set_ylim(bottom=0)
+            axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
     figure.savefig(path, dpi=80)

@@ -31,12 +31,16 @@ class Episode:
         self.field = Illumination.of(scenario, self.briefing)
         self.positions = starting_poses(scenario, self.briefing)[:, :2]
         self.random = random
-        self.route = 0.0
-        self.shortest = float(np.maximum(self.ranges() - self.briefing.stop_radius, 0).mean())
+        self._route = 0.0
+        self._first_ranges = self.ranges()
 
     def ranges(self) -> Floats:
         """From each robot to the true target."""
         return np.hypot(*(self.positions - self.field.positions_m[0]).T)
+
+    def wasted_route(self) -> float:
+        """The route per robot, less what it gained on the target."""
+        return self._route - float((self._first_ranges - self.ranges()).mean())
 
     def play(self, strategy: SourceStrategy, steps: int) -> Iterator[None]:
         """Yields after each move."""
@@ -54,5 +58,5 @@ class Episode:
             lengths = np.maximum(np.hypot(*moves.T), 1e-12)
             driven = np.minimum(lengths, briefing.stride)
             self.positions = self.positions + moves * (driven / lengths)[:, None]
-            self.route += driven.mean()
+            self._route += driven.mean()
             yield

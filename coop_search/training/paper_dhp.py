@@ -58,7 +58,7 @@ class PaperLearner:
             changes = np.diff(utilities, axis=0)[:-1, :, None] / episode.briefing.stride
             steps = np.array(taken)
             self._rows.append(np.concatenate(np.dstack([steps[:-1], steps[1:, :, :PARTS], changes])))
-            yield episode.route
+            yield episode.wasted_route()
 
     def _predict(self, states: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
         angles = 2 * torch.pi * actions
