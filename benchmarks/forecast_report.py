@@ -45,16 +45,18 @@ def against_gp(runs):
     print(f"both camps found in {ours['both_camps'].mean():.0%} of runs")
 
 
+def best_other(runs, world):
+    return max(OTHERS, key=lambda name: seen(runs.figures(world, name, FEW_SEEDS)))
+
+
 def elsewhere(runs):
-    row("world", *OTHERS, "forecast", "seen / best other's", "map_rmse / gp's")
+    """Against the best of the others, and on even targets against `uniform`."""
+    row("world", "rival", "its share", "forecast's", *RATIOS)
     for world in ELSEWHERE:
-        flown = {name: runs.figures(world, name, SEEDS) for name in (*OTHERS, "forecast")}
-        best = max((flown[name] for name in OTHERS), key=seen)
-        gains = (
-            ratio(flown["forecast"], best, "seen_fraction"),
-            ratio(flown["forecast"], flown["gp"], "map_rmse"),
-        )
-        row(world, *(f"{seen(each):.1%}" for each in flown.values()), *gains)
+        rival = "uniform" if world == "even" else best_other(runs, world)
+        ours, theirs = (runs.figures(world, name, SEEDS) for name in ("forecast", rival))
+        shares = (f"{seen(each):.1%}" for each in (theirs, ours))
+        row(world, rival, *shares, *(ratio(ours, theirs, figure) for figure in RATIOS))
 
 
 def moved(runs):
