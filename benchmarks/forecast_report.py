@@ -36,12 +36,14 @@ def seen(figures):
 
 
 def against_gp(runs):
-    row("world", "gp", "forecast", "oracle", "gap closed", *RATIOS, "time")
+    row("world", "gp", "forecast", "oracle", "gap closed", *RATIOS, "time", "coverage")
     for world in ("reference", "chatsworth", "sparse"):
         ours, gp, oracle = (runs.figures(world, name, SEEDS) for name in ("forecast", "gp", "oracle"))
         closed = (seen(ours) - seen(gp)) / (seen(oracle) - seen(gp))
         shares = (f"{seen(each):.1%}" for each in (gp, ours, oracle))
-        row(world, *shares, f"{closed:.0%}", *(ratio(ours, gp, figure) for figure in (*RATIOS, "cpu_s")))
+        ratios = (ratio(ours, gp, figure) for figure in (*RATIOS, "cpu_s"))
+        coverage = f"{ours['coverage'].mean():.0%} against {gp['coverage'].mean():.0%}"
+        row(world, *shares, f"{closed:.0%}", *ratios, coverage)
     print(f"both camps found in {ours['both_camps'].mean():.0%} of runs")
 
 

@@ -26,6 +26,13 @@ def to_degrees(origin: Origin, points_m: Floats) -> Floats:
     return np.column_stack(project(points_m[:, 0] + east_m, points_m[:, 1] + north_m, inverse=True))
 
 
+def moved(points_m: Floats, source: Origin | None, target: Origin | None) -> Floats:
+    """From one origin's metres to another's. Metres with no origin are taken as they are."""
+    if source is None or target is None or source == target:
+        return points_m
+    return to_metres(target, to_degrees(source, points_m))
+
+
 def are_degrees(points: Floats) -> Any:
     """For each point, whether it could be a longitude and a latitude."""
     return (np.abs(points[:, 0]) <= 180) & (np.abs(points[:, 1]) <= 90)

@@ -24,6 +24,10 @@ class OsmMap:
     bounds_deg: tuple[float, ...] | None = None  # of the export, which long roads run far beyond
 
 
+def is_pbf(head: bytes) -> bool:
+    return b"OSMHeader" in head[:32]
+
+
 def read_osm_xml(path: Path) -> OsmMap:
     corners, bounds = array("d"), array("d")
 

@@ -14,12 +14,12 @@ import yaml
 from scipy.spatial import KDTree
 
 from coop_search.core.arrays import Bools, Floats
-from coop_search.core.earth import to_degrees, to_metres
+from coop_search.core.earth import moved, to_metres
 from coop_search.core.errors import InputError
 from coop_search.core.forecast_settings import Prior
 from coop_search.core.grid import Grid, cells_at
 from coop_search.core.place_settings import Origin
-from coop_search.formats.osm_file import read_osm_pbf
+from coop_search.formats.osm_file import is_pbf, read_osm_pbf
 from coop_search.formats.streams import open_bytes, reading
 from coop_search.formats.sumo_network import read_network
 
@@ -47,7 +47,7 @@ def read_prior(path: Path, grid: Grid, inside: Bools, origin: Origin | None) -> 
     """By content, whatever the name. `origin` is the place on Earth of the grid's (0, 0)."""
     with reading(path, MAX_BYTES), open_bytes(path) as file:
         head = file.read(1 << 16)
-    if b"OSMHeader" in head[:32]:
+    if is_pbf(head):
         with TemporaryDirectory() as folder:
             weights = _road_weights(
                 list(_osm_roads(read_osm_pbf(path, Path(folder)).xml, origin, path)), grid
@@ -79,7 +79,7 @@ def _map_weights(path: Path, grid: Grid, origin: Origin | None) -> Floats:
         rows = np.reshape(list(_map_rows(path)), (-1, 3))
         if len(rows) < 2:
             raise InputError("has no cells; give the map.csv of a finished mission")
-    points_m, densities = _moved(rows[:, :2], _origin_beside(path), origin), rows[:, 2]
+    points_m, densities = moved(rows[:, :2], _origin_beside(path), origin), rows[:, 2]
     tree = KDTree(points_m)
     side_m = float(np.median(tree.query(points_m[:1000], [2])[0]))
     away_m, nearest = tree.query(grid.centres_m(), p=np.inf, distance_upper_bound=0.51 * side_m)
@@ -127,14 +127,6 @@ def _origin_beside(path: Path) -> Origin | None:
         return None
 
 
-def _moved(points_m: Floats, source: Origin | None, target: Origin | None) -> Floats:
-    return (
-        to_metres(target, to_degrees(source, points_m))
-        if source and target and source != target
-        else points_m
-    )
-
-
 def _osm_roads(xml: Path, origin: Origin | None, path: Path) -> Iterator[Road]:
     if origin is None:
         raise InputError(
@@ -163,10 +155,8 @@ def _osm_roads(xml: Path, origin: Origin | None, path: Path) -> Iterator[Road]:
 def _network_roads(path: Path, origin: Origin | None) -> Iterator[Road]:
     network = read_network(path)
     for edge in network.edges:
-        line_m = np.array(
-            [network.junctions_m[edge.ends[0]], *edge.shape_m, network.junctions_m[edge.ends[1]]]
-        )
-        yield _moved(line_m, network.origin, origin), edge.lanes * (edge.speed_mps / SIDE_STREET_MPS) ** 2
+        traffic = edge.lanes * (edge.speed_mps / SIDE_STREET_MPS) ** 2
+        yield moved(network.line_m(edge), network.origin, origin), traffic
 
 
 def _road_weights(roads: list[Road], grid: Grid) -> Floats:

@@ -35,16 +35,15 @@ class Network:
     junctions_m: dict[str, tuple[float, float]]
     origin: Origin | None
 
+    def line_m(self, edge: Edge) -> Floats:
+        """From junction to junction."""
+        return np.array([self.junctions_m[edge.ends[0]], *edge.shape_m, self.junctions_m[edge.ends[1]]])
+
     @cached_property
     def roads_m(self) -> tuple[Floats, ...]:
-        """Lines to draw: from junction to junction, and one for the two ways of a street."""
+        """Lines to draw: one for the two ways of a street."""
         streets = {(frozenset(edge.ends), round(edge.length_m / 50)): edge for edge in self.edges}
-        lines = [
-            shapely.LineString(
-                [self.junctions_m[edge.ends[0]], *edge.shape_m, self.junctions_m[edge.ends[1]]]
-            )
-            for edge in streets.values()
-        ]
+        lines = [shapely.LineString(self.line_m(edge)) for edge in streets.values()]
         joined = shapely.get_parts(shapely.line_merge(shapely.MultiLineString(lines)))
         return tuple(map(shapely.get_coordinates, shapely.simplify(joined, DRAWING_TOLERANCE_M)))
 

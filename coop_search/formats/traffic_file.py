@@ -11,13 +11,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import shapely
 
-from coop_search.core.arrays import Bools, Floats
+from coop_search.core.arrays import Bools
 from coop_search.core.earth import (
     MAX_METRES,
     MAX_REACH_M,
     METRES_PER_DEGREE,
+    moved,
     origin_amid,
-    to_degrees,
     to_metres,
 )
 from coop_search.core.errors import InputError
@@ -54,10 +54,11 @@ def read_traffic(
                 raise InputError(f"does not lie on the roads of {settings.network}; check traffic.network")
         elif network:
             traffic = replace(traffic, origin=traffic.origin or network.origin)
-            traffic = replace(traffic, roads_m=_moved(network.roads_m, network.origin, traffic.origin))
+            roads_m = tuple(moved(road_m, network.origin, traffic.origin) for road_m in network.roads_m)
+            traffic = replace(traffic, roads_m=roads_m)
         if origin and origin != traffic.origin:
-            [positions_m] = _moved((traffic.positions_m,), traffic.origin, origin)
-            roads_m = _moved(traffic.roads_m, traffic.origin, origin)
+            positions_m = moved(traffic.positions_m, traffic.origin, origin)
+            roads_m = tuple(moved(road_m, traffic.origin, origin) for road_m in traffic.roads_m)
             traffic = replace(traffic, positions_m=positions_m, roads_m=roads_m, origin=origin)
         if not np.abs(traffic.bounds_m).max() < MAX_METRES:
             raise InputError(
@@ -192,14 +193,7 @@ def _drives_on(traffic: Traffic, network: Network) -> bool:
     if traffic.origin and not network.origin:
         return False
     sample_m = traffic.positions_m[:: len(traffic.times_s) // 200 + 1]
-    [sample_m] = _moved((sample_m,), traffic.origin, network.origin)
+    sample_m = moved(sample_m, traffic.origin, network.origin)
     roads = shapely.STRtree([shapely.LineString(road_m) for road_m in network.roads_m])
     near, _ = roads.query(shapely.points(sample_m), "dwithin", ROADSIDE_M)
     return len(np.unique(near)) >= 0.8 * len(sample_m)
-
-
-def _moved(lines_m: tuple[Floats, ...], source: Origin | None, target: Origin | None) -> tuple[Floats, ...]:
-    """From one origin's metres to another's. Metres with no origin are taken as they are."""
-    if source is None or target is None or source == target:
-        return lines_m
-    return tuple(to_metres(target, to_degrees(source, line_m)) for line_m in lines_m)

@@ -50,7 +50,7 @@ class Stage:
             )
         for index, (name, radius_m) in enumerate(film.radii_m.items()):
             colour = vehicle_colour(index)
-            footprint = Circle((0, 0), radius_m, color=colour, alpha=0.15, linewidth=0)
+            footprint = Circle((0, 0), radius_m, color=colour, alpha=0.22, linewidth=0)
             axes.add_patch(footprint)
             trail, body = axes.plot([], [], [], [], color=colour, markersize=11)
             self._vehicles[name] = trail, body, footprint

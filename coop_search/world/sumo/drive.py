@@ -12,7 +12,7 @@ import numpy as np
 from coop_search.core.errors import InputError
 from coop_search.core.seeds import random_stream
 from coop_search.core.traffic import Traffic
-from coop_search.formats.osm_file import OsmMap, read_osm_pbf, read_osm_xml
+from coop_search.formats.osm_file import OsmMap, is_pbf, read_osm_pbf, read_osm_xml
 from coop_search.formats.streams import open_bytes, reading
 from coop_search.formats.sumo_network import MAX_NETWORK_BYTES, Network, read_network
 from coop_search.formats.traffic.fcd_xml import read_fcd_xml, sumo_seconds
@@ -62,7 +62,7 @@ def mean_vehicles(traffic: Traffic) -> float:
 def _kind_of(path: Path) -> str:
     with reading(path, MAX_NETWORK_BYTES), open_bytes(path) as file:
         head = file.read(1 << 16)
-    if b"OSMHeader" in head[:32]:
+    if is_pbf(head):
         return "pbf"
     return next(filter(None, FIRST_TAG.findall(head)), b"").decode()
 
