@@ -25,3 +25,8 @@ def test_it_recovers_the_kernel_that_made_the_map(briefing):
 def test_an_empty_map_is_refused(briefing):
     with pytest.raises(InputError, match="counted no targets"):
         fit_kernel(HeatMap(briefing.grid), briefing)
+
+
+def test_camps_are_not_taken_for_noise():
+    survey = open_mission("sparse", {"strategy": "lawnmower", "seed": 1}).run()
+    assert 50 < fit_kernel(survey.heat, survey.briefing).length_scale_m < 800  # a camp is 800 m across
