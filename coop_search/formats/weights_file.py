@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Mapping
+from functools import partial
 from itertools import count, takewhile
 from pathlib import Path
 
@@ -25,9 +26,7 @@ def write_weights(path: Path, weights: Weights) -> None:
 def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]]) -> Weights:
     """The networks named in `sizes`, which gives the inputs and outputs that each must have."""
 
-    def refuse(problem: str) -> SettingError:
-        return SettingError("dhp.file", f"{path}: {problem}")
-
+    refuse = partial(SettingError, "dhp.file")
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
