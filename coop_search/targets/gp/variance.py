@@ -17,6 +17,7 @@ TILE = 6  # cells
 HALO_SCREENINGS = 2.2
 LEAST_HALO = 1.7
 GAP_STRETCH = 2.0
+LONG_KERNEL_CELLS, TAIL_POWER = 5.0, 0.15  # a longer kernel's tail outlasts the screening
 MAX_HALO = 24
 
 
@@ -35,6 +36,7 @@ def _halo_cells(kernel: Kernel, noise: Floats, first_row: int, first_column: int
                 least_precision = min(least_precision, precision)
     halo = HALO_SCREENINGS * screening_cells(kernel, 1 / least_precision) + LEAST_HALO
 
+    halo *= max(kernel.length_cells / LONG_KERNEL_CELLS, 1.0) ** TAIL_POWER
     reach = int(halo)  # cells outside the area screen nothing, so the halo must stretch across them
     around = noise[
         max(first_row - reach, 0) : first_row + TILE + reach,
