@@ -10,7 +10,7 @@ run: .venv/has-package
 	@$(BIN)/coop-search run chatsworth $(ARGS)
 
 test: lint
-	$(WITH_ROS) pytest --numprocesses 2 --dist loadgroup $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(WITH_ROS) pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 setup: .venv/has-tools $(BUILT)
 

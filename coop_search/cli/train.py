@@ -9,7 +9,7 @@ import typer
 
 from coop_search.cli import options
 from coop_search.cli.console import progress_bar
-from coop_search.core.errors import InputError
+from coop_search.core.errors import CoopSearchError, InputError
 
 WEIGHTS, CURVES = "dhp_weights.npz", "learning.png"
 PROGRESS_STEPS = 1000
@@ -34,7 +34,7 @@ def train(
         if not low <= value <= high:
             raise InputError(f"{option}: is {value:g}; keep it from {low:g} to {high:g}")
     if not find_spec("torch"):
-        raise InputError("training needs torch; install the extra: pip install 'coop_search[train]'")
+        raise CoopSearchError("training needs torch; run `pip install 'coop_search[train]'`")
     _claim(out, overwrite)
 
     from coop_search.formats.results import replacing_files

@@ -35,7 +35,7 @@ def test_without_torch_training_names_the_extra_and_running_works(tmp_path):
         )
         for words in (["train"], ["run", "illumination"])
     )
-    assert (trained.returncode, "coop_search[train]" in trained.stderr) == (2, True)
+    assert (trained.returncode, "coop_search[train]" in trained.stderr) == (1, True)
     assert (ran.returncode, "strategy dhp" in ran.stdout) == (0, True)
 
 

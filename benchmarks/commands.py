@@ -1,0 +1,71 @@
+"""Commands and calls as users meet them, start-up and saving included, on a small and a large input.
+
+python -m benchmarks.commands   gives seconds on the clock, and each large time over its small one.
+"""
+
+import subprocess
+import sys
+import time
+from contextlib import chdir
+from tempfile import TemporaryDirectory
+
+import coop_search
+
+LARGE_TOWN = {"team.count": 16, "area.size_m": 20_000, "world.camps.count": 20, "world.camps.targets": 50}
+LARGE_ROOM = {"team.count": 64, "field.sources": 6, "sensor.noise": 0.05}
+TOWN, ROOM = (
+    " ".join(f"--set={key}={value}" for key, value in each.items()) for each in (LARGE_TOWN, LARGE_ROOM)
+)
+COMMANDS = (
+    ("--help",),
+    ("settings",),
+    ("init",),
+    ("run chatsworth --out small", f"run sparse {TOWN} --out large"),
+    ("run chatsworth --strategy forecast", f"run sparse {TOWN} --strategy forecast"),
+    ("run chatsworth --record", f"run sparse {TOWN} --record"),
+    ("run illumination", f"run illumination {ROOM}"),
+    ("replay small", "replay large"),
+    ("fit-kernel chatsworth", f"fit-kernel sparse {TOWN}"),
+    ("compare sparse --strategies gp --runs 2", "compare sparse --strategies gp,forecast --runs 20"),
+    ("traffic chatsworth --duration 60 --out a.csv", "traffic chatsworth --vehicles 1000 --out b.csv"),
+)
+
+
+def seconds(work, *arguments):
+    began_s = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - began_s
+
+
+def command(words):
+    subprocess.run([sys.executable, "-m", "coop_search", *words.split()], check=True, capture_output=True)
+
+
+def calls(settings, out):
+    """The seconds of each call, by name."""
+    town, runs = coop_search.load("sparse").change(settings), []
+    work = {
+        "load().change()": lambda: coop_search.load("sparse").change(settings),
+        "run()": lambda: runs.append(town.run()),
+        "figures, paths, density": lambda: (runs[0].figures, runs[0].paths, runs[0].density),
+        "save()": lambda: runs[0].save(out),
+        "compare() of two runs": lambda: town.compare(["gp"], 2),
+    }
+    return {name: seconds(call) for name, call in work.items()}
+
+
+def show(name, small_s, large_s=None):
+    large = f"{large_s:8.3f} s {large_s / small_s:6.1f} times" if large_s else ""
+    print(f"{name:<48}{small_s:8.3f} s{large}", flush=True)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder, chdir(folder):
+        for words in ("run chatsworth", "run chatsworth --strategy forecast", f"run illumination {ROOM}"):
+            command(words)  # fills numba's cache
+        for sizes in COMMANDS:
+            show(sizes[0], *(seconds(command, words) for words in sizes))
+        calls({"duration_s": 10}, "first")  # loads the libraries
+        small, large = calls({}, "saved_small"), calls(LARGE_TOWN, "saved_large")
+        for name in small:
+            show(name, small[name], large[name])
