@@ -35,7 +35,7 @@ clean:
 	@touch $@
 
 .venv/has-tools: .venv/has-package requirements/dev.txt
-	$(PIP) --requirement requirements/dev.txt
+	$(PIP) --no-compile --requirement requirements/dev.txt
 	@touch $@
 
 .venv/has-ros-wheels: .venv/has-package requirements/ros-wheels.txt

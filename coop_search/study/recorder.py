@@ -56,7 +56,8 @@ class Recorder(ABC):
     def tape(self, now_s: float, inbox: Inbox) -> list[Message]:
         """The task that `with_tape` adds."""
         if self.bag:
-            for message in sorted(inbox, key=lambda message: message.header):
+            # Standard ROS types carry no sequence number, so topics are what orders one source's messages.
+            for message in sorted(inbox, key=lambda each: (*each.header[:2], each.topic)):
                 self.bag.write(Channel.of(message).topic, message)
         return []
 
