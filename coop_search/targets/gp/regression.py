@@ -11,7 +11,7 @@ from coop_search.core.uav_scenario import GpSettings
 from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.mean import solve_mean
 from coop_search.targets.gp.sparse_prior import whitening_filters
-from coop_search.targets.gp.variance import MAX_HALO, TILE, solve_tiles
+from coop_search.targets.gp.variance import MAX_HALO, TILE, solve_tiles, stale_tiles
 
 Box = tuple[slice, ...]
 
@@ -35,9 +35,12 @@ class GridRegression:
 
     def observe(self, cells: Ints, values: Floats, variances: Floats) -> Ints:
         """Set the cells' training values and noise. Returns the cells whose posterior may have changed."""
+        noise = np.maximum(variances, self._noise_floor)
+        new_noise = cells[noise != self._noise.take(cells)]
         self._values.put(cells, values)
-        self._noise.put(cells, np.maximum(variances, self._noise_floor))
-        stale = solve_tiles(self.deviation, self._halos, self._noise, self._kernel, self._by_offset, cells)
+        self._noise.put(cells, noise)
+        stale = stale_tiles(self._halos, self.mean.shape[1], cells)
+        solve_tiles(self.deviation, self._halos, self._noise, self._kernel, self._by_offset, new_noise)
         refreshed = [cells[:0]]
         for tiles in self._clusters(stale):
             kept, solved = self._cells_around(tiles, REFRESHED_HALOS), self._cells_around(tiles, SOLVED_HALOS)

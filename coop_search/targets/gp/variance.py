@@ -53,6 +53,24 @@ def _cells_from_tile(row: int, column: int, first_row: int, first_column: int) -
 
 
 @compiled
+def _inverse_diagonal(factor: Floats, first: int) -> Floats:
+    """The diagonal of (L L')^-1 from entry `first` on, by inverting L's last block a row at a time."""
+    size = len(factor) - first
+    inverse, diagonal = np.eye(size), np.zeros(size)
+    for row in range(size):
+        line = inverse[row]
+        for earlier in range(row):
+            weight, earlier_line = factor[first + row, first + earlier], inverse[earlier]
+            for column in range(np.uint64(earlier + 1)):
+                line[column] -= weight * earlier_line[column]
+        pivot = factor[first + row, first + row]
+        for column in range(np.uint64(row + 1)):
+            line[column] /= pivot
+            diagonal[column] += line[column] ** 2
+    return diagonal
+
+
+@compiled
 def _solve_tile(
     deviation: Floats, noise: Floats, kernel: Kernel, by_offset: Floats, first_row: int, first_column: int
 ) -> float:
@@ -74,50 +92,46 @@ def _solve_tile(
     if count == halo_count:
         return 0.0
 
-    covariance = np.zeros((count, count))  # only the lower triangle is read
+    covariance = np.empty((count, count))  # only the lower triangle is read
     for first in range(count):
-        for second in range(first + 1):
-            covariance[first, second] = by_offset[
-                abs(rows[first] - rows[second]), abs(columns[first] - columns[second])
+        row, column, line = rows[first], columns[first], covariance[first]
+        for second in range(np.uint64(first + 1)):  # unsigned indices need no wrapping
+            line[second] = by_offset[
+                np.uint64(abs(row - rows[second])), np.uint64(abs(column - columns[second]))
             ]
-        covariance[first, first] += noise[rows[first], columns[first]]
-    factor = np.linalg.cholesky(covariance)
+        line[first] += noise[row, column]
 
-    solved = np.empty(count)
+    inverse_diagonal = _inverse_diagonal(np.linalg.cholesky(covariance), halo_count)
     for cell in range(halo_count, count):
-        inverse_diagonal = 0.0
-        for later in range(cell, count):
-            remainder = 1.0 if later == cell else 0.0
-            for between in range(cell, later):
-                remainder -= factor[later, between] * solved[between]
-            solved[later] = remainder / factor[later, later]
-            inverse_diagonal += solved[later] ** 2
         own_noise = noise[rows[cell], columns[cell]]
-        deviation[rows[cell], columns[cell]] = math.sqrt(
-            max(own_noise - own_noise**2 * inverse_diagonal, 0.0)
-        )
+        variance = own_noise - own_noise**2 * inverse_diagonal[cell - halo_count]
+        deviation[rows[cell], columns[cell]] = math.sqrt(max(variance, 0.0))
     return halo
+
+
+@compiled
+def stale_tiles(halos: Floats, columns: int, changed_cells: Ints) -> Bools:
+    """The tiles whose halos hold a changed cell."""
+    stale = np.zeros(halos.shape, np.bool_)
+    span = math.ceil(halos.max() / TILE)
+    for cell in changed_cells:
+        row, column = divmod(cell, columns)
+        for tile_row in range(max(row // TILE - span, 0), min(row // TILE + span + 1, halos.shape[0])):
+            for tile_column in range(
+                max(column // TILE - span, 0), min(column // TILE + span + 1, halos.shape[1])
+            ):
+                if not stale[tile_row, tile_column]:
+                    away = _cells_from_tile(row, column, tile_row * TILE, tile_column * TILE)
+                    stale[tile_row, tile_column] = away <= halos[tile_row, tile_column]
+    return stale
 
 
 @compiled
 def solve_tiles(
     deviation: Floats, halos: Floats, noise: Floats, kernel: Kernel, by_offset: Floats, changed_cells: Ints
-) -> Bools:
-    """Solve again each tile whose halo holds a changed cell, and return which those were."""
-    stale = np.zeros(halos.shape, np.bool_)
-    span = math.ceil(halos.max() / TILE)
-    for cell in changed_cells:
-        row, column = divmod(cell, noise.shape[1])
-        for tile_row in range(max(row // TILE - span, 0), min(row // TILE + span + 1, halos.shape[0])):
-            for tile_column in range(
-                max(column // TILE - span, 0), min(column // TILE + span + 1, halos.shape[1])
-            ):
-                away = _cells_from_tile(row, column, tile_row * TILE, tile_column * TILE)
-                stale[tile_row, tile_column] |= away <= halos[tile_row, tile_column]
-    for tile_row in range(halos.shape[0]):
-        for tile_column in range(halos.shape[1]):
-            if stale[tile_row, tile_column]:
-                halos[tile_row, tile_column] = _solve_tile(
-                    deviation, noise, kernel, by_offset, tile_row * TILE, tile_column * TILE
-                )
-    return stale
+) -> None:
+    """Solve again each tile that feels the new noise of these cells."""
+    for tile_row, tile_column in np.argwhere(stale_tiles(halos, noise.shape[1], changed_cells)):
+        halos[tile_row, tile_column] = _solve_tile(
+            deviation, noise, kernel, by_offset, tile_row * TILE, tile_column * TILE
+        )
