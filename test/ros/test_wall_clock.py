@@ -61,3 +61,17 @@ def test_each_kind_of_node_is_killed_in_turn_and_nothing_learned_is_lost(tmp_pat
     assert "Traceback" not in launch.log
     assert flights(launch)["t"].min() < 3
     assert (pl.read_csv(launch.out / "map.csv")["density"].to_numpy()[learned] > 0).all()
+
+
+@pytest.mark.acceptance
+def test_ground_robots_find_the_source_though_their_controller_and_a_robot_are_killed(tmp_path):
+    slow_pair = ("--set=team.count=2", "--set=team.speed_mps=0.005", "--set=duration_s=1000")
+    with Launch(tmp_path, "illumination", "--backend=rehearsal", *slow_pair, "--speed=3") as launch:
+        assert launch.probe("await_state", "robot_0", "searching")
+        launch.nodes()["controller"].kill()
+        assert launch.probe("await_state", "robot_0", "stopped: no orders")
+        assert launch.probe("await_state", "robot_0", "searching")
+        launch.nodes()["robot_1"].kill()
+        assert launch.finish() == 0, launch.log
+    assert launch.log.count("was killed by signal 9; starting it again") == 2
+    assert launch.summary()["success"]

@@ -4,11 +4,12 @@ import json
 import math
 
 import numpy as np
+import psutil
 import pytest
 
 pytest.importorskip("coop_search.msg")
 
-from rigs.field import LAMPS, ROOM, Field
+from rigs.field import LAMPS, ROOM, Field, wait_until
 
 pytestmark = [pytest.mark.acceptance, pytest.mark.xdist_group("ros")]
 
@@ -46,6 +47,19 @@ def test_two_jsbsim_aircraft_fly_a_whole_mission_inside_the_fence(tmp_path, dial
     for camp_m in CAMPS_M:
         near = np.hypot(x_m - camp_m[0], y_m - camp_m[1]) < 150
         assert density[near].max() > 5 * np.median(density) + 0.05
+
+
+def test_an_aircraft_stays_inside_the_fence_while_its_node_and_then_its_driver_are_killed(tmp_path):
+    settings = {"area": {"size_m": 1800}, "duration_s": 100, "failsafe": {"handback_s": 2}}
+    with Field(tmp_path) as field:
+        launch = field.launch(field.start_aircraft(("arduplane",), **settings), "mavlink")
+        for flown, name in enumerate(("__node:=vehicle", "__node:=driver"), 1):
+            wait_until(lambda flown=flown: field.log("launch").count("]: running") >= flown)
+            next(each for each in psutil.Process(launch.pid).children() if name in each.cmdline()).kill()
+        assert launch.wait(300) == 0, field.log("launch")
+    assert field.log("launch").count("was killed by signal 9; starting it again") == 2
+    assert field.log("launch").count("]: running") >= 3
+    assert max(np.abs(row["place_m"]).max() for (row,) in field.truth()) < 900
 
 
 def test_two_stock_robots_find_the_source(tmp_path):
