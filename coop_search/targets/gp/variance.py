@@ -8,6 +8,7 @@ the Cholesky factor.
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coop_search.core.arrays import Bools, Floats, Ints
 from coop_search.core.compiled import compiled
@@ -53,7 +54,7 @@ def _cells_from_tile(row: int, column: int, first_row: int, first_column: int) -
 
 
 @compiled
-def _inverse_diagonal(factor: Floats, first: int) -> Floats:
+def _inverse_diagonal(factor: NDArray[np.floating], first: int) -> Floats:
     """The diagonal of (L L')^-1 from entry `first` on, by inverting L's last block a row at a time."""
     size = len(factor) - first
     inverse, diagonal = np.eye(size), np.zeros(size)
