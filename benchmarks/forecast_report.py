@@ -48,7 +48,7 @@ def against_gp(runs):
 
 
 def best_other(runs, world):
-    return max(OTHERS, key=lambda name: seen(runs.figures(world, name, FEW_SEEDS)))
+    return max(OTHERS, key=lambda name: seen(runs.figures(world, name, SEEDS)))
 
 
 def elsewhere(runs):

@@ -2,19 +2,15 @@
 
 import pytest
 
-from benchmarks.forecast_report import SEEDS, best_other
+from benchmarks.forecast_report import OTHERS, SEEDS
 from benchmarks.forecast_runs import Runs
 
 pytestmark = pytest.mark.acceptance
 
 
 @pytest.fixture(scope="module")
-def runs(shared_data, tmp_path_factory):
-    return Runs(shared_data, tmp_path_factory.mktemp("forecast"))
-
-
-@pytest.fixture
-def mean(runs):
+def mean(shared_data, tmp_path_factory):
+    runs = Runs(shared_data, tmp_path_factory.mktemp("forecast"))
     return lambda world, strategy, figure: runs.figures(world, strategy, SEEDS)[figure].mean()
 
 
@@ -36,8 +32,10 @@ def test_in_open_country_it_sees_three_times_as_much_and_finds_both_camps(mean):
 
 
 @pytest.mark.parametrize("world", ["bologna", "helsinki", "1 UAV", "6 UAVs", "poor sensor"])
-def test_it_sees_more_than_the_best_other_strategy(runs, mean, world):
-    assert mean(world, "forecast", "seen_fraction") > mean(world, best_other(runs, world), "seen_fraction")
+def test_it_sees_more_than_any_other_strategy(mean, world):
+    assert mean(world, "forecast", "seen_fraction") > max(
+        mean(world, name, "seen_fraction") for name in OTHERS
+    )
 
 
 def test_it_is_no_worse_than_uniform_where_targets_are_evenly_spread(mean):
