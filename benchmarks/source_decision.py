@@ -6,7 +6,6 @@ python -m benchmarks.source_decision
 import time
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from coop_search.study.jobs import open_mission
 
@@ -35,10 +34,7 @@ if __name__ == "__main__":
         mission, medians_ms = open_mission("illumination", {"team.count": 10, "sensor.noise": noise}), {}
         for strategy in ("bayes", "dhp"):
             mission.variant(strategy, 0).run()
-            with threadpool_limits(1):
-                times_s = np.concatenate(
-                    [decision_times_s(mission.variant(strategy, seed)) for seed in SEEDS]
-                )
+            times_s = np.concatenate([decision_times_s(mission.variant(strategy, seed)) for seed in SEEDS])
             medians_ms[strategy], slow_ms = 1e3 * np.quantile(times_s, (0.5, 0.99))
             print(
                 f"noise {noise:g}, {strategy}: median {medians_ms[strategy]:.1f} ms, 99th percentile "

@@ -1,6 +1,7 @@
 """Opening users' files, gzipped or not, and naming them in errors."""
 
 import gzip
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,12 @@ def open_bytes(path: Path) -> BinaryIO:
     with path.open("rb") as file:
         zipped = file.read(2) == GZIP_MAGIC
     return cast(BinaryIO, gzip.open(path)) if zipped else path.open("rb")
+
+
+def inflated_bytes(path: Path) -> int:
+    """The size of an .npz file's arrays, without inflating them."""
+    with zipfile.ZipFile(path) as archive:
+        return sum(member.file_size for member in archive.infolist())
 
 
 @contextmanager

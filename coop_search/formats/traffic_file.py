@@ -23,11 +23,11 @@ from coop_search.core.earth import (
 from coop_search.core.errors import InputError
 from coop_search.core.place_settings import Origin, TrafficSettings
 from coop_search.core.traffic import MAX_SPEED_MPS, Traffic
-from coop_search.formats.streams import open_bytes, reading
+from coop_search.formats.streams import inflated_bytes, open_bytes, reading
 from coop_search.formats.sumo_network import Network, read_network
 from coop_search.formats.traffic.fcd_xml import read_fcd_xml
 from coop_search.formats.traffic.fixes import MAX_FIXES, Fixes, check_count
-from coop_search.formats.traffic.packed import packed_bytes, read_packed
+from coop_search.formats.traffic.packed import read_packed
 from coop_search.formats.traffic.units import settle_units
 
 MAX_FILE_BYTES = 16_000_000_000
@@ -93,7 +93,7 @@ def _read(path: Path, settings: TrafficSettings) -> Fixes | Traffic:
 
 def _unpack(path: Path) -> Traffic:
     try:
-        check_count(packed_bytes(path) // 4, MAX_FIXES, "fixes")
+        check_count(inflated_bytes(path) // 4, MAX_FIXES, "fixes")  # three bytes a fix, and a little more
         return read_packed(path)
     except (zipfile.BadZipFile, KeyError, ValueError) as error:
         raise InputError(

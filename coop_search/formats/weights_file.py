@@ -11,6 +11,7 @@ import numpy as np
 
 from coop_search.core.errors import SettingError
 from coop_search.core.source_briefing import Weights
+from coop_search.formats.streams import inflated_bytes
 
 WEIGHTS_FORMAT = 1
 MAX_BYTES = 50_000_000
@@ -28,9 +29,8 @@ def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]]) -> Weights:
 
     refuse = partial(SettingError, "dhp.file")
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise refuse(f"holds over {MAX_BYTES:,} bytes, which no weights do; check the name")
+        if inflated_bytes(path) > MAX_BYTES:
+            raise refuse(f"holds over {MAX_BYTES:,} bytes, which no weights do; check the name")
         with np.load(path, allow_pickle=False) as file:
             version = int(file["format"])
             arrays = {name: np.asarray(file[name], float) for name in file.files if "/" in name}

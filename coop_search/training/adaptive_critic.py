@@ -12,7 +12,6 @@ from coop_search.core.source_briefing import Layers
 
 # From states R(t) and actions A(t) to the next states R(t+1) and the utilities U(t), differentiably.
 Transition = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
-Network = Callable[[Tensor], Tensor]
 
 LEARNING_RATE = 3e-3
 CRITIC_LAG = 0.05  # share by which the critic of the next step follows the one being trained

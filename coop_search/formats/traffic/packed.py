@@ -1,6 +1,5 @@
 """The packed form (.npz): second differences of whole decimetres and milliseconds, a byte or so a fix."""
 
-import zipfile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,12 +20,6 @@ def write_packed(traffic: Traffic, file: BinaryIO) -> None:
         large = np.abs(changes) >= -ESCAPE
         arrays |= {name: np.where(large, ESCAPE, changes).astype(np.int8), f"large_{name}": changes[large]}
     np.savez_compressed(file, allow_pickle=False, **arrays)
-
-
-def packed_bytes(path: Path) -> int:
-    """The size of the arrays when inflated: three bytes a fix, and a little more."""
-    with zipfile.ZipFile(path) as archive:
-        return sum(member.file_size for member in archive.infolist())
 
 
 def read_packed(path: Path) -> Traffic:
