@@ -1,8 +1,15 @@
 """What commands show in the terminal."""
 
 import signal
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    """Say how the inputs were read, before anything flies."""
+    for note in notes:
+        print(note, file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from coop_search.cli import options
-from coop_search.cli.console import stop_requests
+from coop_search.cli.console import print_notes, stop_requests
 
 Speed = Annotated[
     str, typer.Option(metavar="N|max", help="Factor on real time. Default: 10 for sim, else 1.")
@@ -49,6 +49,7 @@ def launch(
     mission = open_mission(scenario, overrides, find_backend(backend).simulated)
     choices = LaunchChoices(backend, speed, rviz, tuple(nodes.replace(",", " ").split()), record)
     choices.check(mission)
+    print_notes(mission.notes)
     environment = {} if plan_into else node_environment(network, choices.has_recorder)
     folder = claim_folder(out, mission.scenario, overwrite) if choices.has_recorder else Path()
     if plan_into:

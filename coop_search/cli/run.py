@@ -3,7 +3,7 @@
 import typer
 
 from coop_search.cli import options
-from coop_search.cli.console import progress_bar, stop_requests
+from coop_search.cli.console import print_notes, progress_bar, stop_requests
 
 
 def run(
@@ -22,6 +22,7 @@ def run(
     from coop_search.study.jobs import open_mission
 
     mission = open_mission(scenario, options.overrides_of(strategy, seed, traffic, area, sets))
+    print_notes(mission.notes)
     host, recorder = mission.start(taped=record)
     with stop_requests() as stops:
         folder = claim_folder(out, mission.scenario, overwrite)

@@ -12,7 +12,7 @@ from coop_search.core.fence import Fence
 from coop_search.core.flight import Airframe, Flight
 from coop_search.core.forecast_settings import ForecastSettings, Prior
 from coop_search.core.grid import Grid
-from coop_search.core.settings import FailsafeSettings
+from coop_search.core.scenario import FailsafeSettings
 from coop_search.core.uav_scenario import (
     GpSettings,
     PlannerSettings,

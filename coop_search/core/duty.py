@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from coop_search.core.messages import Battery, Hold, Inbox
-from coop_search.core.settings import FailsafeSettings
+from coop_search.core.scenario import FailsafeSettings
 
 GRACE_S = 1.0  # how long past its due time a command or a state still counts as fresh
 

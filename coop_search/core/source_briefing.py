@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats
 from coop_search.core.duty import GRACE_S
-from coop_search.core.settings import FailsafeSettings
+from coop_search.core.scenario import FailsafeSettings
 from coop_search.core.source_scenario import SourceScenario
 
 DEFAULT_ROBOTS = 4

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from coop_search.core.settings import Point, Scenario, Settings
+from coop_search.core.scenario import Scenario
+from coop_search.core.settings import Point, Settings
 
 MAX_STEPS = 100_000
 MAX_ROBOTS = 128

@@ -22,6 +22,7 @@ class Traffic:
     positions_m: Floats
     roads_m: tuple[Floats, ...] = ()
     origin: Origin | None = None
+    notes: tuple[str, ...] = ()  # what the reader left out, for the user
 
     @cached_property
     def span_s(self) -> float:

@@ -6,8 +6,10 @@ from pydantic import Field, model_validator
 
 from coop_search.core.errors import SettingError
 from coop_search.core.forecast_settings import ForecastSettings
-from coop_search.core.place_settings import AreaSettings, TrafficSettings
-from coop_search.core.settings import Point, Scenario, Settings
+from coop_search.core.place_settings import AreaSettings
+from coop_search.core.scenario import Scenario
+from coop_search.core.settings import Point, Settings
+from coop_search.core.traffic_settings import TrafficSettings
 
 PAPER_DURATION_S = 550.0
 MAX_STEPS = 1_000_000

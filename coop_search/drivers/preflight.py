@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 from coop_search.core.briefing import Briefing
 from coop_search.core.errors import CoopSearchError, SettingError
-from coop_search.core.settings import Scenario
+from coop_search.core.scenario import Scenario
 from coop_search.core.source_briefing import SourceBriefing
 from coop_search.core.source_scenario import SourceScenario
 from coop_search.core.uav_scenario import UavScenario

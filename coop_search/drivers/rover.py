@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from coop_search.core.duty import GRACE_S, Duty
 from coop_search.core.messages import Author, Battery, Hold, Inbox, Message, Odometry
-from coop_search.core.settings import RoverSettings
+from coop_search.core.rover_settings import RoverSettings
 from coop_search.core.source_briefing import SourceBriefing
 from coop_search.core.source_messages import DriveCommand, Illuminance
 from coop_search.core.source_scenario import SourceScenario

@@ -5,7 +5,7 @@ from functools import partial
 
 from coop_search.core.errors import SettingError
 from coop_search.core.messages import Odometry
-from coop_search.core.settings import LinkSettings
+from coop_search.core.scenario import LinkSettings
 from coop_search.engine.graph import RECORDER, SIMULATOR, Channel, Graph, Node, Task
 from coop_search.world.radio import Radio
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from coop_search.core.errors import InputError
-from coop_search.core.settings import Scenario
+from coop_search.core.scenario import Scenario
 
 RESULTS_FORMAT = 1
 RECORDING = "recording"

@@ -14,7 +14,7 @@ from yaml.reader import ReaderError
 
 from coop_search.core.errors import InputError, SettingError
 from coop_search.core.plugins import split_file_plugin
-from coop_search.core.settings import Scenario
+from coop_search.core.scenario import Scenario
 from coop_search.formats.scenario_yaml import assign, load, section_in, tidy_key, tidy_values
 
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from coop_search.core.settings import Scenario
+from coop_search.core.scenario import Scenario
 from coop_search.formats.scenario_yaml import section_in
 
 LIMIT_SIGNS = {"gt": ">", "ge": "≥", "lt": "<", "le": "≤"}

@@ -21,8 +21,9 @@ from coop_search.core.earth import (
     to_metres,
 )
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Origin, TrafficSettings
+from coop_search.core.place_settings import Origin
 from coop_search.core.traffic import MAX_SPEED_MPS, Traffic
+from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats.streams import inflated_bytes, open_bytes, reading
 from coop_search.formats.sumo_network import Network, read_network
 from coop_search.formats.traffic.fcd_xml import read_fcd_xml

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from coop_search.core.errors import SettingError
-from coop_search.core.settings import Scenario
+from coop_search.core.scenario import Scenario
 from coop_search.formats.scenario_file import ScenarioDraft
 from coop_search.study.mission import Mission
 

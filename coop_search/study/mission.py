@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Generic, Protocol, Self, TypeVar, cast
 
-from coop_search.core.settings import Scenario
+from coop_search.core.scenario import Scenario
 from coop_search.engine.graph import RECORDER, SIMULATOR, Graph
 from coop_search.engine.host import Host
 from coop_search.engine.link import with_radio
@@ -28,6 +28,7 @@ class Mission(ABC, Generic[AnyScenario]):
 
     scenario: AnyScenario
     simulated: bool = field(default=True, kw_only=True)
+    notes: tuple[str, ...] = field(default=(), kw_only=True)  # how the inputs were read, for the user
 
     @classmethod
     @abstractmethod

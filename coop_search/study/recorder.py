@@ -11,7 +11,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.messages import Inbox, Message, Odometry
-from coop_search.core.settings import Scenario
+from coop_search.core.scenario import Scenario
 from coop_search.engine.graph import RECORDER, Channel, Graph, Task
 from coop_search.formats.film import Reel, Scenery, Snapshot, write_film
 from coop_search.formats.results import read_rows, replacing_files, write_summary, write_table

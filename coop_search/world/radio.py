@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from hashlib import blake2b
 
 from coop_search.core.messages import Message, Odometry
-from coop_search.core.settings import LinkSettings, Point
+from coop_search.core.scenario import LinkSettings
+from coop_search.core.settings import Point
 
 KEPT_POSITIONS = 256
 

@@ -7,8 +7,8 @@ import numpy as np
 from coop_search.core.area import Area
 from coop_search.core.arrays import Bools, Floats
 from coop_search.core.errors import SettingError
-from coop_search.core.place_settings import TrafficSettings
 from coop_search.core.traffic import Traffic
+from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.world.replay import GAP_RANGE_S, Replay, Stretches
 
 FIXES_SAMPLED = 50_000

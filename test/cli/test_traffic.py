@@ -11,7 +11,7 @@ import pytest
 
 from coop_search.core.earth import to_degrees
 from coop_search.core.errors import CoopSearchError, InputError
-from coop_search.core.place_settings import TrafficSettings
+from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats.traffic_file import read_traffic
 from coop_search.world.chatsworth import chatsworth_traffic
 from coop_search.world.sumo import programs

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from coop_search.core.errors import CoopSearchError, SettingError
-from coop_search.core.settings import DriverSettings
+from coop_search.core.scenario import DriverSettings
 from coop_search.core.source_scenario import SourceScenario
 from coop_search.core.uav_scenario import UavScenario
 from coop_search.drivers import preflight

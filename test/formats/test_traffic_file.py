@@ -10,8 +10,9 @@ import pyproj
 import pytest
 
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Origin, TrafficSettings
+from coop_search.core.place_settings import Origin
 from coop_search.core.traffic import Traffic
+from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats import traffic_file
 from coop_search.formats.traffic import delimited, fcd_xml, fixes
 from coop_search.formats.traffic.writer import write_traffic

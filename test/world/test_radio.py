@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from coop_search.core.messages import Finished, Header, Odometry
-from coop_search.core.settings import LinkSettings
+from coop_search.core.scenario import LinkSettings
 from coop_search.world.radio import Radio
 
 

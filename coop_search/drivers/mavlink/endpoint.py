@@ -3,8 +3,9 @@
 import re
 from typing import Any, NamedTuple
 
+from coop_search.core.autopilot_settings import AutopilotSettings
 from coop_search.core.errors import CoopSearchError, SettingError
-from coop_search.core.settings import AutopilotSettings, DriverSettings
+from coop_search.core.scenario import DriverSettings
 
 FIRST_PORT = 14540  # where PX4 sends to a companion computer
 DEFAULT_BAUD = 115_200

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import ColumnSettings
+from coop_search.core.traffic_settings import ColumnSettings
 
 _THINGS = (
     "vehicle|veh|car|bus|taxi|cab|truck|device|unit|target|object|agent|user|driver|asset|tracker|animal"

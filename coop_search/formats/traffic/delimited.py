@@ -10,7 +10,7 @@ from typing import BinaryIO, TextIO
 import polars as pl
 
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import ColumnSettings, TrafficSettings
+from coop_search.core.traffic_settings import ColumnSettings, TrafficSettings
 from coop_search.formats.traffic.columns import Columns
 from coop_search.formats.traffic.fixes import Fixes, check_pace
 from coop_search.formats.traffic.note import NOTE_NAME, Note

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import TrafficSettings
+from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats.traffic.columns import Columns
 from coop_search.formats.traffic.fixes import MAX_FIXES, Fixes, check_count
 from coop_search.formats.traffic.note import NOTE_NAME, Note

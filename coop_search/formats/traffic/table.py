@@ -8,7 +8,7 @@ import polars as pl
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import TrafficSettings
+from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats.traffic.columns import METRES_IN, SECONDS_IN, Columns, Heading
 from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes
 from coop_search.formats.traffic.numbers import decimal_mark, read_numbers, refuse_cells, to_numbers

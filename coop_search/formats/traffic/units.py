@@ -7,8 +7,8 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.earth import METRES_PER_DEGREE, are_degrees
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import TrafficSettings
 from coop_search.core.traffic import MAX_SPEED_MPS
+from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes
 
 SPEED_AGREEMENT = 30  # wide enough for km/h and winding roads; metres and degrees differ 100,000-fold

@@ -41,7 +41,7 @@ class UavMission(Mission[UavScenario]):
         scenario, traffic = read_place(scenario)
         if scenario.world.kind == "real":
             raise SettingError("world.kind", "is real, which cannot be simulated; use camps or chatsworth")
-        mission = cls(fit_scenario(scenario, traffic), traffic)
+        mission = cls(fit_scenario(scenario, traffic), traffic, notes=traffic.notes if traffic else ())
         starting_flights(mission.scenario, mission.briefing)
         mission.targets()
         return mission._ready_to_forecast()

@@ -1,0 +1,17 @@
+"""Settings of the driver for wheeled robots."""
+
+from pydantic import Field
+
+from coop_search.core.settings import Settings
+
+
+class RoverSettings(Settings):
+    namespace: str | None = Field(
+        None, description="Where the robot's own topics are; by default /robot_0/base, and so on"
+    )
+    odometry_topic: str = Field("odom", description="The robot's nav_msgs/Odometry")
+    illuminance_topic: str = Field("illuminance", description="Its sensor_msgs/Illuminance")
+    battery_topic: str = Field("battery_state", description="Its sensor_msgs/BatteryState, if it has one")
+    command_topic: str = Field("cmd_vel", description="Where it takes a Twist or a TwistStamped")
+    heading_deg: float = Field(0.0, description="Heading at its start, anticlockwise from east")
+    localised: bool = Field(False, description="Its odometry is in the area's frame, so it needs no start")

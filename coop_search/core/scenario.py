@@ -1,0 +1,56 @@
+"""What the scenarios of all jobs have in common."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from coop_search.core.autopilot_settings import AutopilotSettings
+from coop_search.core.rover_settings import RoverSettings
+from coop_search.core.settings import Point, Settings
+
+
+class OutageSettings(Settings):
+    start_s: float = Field(ge=0, description="When the outage begins")
+    end_s: float = Field(ge=0, description="When it ends")
+    nodes: tuple[str, ...] = Field(min_length=1, description="Nodes that hear only each other meanwhile")
+
+
+class LinkSettings(Settings):
+    loss: float = Field(0.0, ge=0, le=1, description="Chance that a message between two nodes is lost")
+    delay_s: float = Field(0.0, ge=0, le=60, description="Time that a message takes")
+    range_m: float | None = Field(None, gt=0, description="Reach of a radio; by default unlimited")
+    base_m: Point | None = Field(
+        None, description="Where the ground nodes are; by default amid the vehicles' starts"
+    )
+    outages: tuple[OutageSettings, ...] = Field((), max_length=1000, description="Partitions of the team")
+
+
+class FailsafeSettings(Settings):
+    low_battery: float = Field(0.2, ge=0, le=1, description="Charge at which a vehicle is handed back")
+    handback_s: float = Field(
+        30.0, ge=0, le=3600, description="How long a real vehicle is still held after the mission"
+    )
+
+
+class DriverSettings(Settings):
+    autopilots: tuple[AutopilotSettings, ...] = Field(
+        (), max_length=128, description="For the backend mavlink: the aircraft, in order from uav_0"
+    )
+    rovers: tuple[RoverSettings, ...] = Field(
+        (), max_length=128, description="For the backend rover: the robots, in order from robot_0"
+    )
+
+
+class Scenario(Settings):
+    """Every setting of one run."""
+
+    format: Literal[1] = Field(1, description="Version of the scenario format")
+    job: str = Field(description="uav or source")
+    name: str = Field(
+        "scenario", coerce_numbers_to_str=True, max_length=200, description="Name shown in the results"
+    )
+    strategy: str = Field(description="How the team searches")
+    seed: int = Field(0, ge=0, lt=2**63, description="Seed of every random stream")
+    link: LinkSettings = LinkSettings()
+    failsafe: FailsafeSettings = FailsafeSettings()
+    driver: DriverSettings = DriverSettings()
