@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from coop_search.core.messages import Finished, Odometry
-from coop_search.core.seeds import random_stream
+from coop_search.core.seeds import random_stream, searchers_stream
 from coop_search.core.source_briefing import SourceBriefing, Weights
 from coop_search.core.source_messages import SourceEstimates
 from coop_search.core.source_scenario import SourceScenario
@@ -42,7 +42,7 @@ class SourceMission(Mission[SourceScenario]):
 
     def strategy(self) -> SourceStrategy:
         return find_strategy(self.scenario.strategy)(
-            self.briefing, random_stream(self.scenario.seed, "strategy")
+            self.briefing, searchers_stream(self.scenario.seed, "strategy")
         )
 
     def graph(self) -> Graph:
