@@ -1,29 +1,24 @@
 """Refuses driver settings that cannot work, before any node starts."""
 
 import math
-import re
 from importlib.util import find_spec
 
 from coop_search.core.briefing import Briefing
 from coop_search.core.errors import CoopSearchError, SettingError
 from coop_search.core.scenario import Scenario
-from coop_search.core.source_briefing import SourceBriefing
 from coop_search.core.source_scenario import SourceScenario
 from coop_search.core.uav_scenario import UavScenario
-from coop_search.drivers.contract import terms_of
 from coop_search.drivers.mavlink.endpoint import Endpoint, autopilot_of
 from coop_search.drivers.mavlink.guard import FenceGuard
-from coop_search.drivers.rover import own_topic, rover_of
-
-TOPIC_NAME = re.compile(r"(/[A-Za-z_]\w*)+", re.ASCII)
-TOPIC_KEYS = ("odometry_topic", "illuminance_topic", "battery_topic", "command_topic")
+from coop_search.drivers.rover_preflight import check_rovers
+from coop_search.drivers.vehicle_count import check_vehicle_count
 
 
 def check_driver_settings(scenario: Scenario, backend_name: str) -> None:
     if backend_name == "mavlink" and isinstance(scenario, UavScenario):
         _check_aircraft(scenario)
     elif backend_name == "rover" and isinstance(scenario, SourceScenario):
-        _check_rovers(scenario)
+        check_rovers(scenario)
 
 
 def _check_aircraft(scenario: UavScenario) -> None:
@@ -36,7 +31,7 @@ def _check_aircraft(scenario: UavScenario) -> None:
     briefing = Briefing.of(scenario)
     _check_room(briefing, math.hypot(*scenario.world.wind_mps))
     count = len(briefing.team)
-    _check_length("driver.autopilots", len(scenario.driver.autopilots), count)
+    check_vehicle_count("driver.autopilots", len(scenario.driver.autopilots), count)
     taken: dict[Endpoint, list[int | None]] = {}
     for index in range(count):
         endpoint, system_id = autopilot_of(scenario.driver, index)
@@ -63,44 +58,6 @@ def _check_room(briefing: Briefing, wind_mps: float) -> None:
                 f"has no room for the circle of {2 * guard.room_m:.0f} m that {uav.name} needs to loiter "
                 "in a wind; widen it, lower team.speed_mps or raise team.max_bank_deg",
             )
-
-
-def _check_rovers(scenario: SourceScenario) -> None:
-    briefing = SourceBriefing.of(scenario)
-    robots = briefing.robots
-    _check_length("driver.rovers", len(scenario.driver.rovers), len(robots))
-    owners = {term.topic(name): "the search's own topic" for name in robots for term in terms_of("source")}
-    for index, name in enumerate(robots):
-        rover = rover_of(scenario, index)
-        if not rover.localised and index >= len(scenario.team.starts_m):
-            raise SettingError(
-                "team.starts_m",
-                f"must say where {name} stands at launch; list a start for each of the {len(robots)} robots, "
-                "or set localised in driver.rovers",
-            )
-        for key in TOPIC_KEYS:
-            topic, place = own_topic(rover, name, getattr(rover, key)), f"driver.rovers.{index}"
-            if not TOPIC_NAME.fullmatch(topic):
-                raise SettingError(
-                    place,
-                    f"{topic!r} is no topic name; use letters, digits and _, with a letter after each /",
-                )
-            if topic in owners:
-                raise SettingError(place, f"{topic} is also {owners[topic]}; change the namespace or {key}")
-            owners[topic] = f"the {key} of {name}"
-    least_m = briefing.speed_mps * briefing.step_s
-    if len(robots) > 1 and briefing.separation_m < least_m:
-        raise SettingError(
-            "team.separation_m",
-            f"would let real robots collide; use a robot's diameter plus a step's drive of {least_m:g} m",
-        )
-
-
-def _check_length(key: str, length: int, count: int) -> None:
-    if length > count:
-        raise SettingError(
-            key, f"lists {length} vehicles for a team of {count}; drop some or raise team.count"
-        )
 
 
 def _require(module: str, package: str) -> None:

@@ -6,7 +6,6 @@ import pytest
 
 from coop_search.core.errors import CoopSearchError, SettingError
 from coop_search.core.scenario import DriverSettings
-from coop_search.core.source_scenario import SourceScenario
 from coop_search.core.uav_scenario import UavScenario
 from coop_search.drivers import preflight
 from coop_search.drivers.mavlink.endpoint import Endpoint, autopilot_of
@@ -16,7 +15,6 @@ from coop_search.engine.fitting import fit_scenario
 pytest.importorskip("pymavlink")
 
 AREA = {"origin": {"latitude_deg": 47.4, "longitude_deg": 8.55}}
-TEAM = {"starts_m": [[0.1, 0.1], [0.9, 0.9]], "separation_m": 0.03}
 ROUTER = "udpout:127.0.0.1:14600"
 
 
@@ -51,22 +49,6 @@ def test_aircraft_need_an_origin_room_and_pymavlink(monkeypatch):
     monkeypatch.setattr(preflight, "find_spec", lambda _: None)
     with pytest.raises(CoopSearchError, match=r"coop_search\[mavlink\]"):
         check_aircraft()
-
-
-@pytest.mark.parametrize(
-    ("team", "rovers", "message"),
-    [
-        (TEAM | {"count": 3}, [], "where robot_2 stands"),
-        (TEAM | {"separation_m": 0}, [], "collide"),
-        (TEAM, [{"namespace": "/robot_0"}], "the search's own topic"),
-        (TEAM, [{"namespace": "/"}, {"namespace": ""}], "also the odometry_topic of robot_0"),
-        (TEAM, [{"command_topic": "cmd vel"}], "no topic name"),
-    ],
-)
-def test_bad_rover_settings_are_refused(team, rovers, message):
-    check_driver_settings(SourceScenario(team=TEAM), "rover")
-    with pytest.raises(SettingError, match=message):
-        check_driver_settings(SourceScenario(team=team, driver={"rovers": rovers}), "rover")
 
 
 def test_default_endpoints_are_on_loopback():
