@@ -34,7 +34,7 @@ def reproduce(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Reproduce tables I and II of the UAV paper, and print ours beside them."""
-    from coop_search.formats.study_files import replace_text
+    from coop_search.formats.atomic import replace_text
     from coop_search.study.compare import Design, Study, paper
 
     check_workers(jobs, scheduler)

@@ -111,7 +111,8 @@ class Results:
 
     def save(self, folder: Path) -> None:
         """Write runs.csv and report.html."""
-        from coop_search.formats.study_files import replace_text, write_runs
+        from coop_search.formats.atomic import replace_text
+        from coop_search.formats.study_files import write_runs
         from coop_search.study.compare.report import report_html
 
         write_runs(folder / "runs.csv", self.table())
