@@ -32,6 +32,9 @@ class AreaSettings(Settings):
     polygons_m: tuple[tuple[Ring, ...], ...] | None = Field(
         None, description="Instead of a size: polygons, each an outline followed by its no-fly zones"
     )
+    no_fly_m: tuple[Ring, ...] = Field(
+        (), description="No-fly zones, inside the area or not, each a list of corners; area.file adds its own"
+    )
     file: Path | None = Field(None, description="Instead of a size: a GeoJSON or QGroundControl .plan file")
     origin: Origin | None = Field(None, description="Place on Earth; by default what the files say")
     margin_m: float = Field(25.0, ge=0, le=1e4, description="Distance that UAVs keep from the area's edge")

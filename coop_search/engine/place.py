@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from coop_search.core.area import Area
 from coop_search.core.earth import to_degrees
 from coop_search.core.errors import SettingError
 from coop_search.core.place_settings import AreaSettings, Origin
@@ -69,7 +68,6 @@ def _shared_origin(
 
 
 def _with_polygons(area: AreaSettings, drawn: AreaFile, origin: Origin | None) -> AreaSettings:
-    polygons_m = Area(drawn.shape_m(origin)).polygons_m
-    return area.model_copy(
-        update={"file": None, "centre_m": None, "polygons_m": polygons_m, "origin": origin}
-    )
+    read = drawn.area(origin)
+    shapes = {"polygons_m": read.polygons_m, "no_fly_m": tuple(dict.fromkeys(area.no_fly_m + read.no_fly_m))}
+    return area.model_copy(update={"file": None, "centre_m": None, "origin": origin, **shapes})

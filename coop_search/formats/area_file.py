@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from coop_search.core.area import PRECISION_M, Area
 from coop_search.core.arrays import Floats
 from coop_search.core.earth import MAX_METRES, MAX_REACH_M, are_degrees, origin_amid, to_metres
 from coop_search.core.errors import InputError
@@ -17,7 +18,6 @@ from coop_search.formats.streams import open_bytes, reading
 
 MAX_FILE_BYTES = 50_000_000
 MAX_CORNERS = 20_000
-PRECISION_M = 0.01
 SLIVER_M2 = 1.0
 CIRCLE_SIDES = 32
 SLIP_SHARE = 0.01  # of a polygon's area
@@ -67,7 +67,7 @@ class AreaFile:
         beyond_m = np.maximum(corners_m.min(axis=0), -corners_m.max(axis=0))
         return bool(np.isfinite(corners_m).all() and beyond_m.max() < reach_m)
 
-    def shape_m(self, origin: Origin | None) -> BaseGeometry:
+    def area(self, origin: Origin | None) -> Area:
         """What is to be searched, within the fences and outside every hole and zone."""
         with reading(self.path, MAX_FILE_BYTES):
             shapes: dict[str, list[BaseGeometry]] = {"search": [], "fence": [], "zone": []}
@@ -92,7 +92,9 @@ class AreaFile:
                 raise InputError(
                     "leaves nothing to search inside its fences and outside its zones; redraw it"
                 )
-        return shapely.MultiPolygon(parts).normalize()
+        return Area(
+            shapely.MultiPolygon(parts).normalize(), shapely.set_precision(shapes["zone"], PRECISION_M)
+        )
 
     @property
     def _corners(self) -> Floats:

@@ -44,7 +44,7 @@ def shape_of(tmp_path):
     def call(document, encoding="utf-8"):
         text = document if isinstance(document, str) else json.dumps(document)
         (tmp_path / "area.json").write_text(text, encoding)
-        return AreaFile.read(tmp_path / "area.json").shape_m(ORIGIN)
+        return AreaFile.read(tmp_path / "area.json").area(ORIGIN).shape
 
     return call
 
