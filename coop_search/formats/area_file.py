@@ -93,7 +93,7 @@ class AreaFile:
                     "leaves nothing to search inside its fences and outside its zones; redraw it"
                 )
         return Area(
-            shapely.MultiPolygon(parts).normalize(), shapely.set_precision(shapes["zone"], PRECISION_M)
+            shapely.MultiPolygon(parts).normalize(), [*shapely.set_precision(shapes["zone"], PRECISION_M)]
         )
 
     @property
