@@ -2,3 +2,4 @@
 MessageHeader header
 float64 bank_rad  # positive lowers the right wing (REP 103)
 bool handing_back  # the UAV has left the search and loiters until its pilot takes over
+string reason  # why the UAV is not searching, in words for its pilot; empty while it searches

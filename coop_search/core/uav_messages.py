@@ -36,6 +36,7 @@ class BankCommand(Message):
 
     bank_rad: float
     handing_back: bool = False
+    reason: str = ""  # why the UAV is not searching
 
 
 class Footprint(NamedTuple):
