@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats, Ints, Singles
 from coop_search.core.flight import Flight
@@ -82,7 +83,14 @@ class HeatPatch(NamedTuple):
     tile: int
     stamp_s: float
     tallies: Annotated[Ints, (3, PATCH_SIDE, PATCH_SIDE)]  # looks, sum of counts, sum of squared counts
-    seen_s: Annotated[Floats, (PATCH_SIDE, PATCH_SIDE)]
+    seen_s: Annotated[Floats, (PATCH_SIDE, PATCH_SIDE)]  # when each cell was last seen
+    sensing: Annotated[Singles, (3, PATCH_SIDE, PATCH_SIDE)]  # sums of seconds, miss chances, false alarms
+
+    def is_sound_at(self, time_s: float) -> bool:
+        return bool(
+            min(self.tile, self.tallies.min(), self.sensing.min()) >= 0
+            and self.seen_s.max() <= self.stamp_s <= time_s + 1
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,11 +108,7 @@ class CopUpdate(Message):
         return (
             Message.is_sound(self)
             and len(self.tracks.ids) == len(self.tracks.states) == len(self.tracks.covariances)
-            and all(
-                patch.tile >= 0 <= patch.tallies.min()
-                and patch.seen_s.max() <= patch.stamp_s <= self.header.stamp_s + 1
-                for patch in self.patches
-            )
+            and all(patch.is_sound_at(self.header.stamp_s) for patch in self.patches)
         )
 
 
@@ -149,6 +153,68 @@ class Maps(Message):
 
     density: Floats
     reward: Singles
+    in_view_s: Singles
+
+
+class SparseArray(NamedTuple):
+    """A named array, flattened and without its zeros."""
+
+    name: str
+    size: int
+    indices: Ints
+    values: Floats
+
+    @classmethod
+    def of(cls, name: str, array: ArrayLike) -> "SparseArray":
+        flat = np.ravel(array)
+        indices = np.flatnonzero(flat != 0)
+        return cls(name, flat.size, indices, flat[indices].astype(float))
+
+    def dense(self) -> Floats:
+        flat = np.zeros(self.size)
+        flat[self.indices] = self.values
+        return flat
+
+    def is_sound(self) -> bool:
+        in_range = (self.indices >= 0) & (self.indices < self.size)
+        return len(self.indices) == len(self.values) <= self.size and bool(in_range.all())
+
+
+class MapState(NamedTuple):
+    """What the reward map has learned: the heat map's patches, and whatever its reward model saves."""
+
+    patches: tuple[HeatPatch, ...] = ()
+    model: tuple[SparseArray, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class MapStateMessage(Message):
+    """What a checkpoint and its return have in common."""
+
+    state: MapState
+
+    def is_sound(self) -> bool:
+        return (
+            Message.is_sound(self)
+            and all(patch.is_sound_at(self.header.stamp_s) for patch in self.state.patches)
+            and all(array.is_sound() for array in self.state.model)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint(MapStateMessage):
+    """The reward map's state for the planner to keep, or while `recovering` a request to have it back."""
+
+    topic = "checkpoints"
+
+    recovering: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Recovery(MapStateMessage):
+    """The latest checkpoint's state, with the stamp of the request that it answers."""
+
+    topic = "recoveries"
 
 
 class Plan(NamedTuple):

@@ -8,10 +8,12 @@ from coop_search.core.briefing import Briefing
 from coop_search.core.messages import Battery, Hold, Odometry
 from coop_search.core.uav_messages import (
     BankCommand,
+    Checkpoint,
     CopUpdate,
     Detections,
     Maps,
     Plans,
+    Recovery,
     Rewards,
     Scan,
     TargetTruth,
@@ -44,8 +46,9 @@ def search_nodes(briefing: Briefing, strategy: UavStrategy) -> tuple[Node, ...]:
     if briefing.planner.aboard:
         return vehicles
     every = briefing.steps_per_plan
-    reward = Task("update", Stage.REWARD, (Channel(CopUpdate),), (Channel(Rewards), Channel(Maps)), every)
-    plan = Task("plan", Stage.PLAN, (Channel(Rewards),), (Channel(Plans),), every)
+    to_planner, recovery = (Channel(Rewards), Channel(Checkpoint)), Channel(Recovery)
+    reward = Task("update", Stage.REWARD, (Channel(CopUpdate), recovery), (*to_planner, Channel(Maps)), every)
+    plan = Task("plan", Stage.PLAN, to_planner, (Channel(Plans), recovery), every)
     return (
         *vehicles,
         Node("reward_map", lambda: RewardMap(briefing, strategy.reward_model(briefing)), (reward,)),

@@ -2,19 +2,29 @@
 
 A cell is *seen* when its centre is in a footprint, which resets its reward. It is *counted* only when all
 of it is: the targets in the rest of a cut cell would be missed, and its mean would come out too low.
+
+Each look also adds its sensor's chance of a miss and expected false alarms to the cell, so any mix of sensors
+gives the unbiased mean count
+
+    (detections - expected false alarms) / (looks - chances of a miss)
 """
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
 
-from coop_search.core.arrays import Floats, Ints
+from coop_search.core.arrays import Floats, Ints, Singles
 from coop_search.core.compiled import compiled
 from coop_search.core.grid import Grid, cell_at, footprint_cells
 from coop_search.core.uav_messages import NEVER_S, PATCH_SIDE, Detections, HeatPatch
+from coop_search.targets.false_alarms import without_noise
 from coop_search.targets.ownership import depth_m, is_mine
 
 NO_TALLIES = np.zeros((3, PATCH_SIDE, PATCH_SIDE), np.int64)
+NO_SENSING = np.zeros((3, PATCH_SIDE, PATCH_SIDE), np.float32)
+IN_VIEW, MISSES, FALSE_ALARMS = range(3)  # layers of the sensing sums
+SENSING_UNIT = 2.0**-30  # the team's sensing sums are whole numbers of these
 
 
 @compiled
@@ -28,22 +38,32 @@ class HeatCounter:
     An observer is a vehicle since its first scan. A restart makes a new one, so no count is overwritten.
     """
 
-    def __init__(self, grid: Grid, vehicle: str) -> None:
-        self._grid = grid
+    def __init__(self, grid: Grid, vehicle: str, step_s: float = 1.0) -> None:
+        self._grid, self._step_s = grid, step_s
         self._vehicle, self._observer = vehicle, ""
         tiles = tiles_across(grid.rows) * tiles_across(grid.columns)
         self._tallies = np.zeros((tiles, *NO_TALLIES.shape), np.int64)
         self._seen_s = np.full((tiles, PATCH_SIDE, PATCH_SIDE), NEVER_S)
+        self._sensing = np.zeros((tiles, *NO_SENSING.shape))
+        self._scanned_s = NEVER_S
 
     def count(self, scan: Detections, footprints: Floats, own: int) -> list[HeatPatch]:
         """Add our own scan, whose footprint is row `own` of the team's, and return the changed patches."""
         stamp_s = scan.header.stamp_s
         self._observer = self._observer or f"{self._vehicle}@{stamp_s:.3f}"
-        tiles = _count(self._grid, self._tallies, self._seen_s, scan.positions_m, footprints, own, stamp_s)
-        return [
-            HeatPatch(self._observer, tile, stamp_s, self._tallies[tile].copy(), self._seen_s[tile].copy())
-            for tile in tiles.tolist()
-        ]
+        look = (
+            min(stamp_s - self._scanned_s, self._step_s),  # a real sensor may scan several times in a step
+            1.0 - scan.detection_probability,
+            scan.false_alarms * (self._grid.cell_m / scan.footprint.radius_m) ** 2 / math.pi,
+        )
+        self._scanned_s = stamp_s
+        sums = self._tallies, self._seen_s, self._sensing
+        tiles = _count(self._grid, *sums, scan.positions_m, footprints, own, stamp_s, look)
+        return [self._patch(tile) for tile in tiles.tolist()]
+
+    def _patch(self, tile: int) -> HeatPatch:
+        sums = self._tallies[tile].copy(), self._seen_s[tile].copy(), self._sensing[tile].astype(np.float32)
+        return HeatPatch(self._observer, tile, self._scanned_s, *sums)
 
 
 class HeatMap:
@@ -52,20 +72,27 @@ class HeatMap:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self.tallies = np.zeros((3, grid.size), np.int64)
-        self.seen_s = np.full(grid.size, NEVER_S)
+        self.seen_s = np.full(grid.size, NEVER_S)  # when each cell was last seen
+        self.sensing = np.zeros((3, grid.size), np.int64)
 
     @property
     def looks(self) -> Ints:
         return self.tallies[0]
 
+    @property
+    def in_view_s(self) -> Floats:
+        """For how long each cell has been counted."""
+        return self.sensing[IN_VIEW] * SENSING_UNIT
+
     def replace(self, changes: Iterable[tuple[HeatPatch | None, HeatPatch]]) -> list[Ints]:
         """Swap old patches for new ones. Returns the cells that each changed."""
-        return [
-            _replace(
-                self._grid, self.tallies, self.seen_s, new.tile, old.tallies if old else NO_TALLIES, *new[3:]
-            )
-            for old, new in changes
-        ]
+        changed = []
+        for old, new in changes:
+            before = (old.tallies, old.sensing) if old else (NO_TALLIES, NO_SENSING)
+            sums = self.tallies, self.seen_s, self.sensing
+            after = new.tallies, new.seen_s, new.sensing
+            changed.append(_replace(self._grid, *sums, new.tile, *before, *after))
+        return changed
 
     def moments(self, cells: Ints, initial_counts: tuple[float, ...]) -> tuple[Floats, Floats]:
         """Mean (equation 1) and variance (equation 2, squared) of the counts, with the initial ones."""
@@ -75,8 +102,20 @@ class HeatMap:
         return mean, (squares + sum(count**2 for count in initial_counts)) / looks - mean**2
 
     def density(self) -> Floats:
-        """Equation 1 without the initial counts, and 0 where nothing has been counted."""
-        return self.tallies[1] / np.maximum(self.looks, 1)
+        """Each cell's mean count, corrected for misses and false alarms; 0 where nothing has been counted."""
+        exposure, detections, false_alarms = exposures(self.tallies, self.sensing, np.arange(self._grid.size))
+        return without_noise(detections / exposure, false_alarms / exposure**2)
+
+
+@compiled
+def exposures(tallies: Ints, sensing: Ints, cells: Ints) -> tuple[Floats, Floats, Floats]:
+    """These cells' summed chances of detection (never 0), detections less false alarms, and false alarms."""
+    exposure, detections, false_alarms = np.empty(len(cells)), np.empty(len(cells)), np.empty(len(cells))
+    for index, cell in enumerate(cells):
+        exposure[index] = max(tallies[0, cell] - sensing[MISSES, cell] * SENSING_UNIT, SENSING_UNIT)
+        false_alarms[index] = sensing[FALSE_ALARMS, cell] * SENSING_UNIT
+        detections[index] = tallies[1, cell] - false_alarms[index]
+    return exposure, detections, false_alarms
 
 
 @compiled
@@ -84,10 +123,12 @@ def _count(
     grid: Grid,
     tallies: Ints,
     seen_s: Floats,
+    sensing: Floats,
     positions_m: Floats,
     footprints: Floats,
     own: int,
     stamp_s: float,
+    look: tuple[float, float, float],
 ) -> Ints:
     cells = footprint_cells(grid, footprints[own, 0], footprints[own, 1], footprints[own, 2])
     counts = np.zeros(len(cells), np.int64)
@@ -112,12 +153,23 @@ def _count(
         if depth_m(footprints[own], x_m, y_m, half_m) >= 0 and is_mine(footprints, own, x_m, y_m, half_m):
             for power in range(3):
                 tallies[tile, power, row, column] += counts[seen] ** power
+            for layer in range(3):
+                sensing[tile, layer, row, column] += look[layer]
     return touched[:touched_count]
 
 
 @compiled
 def _replace(
-    grid: Grid, totals: Ints, seen_s: Floats, tile: int, old: Ints, new: Ints, new_seen_s: Floats
+    grid: Grid,
+    totals: Ints,
+    seen_s: Floats,
+    sensing: Ints,
+    tile: int,
+    old: Ints,
+    old_sensing: Singles,
+    new: Ints,
+    new_seen_s: Floats,
+    new_sensing: Singles,
 ) -> Ints:
     tile_row, tile_column = divmod(tile, tiles_across(grid.columns))
     first_row, first_column = tile_row * PATCH_SIDE, tile_column * PATCH_SIDE
@@ -129,6 +181,9 @@ def _replace(
             if new[0, row, column] != old[0, row, column] or new_seen_s[row, column] > seen_s[cell]:
                 for power in range(3):
                     totals[power, cell] += new[power, row, column] - old[power, row, column]
+                for layer in range(3):
+                    sensing[layer, cell] += round(new_sensing[layer, row, column] / SENSING_UNIT)
+                    sensing[layer, cell] -= round(old_sensing[layer, row, column] / SENSING_UNIT)
                 seen_s[cell] = max(seen_s[cell], new_seen_s[row, column])
                 changed[count] = cell
                 count += 1

@@ -7,17 +7,30 @@ import numpy as np
 
 from coop_search.core.briefing import Briefing
 from coop_search.core.messages import Author, Inbox, Message
-from coop_search.core.uav_messages import CopUpdate, HeatPatch, Maps, Rewards, VehicleFlight
+from coop_search.core.uav_messages import (
+    CopUpdate,
+    HeatPatch,
+    Maps,
+    MapState,
+    Recovery,
+    Rewards,
+    SparseArray,
+    VehicleFlight,
+)
+from coop_search.targets.checkpoints import CheckpointSender
 from coop_search.targets.cop import Cop
 from coop_search.targets.heat_map import HeatMap
 from coop_search.targets.navigation import coast
-from coop_search.targets.strategy import News, RewardModel
+from coop_search.targets.strategy import News, Restorable, RewardModel
 
 MAP_CELLS_PER_PLAN = 2500  # larger grids are sent whole less often, so that a step costs the same
 LOST_AFTER_STEPS = 10
+CHECKPOINT_PERIOD_S = 30.0  # or that of the whole maps, if longer
 
 
 class RewardMap:
+    """The team's heat map, and the reward model that learns from it."""
+
     def __init__(self, briefing: Briefing, model: RewardModel, name: str = "reward_map") -> None:
         self.model = model
         self.cop = Cop()
@@ -26,10 +39,13 @@ class RewardMap:
         self._author = Author(name)
         self._maps_period_s = briefing.plan_period_s * math.ceil(briefing.grid.size / MAP_CELLS_PER_PLAN)
         self._maps_due_s = 0.0
+        self._checkpoints = CheckpointSender(name, max(CHECKPOINT_PERIOD_S, self._maps_period_s))
 
     def update(self, now_s: float, inbox: Inbox) -> list[Message]:
-        rewards = self.rewards(now_s, inbox.of(CopUpdate))
-        return [rewards, *self.maps(now_s)]
+        state = self._checkpoints.recovered(inbox.of(Recovery))
+        patches = self._restore(state) if state and state.patches else ()
+        rewards = self.rewards(now_s, inbox.of(CopUpdate), patches)
+        return [rewards, *self.maps(now_s), *self._checkpoints.send(now_s, self._state)]
 
     def rewards(
         self, now_s: float, updates: Iterable[CopUpdate], patches: Iterable[HeatPatch] = ()
@@ -51,7 +67,24 @@ class RewardMap:
             return []
         self._maps_due_s = now_s + self._maps_period_s
         density, reward = self.model.density(self.heat), self.model.reward().astype(np.float32)
-        return [Maps(self._author.header(now_s), density, reward)]
+        # UAVs that do not hear each other both count a cell that they share, which doubles its seconds.
+        in_view_s = np.minimum(self.heat.in_view_s, max(now_s, self._briefing.step_s)).astype(np.float32)
+        return [Maps(self._author.header(now_s), density, reward, in_view_s)]
+
+    def _state(self) -> MapState:
+        saved = self.model.save() if isinstance(self.model, Restorable) else {}
+        arrays = tuple(SparseArray.of(name, array) for name, array in saved.items())
+        return MapState(tuple(self.cop.patches.values()), arrays)
+
+    def _restore(self, state: MapState) -> list[HeatPatch]:
+        """Go back to a checkpoint. Returns its patches and those heard since, to be merged afresh."""
+        if isinstance(self.model, Restorable):
+            self.model.restore({array.name: array.dense() for array in state.model})
+        patches = [*state.patches, *self.cop.patches.values()]
+        self.cop.patches.clear()
+        self.heat = HeatMap(self._briefing.grid)
+        self._maps_due_s = 0.0
+        return patches
 
     def _searchers(self, now_s: float) -> tuple[VehicleFlight, ...]:
         """The UAVs that are on duty and were heard lately, where they should be by now."""

@@ -1,8 +1,10 @@
 """What a UAV strategy is: a model of what is worth looking at, and a planner that flies to it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
+
+from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.briefing import Briefing
@@ -30,6 +32,17 @@ class RewardModel(Protocol):
 
     def reward(self) -> Floats:
         """Each cell's present reward, for display."""
+
+
+@runtime_checkable
+class Restorable(Protocol):
+    """A reward model that learns more than the heat map holds, and wants it back after a restart."""
+
+    def save(self) -> Mapping[str, ArrayLike]:
+        """What it has learned, as numbers or arrays of them."""
+
+    def restore(self, saved: Mapping[str, Floats]) -> None:
+        """Go back to what `save` returned, each array now flat. The next news has every cell ever seen."""
 
 
 class PathPlanner(Protocol):

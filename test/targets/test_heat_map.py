@@ -65,3 +65,38 @@ def test_patches_merge_in_any_order_with_gaps_and_repeats(seed):
     random.shuffle(heard)
     assert np.array_equal(merged(heard).tallies, merged(patches).tallies)
     assert np.array_equal(merged(heard).seen_s, merged(patches).seen_s)
+
+
+def stare(name, stamps_s, probability, false_alarms, targets_m, random, step_s=1.0):
+    """The last patches of a UAV that hovers with all of the grid in view."""
+    counter, footprint = HeatCounter(GRID, name, step_s), Footprint(1050.0, 950.0, 1500.0)
+    for stamp_s in stamps_s:
+        clutter_m = random.uniform(
+            0, (2100, 1900), (random.poisson(false_alarms * 21 * 19 / (np.pi * 15**2)), 2)
+        )
+        seen_m = np.vstack([targets_m[random.random(len(targets_m)) < probability], clutter_m])
+        scan = Detections(Header(stamp_s, name, 0), footprint, probability, false_alarms, seen_m, None)
+        patches = counter.count(scan, np.array([footprint]), 0)
+    return patches
+
+
+def test_no_cell_is_biased_by_two_different_poor_sensors():
+    random, true = np.random.default_rng(0), np.arange(GRID.size) % 10 == 0
+    sensors = [("uav_0", np.arange(40.0), 0.3, 5.0), ("uav_1", np.arange(10.0), 0.8, 60.0)]
+    maps = [
+        merged(
+            [patch for each in sensors for patch in stare(*each, GRID.centres_m()[true], random)]
+        ).density()
+        for _ in range(40)
+    ]
+    mean = np.mean(maps, axis=0)
+    assert mean.sum() == pytest.approx(true.sum(), rel=0.02)  # clipping at zero would give 20% more
+    assert mean[true] == pytest.approx(1, abs=0.15)
+    assert mean[~true].max() < 0.03
+
+
+@pytest.mark.parametrize(("period_s", "seconds"), [(0.25, 0.5 + 19 * 0.25), (0.5, 10), (3.0, 10)])
+def test_a_scan_counts_for_the_time_since_the_last_and_for_a_step_at_most(period_s, seconds):
+    random = np.random.default_rng(0)
+    patches = stare("uav_0", period_s * np.arange(20), 1.0, 0.0, np.empty((0, 2)), random, step_s=0.5)
+    assert merged(patches).in_view_s == pytest.approx(seconds)

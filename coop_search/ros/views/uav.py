@@ -107,4 +107,6 @@ class UavView:
     def _heat_map(self) -> OccupancyGrid:
         density = self._recorder.density
         shades = np.sqrt(np.maximum(density, 0) / (density.max() or 1.0))
-        return shaded_grid(self._briefing.grid, np.where(shades > 0.08, shades, 0), -self._unit_m)
+        shades[shades <= 0.08] = 0
+        shades[self._briefing.inside & (self._recorder.in_view_s == 0)] = np.nan
+        return shaded_grid(self._briefing.grid, shades, -self._unit_m)

@@ -12,8 +12,8 @@ from matplotlib.patches import Circle
 from coop_search.study.compare.charts import WIDTH_IN, short
 from coop_search.study.compare.results import Arm
 from coop_search.study.compare.watch import Portrait, unpack_portrait
-from coop_search.study.palette import vehicle_colour
-from coop_search.study.uav.picture import UNSEEN_COLOUR, density_scale
+from coop_search.study.palette import UNSEEN_COLOUR, vehicle_colour
+from coop_search.study.uav.picture import density_scale
 
 COLUMNS = 5
 

@@ -116,7 +116,8 @@ def _charts(results: Results, arms: list[Arm], figures: list[Figure]) -> Iterato
         yield picture(svg_of(charts.draw_curves, results, arms), "Map error over time", caption)
         trade = svg_of(charts.draw_trade, results, arms, SEEN, MAP_ERROR)
         yield picture(trade, "Targets seen against map error", f"Lower right is better. {dots}")
-        draw, key = portraits.draw_flights, f"{ends} Circles are the last footprints. Grey was never seen."
+        draw = portraits.draw_flights
+        key = f"{ends} Circles are the last footprints. Grey ground was never searched."
     else:
         trade = svg_of(charts.draw_trade, results, arms, ROUTE, SUCCESS)
         yield picture(trade, "Success against route", "Upper left is better. Means with 95% intervals.")

@@ -11,6 +11,7 @@ from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
 from coop_search.formats.film import Film
 from coop_search.formats.results import read_rows, read_summary
+from coop_search.study.palette import UNSEEN_COLOUR
 
 
 class Style(NamedTuple):
@@ -25,10 +26,11 @@ class Style(NamedTuple):
 STYLES: dict[str, Style] = defaultdict(
     lambda: Style("#555555", 2),
     {
+        "never searched": Style(UNSEEN_COLOUR, 1.0),
         "reward map": Style("#37474f", 0.5, shown=False),
         "heat map": Style("#ff8f00", 0.9),
         "illumination": Style("#ffb300", 0.9),
-        "roads": Style("#c5cbd0", 1),
+        "roads": Style("#b0b8bf", 1),
         "area": Style("#455a64", 1.5),
         "targets": Style("#546e7a", 2),
         "detected": Style("#d62728", 2.6),

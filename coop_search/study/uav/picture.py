@@ -14,12 +14,11 @@ from matplotlib.patches import Circle
 
 from coop_search.core.arrays import Floats
 from coop_search.core.briefing import Briefing
-from coop_search.study.palette import vehicle_colour
+from coop_search.study.palette import UNSEEN_COLOUR, vehicle_colour
 
 if TYPE_CHECKING:
     from coop_search.study.uav.recorder import UavRecorder
 
-UNSEEN_COLOUR = "#d9d9d9"
 NAMED_UAVS = 6
 
 
@@ -33,7 +32,7 @@ def draw_run(recorder: "UavRecorder", path: Path) -> None:
     briefing, true = recorder.briefing, recorder.target_score.true_density()
     scale = density_scale(true if true.any() else recorder.density)
     image = _draw_map(panels[1], briefing, recorder.learned_map(), scale)
-    panels[1].set_title("Learned map (grey: not seen)")
+    panels[1].set_title("Learned map (grey: never searched)")
     if recorder.truth:
         _draw_map(panels[2], briefing, true, scale)
         panels[2].set_title("True map")

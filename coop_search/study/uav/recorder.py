@@ -1,8 +1,10 @@
 """The recorder of a UAV search."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coop_search.core.arrays import Floats
 from coop_search.core.briefing import Briefing
@@ -28,6 +30,7 @@ class UavRecorder(Recorder):
         self.heat = HeatMap(briefing.grid)
         self.density = np.zeros(briefing.grid.size)
         self.reward = np.zeros(briefing.grid.size, np.float32)
+        self.in_view_s = np.zeros(briefing.grid.size)  # of the looks behind `density`
         self.truth: TargetTruth | None = None
         self.tracks: dict[str, Tracks] = {}
         self.plans: tuple[Plan, ...] = ()
@@ -45,13 +48,19 @@ class UavRecorder(Recorder):
             self.heat.replace(self._cop.merge(update))
             self.tracks[update.header.source] = update.tracks
         for maps in inbox.of(Maps):
-            self.density, self.reward = maps.density, maps.reward
+            self._note_maps(maps)
         for plans in inbox.of(Plans):
             self.plans = plans.plans
         for self.truth in inbox.of(TargetTruth):
             self.target_score.note(self.truth, self._track_states())
         self.end_step(now_s, now_s > self.briefing.duration_s - self.briefing.step_s / 2)
         return []
+
+    def _note_maps(self, maps: Maps) -> None:
+        """A map that rests on fewer looks than the last is from a node that is still recovering."""
+        self.reward, in_view_s = maps.reward, maps.in_view_s.astype(float).round(3)
+        if in_view_s.sum() >= self.in_view_s.sum():
+            self.density, self.in_view_s = maps.density, in_view_s
 
     def resume(self, folder: Path) -> None:
         super().resume(folder)
@@ -75,8 +84,8 @@ class UavRecorder(Recorder):
         return float(np.sqrt(np.mean(errors**2)))
 
     def learned_map(self) -> Floats:
-        """The density, with NaN where nothing is known."""
-        return np.where((self.heat.looks == 0) & (self.density == 0), np.nan, self.density)
+        """The density, with NaN on ground never searched, whatever the strategy predicts there."""
+        return np.where(self.in_view_s > 0, self.density, np.nan)
 
     def headline(self) -> str:
         """Two lines: the run, and its score so far."""
@@ -96,7 +105,8 @@ class UavRecorder(Recorder):
         super().write_tables(folder)
         inside = self.briefing.inside
         x_m, y_m = self.briefing.grid.centres_m()[inside].T
-        write_table(folder / "map.csv", {"x": x_m, "y": y_m, "density": self.density[inside]}, decimals=9)
+        columns = {"x": x_m, "y": y_m, "density": self.density[inside], "seen_s": self.in_view_s[inside]}
+        write_table(folder / "map.csv", columns, decimals=9)
         cells = np.flatnonzero(inside)
         write_results_geojson(
             folder / "results.geojson",
@@ -118,7 +128,13 @@ class UavRecorder(Recorder):
         points_m = (
             {"targets": truth.positions_m, "detected": truth.positions_m[truth.detected]} if truth else {}
         )
-        maps = {"reward map": self.reward.reshape(shape), "heat map": self.density.reshape(shape)}
+        searched = self.in_view_s > 0
+        layers: dict[str, NDArray[Any]] = {
+            "never searched": self.briefing.inside & ~searched,
+            "reward map": self.reward,
+            "heat map": self.density * searched,
+        }
+        maps = {name: cells.reshape(shape) for name, cells in layers.items()}
         return Snapshot(points_m | {"tracks": self._track_states()[:, :2]}, maps)
 
     def _track_states(self) -> Floats:

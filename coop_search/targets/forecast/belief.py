@@ -1,8 +1,11 @@
 """The team's belief about each cell's mean count: now, and over the whole mission."""
 
 import math
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from scipy.ndimage import uniform_filter
 
 from coop_search.core.arrays import Floats
@@ -65,10 +68,7 @@ class Belief:
             slice(span.start - outer.start, span.stop - outer.start)
             for span, outer in zip((rows, columns), padded, strict=True)
         )
-        sums, streams = (
-            np.ascontiguousarray(evidence.sums[padded]),
-            np.ascontiguousarray(evidence.streams[padded]),
-        )
+        sums, streams = evidence.clean_sums(*padded), np.ascontiguousarray(evidence.streams[padded])
         scale = 1 / evidence.inflation
         roads = road_rates(sums, streams, scale, pooling.straight_s / grid.cell_m, halo)
         nearby = nearby_rates(sums, scale, self._radius_cells, evidence.overall_rate, pooling)
@@ -97,6 +97,22 @@ class Belief:
         if not settled_s:
             return self.rates.flatten()
         return ((self._past + (self._now_s - settled_s) * self.rates) / self._now_s).ravel()
+
+    def save(self) -> dict[str, ArrayLike]:
+        numbers = self._now_s, self._past_s, self._fading_s, self._prior_kept, self.evidence.inflation
+        return {**self._arrays(), "numbers": numbers}
+
+    def restore(self, saved: Mapping[str, Floats]) -> None:
+        for name, array in self._arrays().items():
+            array[:] = saved[name].reshape(array.shape)
+        numbers = saved["numbers"].tolist()
+        self._now_s, self._past_s, self._fading_s, self._prior_kept, self.evidence.inflation = numbers
+        self.refresh(*(slice(0, count) for count in self.rates.shape))
+
+    def _arrays(self) -> dict[str, NDArray[Any]]:
+        """Those that cannot be worked out again from the others."""
+        own = {"past": self._past, "looked_s": self._looked_s}
+        return self.evidence.arrays() | self.persistence.arrays() | own
 
     def _fade(self, kept: float) -> None:
         self.evidence.fade(kept)

@@ -5,7 +5,7 @@ Old evidence fades. New evidence is inflated instead, so that fading costs nothi
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,8 @@ from coop_search.core.briefing import Briefing
 from coop_search.core.compiled import compiled
 from coop_search.core.grid import Grid, cell_at
 from coop_search.core.uav_messages import CopUpdate
-from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.false_alarms import without_noise
+from coop_search.targets.heat_map import HeatMap, exposures
 
 EXPOSURE, COUNT, STANDING, TRACKED = range(4)  # layers of the sums: seconds, then target-seconds
 WEIGHT, EAST, NORTH, EAST_SPEED, NORTH_SPEED = range(5)  # sums of a stream; places are from the cell's centre
@@ -27,34 +28,21 @@ MAX_INFLATION = 1e9
 Streams = NDArray[np.float32]
 
 
-class Sensing(NamedTuple):
-    step_s: float
-    detection_probability: float
-    false_alarms: float  # in one look at one cell
-
-
 class Evidence:
+    """The sums by cell of the looks and the tracks, corrected for misses and false alarms."""
+
     def __init__(self, briefing: Briefing) -> None:
         self._grid = grid = briefing.grid
-        sensors = [uav.sensor for uav in briefing.team.values()]
-        self._sensing = Sensing(
-            briefing.step_s,
-            float(np.mean([sensor.detection_probability for sensor in sensors])),
-            float(
-                np.mean(
-                    [each.false_alarms * (grid.cell_m / each.radius_m) ** 2 / math.pi for each in sensors]
-                )
-            ),
-        )
+        self._step_s = briefing.step_s
         self.sums = np.zeros((*grid.shape, 4))
         self.streams: Streams = np.zeros((*grid.shape, HEADINGS, 5), np.float32)
         self.inflation = 1.0
-        self._tallies = np.zeros((2, grid.size), np.int64)
-        self._overall = np.zeros(
-            2
-        )  # cells seen, each weighted by the prior's pattern, and the targets in them
+        self._counted = np.zeros((2, grid.size))  # seconds and target-seconds so far, which never fade
+        self._noise_s = np.zeros(grid.size)  # the variance that false alarms add to a rate, times its seconds
+        self._overall = np.zeros(2)  # cells seen, each weighted by the prior's pattern, and their targets
         self._pattern = np.where(briefing.inside, briefing.prior.pattern if briefing.prior else 1.0, 0.0)
-        self._footprint_cells = math.pi * (sensors[0].radius_m / grid.cell_m) ** 2
+        radius_m = next(iter(briefing.team.values())).sensor.radius_m
+        self._footprint_cells = math.pi * (radius_m / grid.cell_m) ** 2
 
     @property
     def overall_rate(self) -> float:
@@ -70,14 +58,34 @@ class Evidence:
 
     def count(self, heat: HeatMap, cells: Ints) -> tuple[Ints, Floats]:
         """Take in these cells. Returns those with new looks, and their new seconds and target-seconds."""
-        cells, news = _new_counts(
-            heat.tallies, self._tallies, cells, self._pattern, self._sensing, self._overall
-        )
+        known = self._counted, self._noise_s, self._overall
+        cells, news = _new_counts(heat.tallies, heat.sensing, cells, self._pattern, self._step_s, *known)
         self.sums.reshape(-1, 4)[cells, :2] += self.inflation * news
         return cells, news
 
     def note_tracks(self, states: Floats) -> None:
-        _note_tracks(self._grid, self.sums, self.streams, states, self.inflation * self._sensing.step_s)
+        _note_tracks(self._grid, self.sums, self.streams, states, self.inflation * self._step_s)
+
+    def clean_sums(self, rows: slice, columns: slice) -> Floats:
+        """A copy of these cells' sums in which no count is negative, with the same overall rate."""
+        sums = self.sums[rows, columns].copy()
+        noise_s = self._noise_s.reshape(self._grid.shape)[rows, columns]
+        if noise_s.any():
+            exposure_s = sums[..., EXPOSURE] / self.inflation
+            scale = self.inflation * (exposure_s + GLANCE_S)
+            variances = noise_s * exposure_s / (exposure_s + GLANCE_S) ** 2
+            sums[..., COUNT] = scale * without_noise(sums[..., COUNT] / scale, variances)
+        return sums
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """All that it has learned but the inflation, not copied."""
+        return {
+            "sums": self.sums,
+            "streams": self.streams,
+            "counted": self._counted,
+            "noise_s": self._noise_s,
+            "overall": self._overall,
+        }
 
 
 def track_states(updates: Iterable[CopUpdate]) -> Floats:
@@ -85,22 +93,26 @@ def track_states(updates: Iterable[CopUpdate]) -> Floats:
 
 
 @compiled
-def _seconds(looks: int, detections: int, sensing: Sensing) -> tuple[float, float]:
-    targets = (detections - looks * sensing.false_alarms) / sensing.detection_probability
-    return looks * sensing.step_s, targets * sensing.step_s
-
-
-@compiled
 def _new_counts(
-    tallies: Ints, known: Ints, cells: Ints, pattern: Floats, sensing: Sensing, overall: Floats
+    tallies: Ints,
+    sensing: Ints,
+    cells: Ints,
+    pattern: Floats,
+    step_s: float,
+    counted: Floats,
+    noise_s: Floats,
+    overall: Floats,
 ) -> tuple[Ints, Floats]:
+    exposure, detections, false_alarms = exposures(tallies, sensing, cells)
     looked, news, count = np.empty_like(cells), np.empty((len(cells), 2)), 0
-    for cell in cells:
-        if pattern[cell] > 0 and tallies[0, cell] > known[0, cell]:
-            before = _seconds(known[0, cell], known[1, cell], sensing)
-            after = _seconds(tallies[0, cell], tallies[1, cell], sensing)
+    for index, cell in enumerate(cells):
+        seconds = tallies[0, cell] * step_s
+        if pattern[cell] > 0 and seconds > counted[EXPOSURE, cell]:
+            before = counted[EXPOSURE, cell], counted[COUNT, cell]
+            after = seconds, detections[index] * (tallies[0, cell] / exposure[index]) * step_s
+            noise_s[cell] = seconds * false_alarms[index] / exposure[index] ** 2
             for kind in range(2):
-                known[kind, cell] = tallies[kind, cell]
+                counted[kind, cell] = after[kind]
                 news[count, kind] = after[kind] - before[kind]
                 change = after[kind] / (after[0] + GLANCE_S) - before[kind] / (before[0] + GLANCE_S)
                 overall[kind] += change * (pattern[cell] if kind == EXPOSURE else 1.0)

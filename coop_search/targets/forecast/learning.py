@@ -33,6 +33,10 @@ class Persistence:
     def share(self) -> float:
         return min(max(self._moments[0] / self._moments[1], 0.0), 1.0)
 
+    def arrays(self) -> dict[str, Floats]:
+        """All that it has learned, not copied."""
+        return {"guesses": self._guesses, "moments": self._moments}
+
     def check(
         self, now_s: float, cells: Ints, news: Floats, pooled: Floats, excess: Floats, age_s: Floats
     ) -> None:

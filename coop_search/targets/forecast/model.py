@@ -1,9 +1,10 @@
 """The reward model: the targets that each place should hold, and what a look at it would teach."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats
 from coop_search.core.briefing import Briefing
@@ -71,6 +72,13 @@ class ForecastRewards:
     def reward(self) -> Floats:
         """Targets in view, and the worth of exploring spread over the time of a pass."""
         return (self.belief.rates + self._worth / self._pass_s).ravel()
+
+    def save(self) -> Mapping[str, ArrayLike]:
+        return self.belief.save()
+
+    def restore(self, saved: Mapping[str, Floats]) -> None:
+        self.belief.restore(saved)
+        self._survey_due = True
 
     def worth_s(self) -> float:
         """The time in view that it is worth to know one target's whereabouts."""

@@ -9,7 +9,7 @@ from coop_search.core.messages import Header
 from coop_search.core.uav_messages import CopUpdate, Tracks, VehicleFlight
 from coop_search.study.jobs import open_mission
 from coop_search.targets.forecast.model import ForecastRewards
-from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.heat_map import FALSE_ALARMS, MISSES, SENSING_UNIT, HeatMap
 from coop_search.targets.strategy import News
 
 TEAM = [VehicleFlight("uav_0", Flight(0.0, 0.0, 0.0))]
@@ -24,10 +24,14 @@ class Hover:
         self.cells = footprint_cells(self.grid, 0.0, 0.0, 650.0)
 
     def watch(self, states_at, seconds, tracked=True):
+        sensor = self.briefing.team["uav_0"].sensor
+        false_alarms = sensor.false_alarms * self.grid.cell_m**2 / (np.pi * 650**2)
         for _ in range(seconds):
             states = states_at(self.now_s)
             states = states[np.isin(cells_at(self.grid, states[:, :2].copy()), self.cells)]
             self.heat.tallies[0, self.cells] += 1
+            self.heat.sensing[MISSES, self.cells] += round((1 - sensor.detection_probability) / SENSING_UNIT)
+            self.heat.sensing[FALSE_ALARMS, self.cells] += round(false_alarms / SENSING_UNIT)
             np.add.at(self.heat.tallies[1], cells_at(self.grid, states[:, :2].copy()), 1)
             tracks = Tracks(
                 np.arange(len(states)), states if tracked else NOBODY, np.zeros((len(states), 4, 4))
