@@ -11,10 +11,9 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
-from coop_search.formats.results import claim_folder
 from coop_search.study.jobs import open_mission
 from coop_search.study.mission import Mission
-from coop_search.study.recorder import Recorder
+from coop_search.study.run_output import claim_for_run, save_run
 from coop_search.study.uav.recorder import UavRecorder
 
 if TYPE_CHECKING:
@@ -27,13 +26,14 @@ class Experiment:
 
     scenario: str | Path
     changes: Mapping[str, Any] = field(default_factory=dict)
+    allow_code: bool = False
 
     def __post_init__(self) -> None:
         _ = self._mission
 
     @cached_property
     def _mission(self) -> Mission[Any]:
-        return open_mission(self.scenario, self.changes)
+        return open_mission(self.scenario, self.changes, allow_code=self.allow_code)
 
     @property
     def settings(self) -> Any:
@@ -47,11 +47,11 @@ class Experiment:
             key: value.tolist() if isinstance(value, np.ndarray | np.generic) else value
             for key, value in changes.items()
         }
-        return Experiment(self.scenario, plain)
+        return Experiment(self.scenario, plain, self.allow_code)
 
     def run(self, strategy: str | None = None, seed: int | None = None) -> "Run":
         chosen = {key: value for key, value in (("strategy", strategy), ("seed", seed)) if value is not None}
-        return Run((self.change(chosen) if chosen else self)._mission.run())
+        return Run((self.change(chosen) if chosen else self)._mission)
 
     def compare(
         self,
@@ -79,16 +79,19 @@ class Experiment:
         )
 
 
-def load(scenario: str | Path) -> Experiment:
-    """`chatsworth`, `sparse`, `illumination` or a YAML file. Bad input raises InputError."""
-    return Experiment(scenario)
+def load(scenario: str | Path, *, allow_code: bool = False) -> Experiment:
+    """`chatsworth`, `sparse`, `illumination` or a YAML file. Bad input raises InputError.
+
+    A file whose strategy is a FILE.py is refused unless you `allow_code`.
+    """
+    return Experiment(scenario, allow_code=allow_code)
 
 
 class Run:
     """A finished mission. A notebook shows it as its picture."""
 
-    def __init__(self, recorder: Recorder) -> None:
-        self._recorder = recorder
+    def __init__(self, mission: Mission[Any]) -> None:
+        self._mission, self._recorder = mission, mission.run()
 
     @property
     def figures(self) -> dict[str, float]:
@@ -120,7 +123,8 @@ class Run:
 
     def save(self, out: str | Path, overwrite: bool = False) -> None:
         """Write the files of `coop-search run`."""
-        self._recorder.save(claim_folder(Path(out), self._recorder.scenario, overwrite))
+        with claim_for_run(self._mission, Path(out), overwrite) as output:
+            save_run(self._recorder, output)
 
     def _repr_png_(self) -> bytes:
         with TemporaryDirectory() as folder:

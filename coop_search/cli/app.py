@@ -15,6 +15,7 @@ from coop_search.cli.settings import init, settings
 from coop_search.cli.traffic import traffic
 from coop_search.cli.train import train
 from coop_search.core.errors import CoopSearchError, InputError
+from coop_search.core.text_output import print_any_text
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -41,6 +42,7 @@ def _describe() -> None:
 
 
 def main() -> None:
+    print_any_text()
     try:
         app(prog_name="coop-search")
     except (CoopSearchError, OSError) as error:

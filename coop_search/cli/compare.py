@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from coop_search.cli import options
-from coop_search.cli.console import progress_bar
+from coop_search.cli.console import print_notes, progress_bar
 from coop_search.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,8 +53,9 @@ def compare(
     check_workers(jobs, scheduler)
     overrides = options.overrides_of(None, seed, traffic, area, sets)
     design = Design(scenario, strategies.split(","), runs, overrides, parse_sweeps(sweeps or []))
-    study = Study(design, out, overwrite)
-    results = carry_out(study, jobs, scheduler)
+    print_notes(design.notes)
+    with Study(design, out, overwrite) as study:
+        results = carry_out(study, jobs, scheduler)
     if figures := figures_of(results, headline=True):
         print_sheet(f"{results.manifest.name}: means, with 95% intervals", means_sheet(results, figures))
         for figure in TRADES[results.manifest.job]:
@@ -79,8 +80,9 @@ def carry_out(study: "Study", jobs: int | None, scheduler: str | None) -> "Resul
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), progress_bar(study.design.scenario.name, len(study.waiting)) as show:
         study.fly(jobs, scheduler, show)
-    results = study.results()
-    results.save(study.folder)
+    results = study.save()
+    if study.output.is_waiting:
+        print(f"The earlier results stay in {study.output.final.folder} for now.", file=sys.stderr)
     return results
 
 

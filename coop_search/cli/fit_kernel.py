@@ -1,7 +1,7 @@
 """coop-search fit-kernel"""
 
 from coop_search.cli import options
-from coop_search.cli.console import progress_bar
+from coop_search.cli.console import print_notes, progress_bar
 from coop_search.core.errors import InputError
 
 
@@ -17,7 +17,9 @@ def fit_kernel(
     from coop_search.study.uav.recorder import UavRecorder
     from coop_search.targets.gp import fit
 
-    mission = open_mission(scenario, options.overrides_of(None, seed, traffic, area, sets))
+    overrides = options.overrides_of(None, seed, traffic, area, sets)
+    mission = open_mission(scenario, overrides | {"strategy": None})
+    print_notes(mission.notes)
     if mission.scenario.job != "uav":
         raise InputError(f"{scenario}: only the UAV search has a kernel; use a UAV scenario")
     survey = mission.variant("lawnmower", mission.scenario.seed)

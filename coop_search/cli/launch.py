@@ -1,6 +1,8 @@
 """coop-search launch"""
 
 import json
+import sys
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +12,7 @@ import typer
 
 from coop_search.cli import options
 from coop_search.cli.console import print_notes, stop_requests
+from coop_search.cli.run import AllowCode
 
 Speed = Annotated[
     str, typer.Option(metavar="N|max", help="Factor on real time. Default: 10 for sim, else 1.")
@@ -30,6 +33,7 @@ def launch(
     out: options.Out = None,
     overwrite: options.Overwrite = False,
     record: options.Record = False,
+    allow_code: AllowCode = False,
     speed: Speed = "",
     backend: Backend = "sim",
     rviz: Rviz = None,
@@ -38,25 +42,31 @@ def launch(
     plan_into: Annotated[Path | None, typer.Option(hidden=True)] = None,  # for the launch files
 ) -> None:
     """Run one mission as a ROS 2 graph, one process a node."""
-    from coop_search.formats.results import claim_folder, read_summary
-    from coop_search.ros.launch_plan import find_backend
+    from coop_search.formats.output import Output
+    from coop_search.ros.launch_plan import PLANNED, find_backend
     from coop_search.ros.network import node_environment
     from coop_search.ros.processes import LaunchChoices, plan_processes
     from coop_search.ros.supervisor import supervise
     from coop_search.study.jobs import open_mission
+    from coop_search.study.run_output import claim_for_run, is_complete
 
     overrides = options.overrides_of(strategy, seed, traffic, area, sets)
-    mission = open_mission(scenario, overrides, find_backend(backend).simulated)
+    mission = open_mission(scenario, overrides, find_backend(backend).simulated, allow_code=allow_code)
     choices = LaunchChoices(backend, speed, rviz, tuple(nodes.replace(",", " ").split()), record)
     choices.check(mission)
     print_notes(mission.notes)
     environment = {} if plan_into else node_environment(network, choices.has_recorder)
-    folder = claim_folder(out, mission.scenario, overwrite) if choices.has_recorder else Path()
-    if plan_into:
-        processes = list(map(asdict, plan_processes(mission, choices, folder, plan_into)))
-        (plan_into / "plan.json").write_text(json.dumps(processes))
-        return
-    with stop_requests() as stops, TemporaryDirectory(prefix="coop_search_") as scratch:
-        supervise(plan_processes(mission, choices, folder, Path(scratch)), environment, lambda: bool(stops))
-    if choices.has_recorder and not ((folder / "summary.json").exists() and read_summary(folder)["complete"]):
-        raise typer.Exit(1)
+    with stop_requests() as stops, ExitStack() as held:
+        folder = Path()
+        if choices.has_recorder:
+            folder = held.enter_context(claim_for_run(mission, out, overwrite, record)).final.folder
+        scratch = plan_into or Path(held.enter_context(TemporaryDirectory(prefix="coop_search_")))
+        processes = plan_processes(mission, choices, folder, scratch)
+        if plan_into:
+            (plan_into / "plan.json").write_text(json.dumps(list(map(asdict, processes))))
+            print(PLANNED, flush=True)
+            sys.stdin.read()  # the folder stays locked until the launch ends
+            return
+        supervise(processes, environment, lambda: bool(stops))
+        if choices.has_recorder and not is_complete(Output.read(folder)):
+            raise typer.Exit(1)

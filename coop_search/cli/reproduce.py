@@ -1,7 +1,8 @@
 """coop-search reproduce"""
 
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -16,6 +17,12 @@ from coop_search.cli.compare import (
     print_sheet,
     warn_of_gaps,
 )
+from coop_search.cli.console import print_notes
+
+if TYPE_CHECKING:
+    from coop_search.study.compare import Study
+
+TABLES = "tables.md"
 
 Also = Annotated[str | None, typer.Option(metavar="A,B", help="More rows, such as lawnmower,oracle.")]
 Traffic = Annotated[Path | None, typer.Option(metavar="FILE", help="Also fly table I over this traffic.")]
@@ -34,7 +41,7 @@ def reproduce(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Reproduce tables I and II of the UAV paper, and print ours beside them."""
-    from coop_search.formats.atomic import replace_text
+    from coop_search.formats.output import claim
     from coop_search.study.compare import Design, Study, paper
 
     check_workers(jobs, scheduler)
@@ -45,21 +52,34 @@ def reproduce(
         Design(scenario, strategies, runs, options.overrides_of(None, seed, file, None, sets))
         for scenario, file in parts
     ]
-    studies = [
-        Study(design, out / ("traffic" if file else scenario), overwrite)
-        for design, (scenario, file) in zip(designs, parts, strict=True)
-    ]
-    text = []
-    for study, (scenario, file) in zip(studies, parts, strict=True):
-        results = carry_out(study, jobs, scheduler)
-        title = paper.TITLES[scenario] + (", on the given traffic" if file else "")
-        print(f"{title}\n")
-        text.append(f"## {title}\n")
-        for caption, sheet in paper.beside_paper(results, scenario).items():
-            print_sheet(caption, sheet)
-            text += [f"{caption}\n", paper.markdown(sheet)]
-        print(f"Report: {study.folder / 'report.html'}\n", flush=True)
-        if warn_of_gaps(results):
-            raise typer.Exit(1)
-    replace_text(out / "tables.md", "\n".join(text))
-    print(f"Tables: {out / 'tables.md'}")
+    print_notes(note for design in designs for note in design.notes)
+    with ExitStack() as held:
+        output = held.enter_context(claim(out, [TABLES], kind="tables", extend=True))
+        studies = [
+            held.enter_context(Study(design, out / ("traffic" if file else scenario), overwrite))
+            for design, (scenario, file) in zip(designs, parts, strict=True)
+        ]
+        tables = [_table(study, *part, jobs, scheduler) for study, part in zip(studies, parts, strict=True)]
+        with output.writing() as drafts:
+            (drafts / TABLES).write_text("\n".join(tables), encoding="utf-8", newline="")
+        output.finish()
+    print(f"Tables: {out / TABLES}")
+
+
+def _table(
+    study: "Study", scenario: str, traffic: Path | None, jobs: int | None, scheduler: str | None
+) -> str:
+    """Fly one of the paper's tables and print it. Returns it as Markdown."""
+    from coop_search.study.compare import paper
+
+    results = carry_out(study, jobs, scheduler)
+    title = paper.TITLES[scenario] + (", on the given traffic" if traffic else "")
+    print(f"{title}\n")
+    text = [f"## {title}\n"]
+    for caption, sheet in paper.beside_paper(results, scenario).items():
+        print_sheet(caption, sheet)
+        text += [f"{caption}\n", paper.markdown(sheet)]
+    print(f"Report: {study.folder / 'report.html'}\n", flush=True)
+    if warn_of_gaps(results):
+        raise typer.Exit(1)
+    return "\n".join(text)

@@ -35,9 +35,18 @@ def train(
             raise InputError(f"{option}: is {value:g}; keep it from {low:g} to {high:g}")
     if not find_spec("torch"):
         raise CoopSearchError("training needs torch; run `pip install 'coop_search[train]'`")
-    _claim(out, overwrite)
 
-    from coop_search.formats.results import replacing_files
+    from coop_search.formats.output import claim
+
+    with claim(out, (WEIGHTS, CURVES), kind="training", overwrite=overwrite) as output:
+        with output.writing() as drafts:
+            _train_into(drafts, seed, discount, effort)
+        output.finish()
+    print(f"Weights: {out / WEIGHTS}\nLearning curves: {out / CURVES}")
+    print(f"Try them: coop-search run illumination --set {shlex.quote(f'dhp.file={out / WEIGHTS}')}")
+
+
+def _train_into(folder: Path, seed: int, discount: float, effort: float) -> None:
     from coop_search.formats.weights_file import write_weights
     from coop_search.training import curriculum
     from coop_search.training.curves import draw_curves
@@ -46,18 +55,5 @@ def train(
         weights, curves = curriculum.train(
             seed, discount, effort, lambda share: show(round(PROGRESS_STEPS * share))
         )
-    with replacing_files(out) as drafts:
-        write_weights(drafts / WEIGHTS, weights)
-        draw_curves(curves, drafts / CURVES)
-    print(f"Weights: {out / WEIGHTS}\nLearning curves: {out / CURVES}")
-    print(f"Try them: coop-search run illumination --set {shlex.quote(f'dhp.file={out / WEIGHTS}')}")
-
-
-def _claim(out: Path, overwrite: bool) -> None:
-    """Earlier weights stay until the new ones are ready."""
-    if not overwrite and any((out / name).exists() for name in (WEIGHTS, CURVES)):
-        raise InputError(f"{out}: holds an earlier training; choose another --out, or add --overwrite")
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{out}: {error.strerror}; choose another --out") from error
+    write_weights(folder / WEIGHTS, weights)
+    draw_curves(curves, folder / CURVES)

@@ -35,6 +35,16 @@ def split_file_plugin(name: str) -> tuple[Path, str] | None:
     return (Path(path), attribute) if path.endswith(".py") else None
 
 
+def refuse_file_plugin(name: str) -> None:
+    """For a name that comes from a data file, which alone must never run code."""
+    if in_file := split_file_plugin(name):
+        raise SettingError(
+            "strategy",
+            f"would run the Python file {in_file[0]}; if you trust it, add --allow-code "
+            "(allow_code:=true for a launch file, allow_code=True in Python)",
+        )
+
+
 @cache
 def _run_file(path: Path, version: bytes) -> dict[str, Any]:
     return runpy.run_path(str(path))

@@ -13,13 +13,12 @@ from pydantic import BaseModel, ValidationError
 from yaml.reader import ReaderError
 
 from coop_search.core.errors import InputError, SettingError
-from coop_search.core.plugins import split_file_plugin
 from coop_search.core.scenario import Scenario
+from coop_search.formats.scenario_paths import ORIGINAL_PATHS, make_portable, named_files, resolve_paths
 from coop_search.formats.scenario_yaml import assign, load, section_in, tidy_key, tidy_values
 
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)
 MAX_FILE_BYTES = 5_000_000
-FILE_KEYS = ("file", "network")
 AREA_SHAPES = ("size_m", "polygons_m", "file")
 
 
@@ -46,8 +45,10 @@ class ScenarioDraft:
     """Settings not yet validated, and where each was written."""
 
     source: str
+    path: Path
     settings: dict[str, Any]
     places: dict[str, str] = field(default_factory=dict)
+    overridden: set[str] = field(default_factory=set)
 
     @classmethod
     def read(cls, name_or_path: str | Path) -> "ScenarioDraft":
@@ -63,36 +64,42 @@ class ScenarioDraft:
             raise InputError(f"{path}: not readable as YAML: {_fault(error)}") from error
         if not isinstance(settings, dict):
             raise InputError(f"{path}: holds no settings; write them as `key: value` lines")
-        draft = cls(str(name_or_path), {"name": path.stem})
+        draft = cls(str(name_or_path), path.resolve(), {"name": path.stem})
         for key, line in lines:
             if key in draft.places:
                 raise InputError(f"{draft.source}, line {line}: {key}: is written twice; keep one")
             draft.places[key] = f"{draft.source}, line {line}"
-        draft._assign(settings, path.parent)
+        originals = settings.pop(ORIGINAL_PATHS, None)
+        draft._assign(settings, path.parent, originals if isinstance(originals, dict) else {})
         return draft
 
     def override(self, overrides: Mapping[str, Any]) -> None:
-        """An area given here replaces the file's, in whichever way each is given."""
+        """An area given here replaces the file's, in whichever way each is given.
+
+        A strategy of None is the job's default.
+        """
         changes = {tidy_key(key): value for key, value in overrides.items()}
         area = self.settings.get("area")
         if isinstance(area, dict) and any(changes.get(f"area.{shape}") for shape in AREA_SHAPES):
             self.settings["area"] = {key: value for key, value in area.items() if key not in AREA_SHAPES}
         self.places |= dict.fromkeys(changes, "command line")
-        self._assign(changes, Path())
+        self.overridden |= changes.keys()
+        self._assign(changes, Path(), {})
+        if "strategy" in changes and changes["strategy"] is None:
+            del self.settings["strategy"]
 
-    def _assign(self, settings: Mapping[str, Any], folder: Path) -> None:
+    def files(self) -> tuple[Path, ...]:
+        """The scenario file, and each file that its settings name."""
+        return (self.path, *named_files(self.settings).values())
+
+    def _assign(self, settings: Mapping[str, Any], folder: Path, originals: Mapping[str, Any]) -> None:
         """The names of files count from `folder`."""
         with self.blame():
             for key, value in settings.items():
                 assign(self.settings, key, value)
         if isinstance(job := self.settings.get("job"), str):
             self.settings["job"] = job.strip().lower()
-        if in_file := split_file_plugin(str(settings.get("strategy"))):
-            self.settings["strategy"] = f"{(folder / in_file[0].expanduser()).resolve()}:{in_file[1]}"
-        for section in self.settings.values():
-            for key in FILE_KEYS if isinstance(section, dict) else ():
-                if section.get(key) and isinstance(section[key], str | Path):
-                    section[key] = (folder / Path(section[key]).expanduser()).resolve()
+        resolve_paths(self.settings, folder, originals)
 
     def validate(self, schema: type[AnyScenario]) -> AnyScenario:
         try:
@@ -160,11 +167,16 @@ def _explain(schema: type[BaseModel], error: Mapping[str, Any]) -> SettingError:
     return SettingError(".".join(parts), f"cannot be {given!r:.60}: {need}")
 
 
-def write_scenario(scenario: Scenario, path: Path) -> None:
-    """Every setting, but of single vehicles only those that depart from the team's."""
+def write_scenario(scenario: Scenario, path: Path, destination: Path | None = None) -> None:
+    """Every setting, but of single vehicles only those that depart from the team's.
+
+    With `destination`, the folder where the file will stay, the names of files count from there.
+    """
     settings = scenario.model_dump(mode="json")
     own = scenario.model_dump(mode="json", exclude_unset=True).get("team", {})
     if "vehicles" in own:
         settings["team"]["vehicles"] = own["vehicles"]
+    if destination:
+        make_portable(settings, destination)
     text = yaml.safe_dump(settings, sort_keys=False, default_flow_style=None, allow_unicode=True)
     path.write_text(text, encoding="utf-8")

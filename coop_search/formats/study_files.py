@@ -4,11 +4,9 @@ from pathlib import Path
 
 import polars as pl
 
-from coop_search.formats.atomic import replace_text
-
 FORMULA_START = r"^(\s*[=+\-@])"
 
 
 def write_runs(path: Path, runs: pl.DataFrame) -> None:
     """Text that a spreadsheet would take for a formula gets the apostrophe that keeps it text."""
-    replace_text(path, runs.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'${1}")).write_csv())
+    runs.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'${1}")).write_csv(path)

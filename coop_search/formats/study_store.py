@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from coop_search.core.errors import CoopSearchError, InputError
 
 STORE_NAME = "study.sqlite"
+STORE_FILES = (STORE_NAME, f"{STORE_NAME}-journal")
 STORE_FORMAT = 1
 SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -55,7 +56,7 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing, while any other command on this folder waits."""
+        """All or nothing."""
         with self._database:
             self._database.execute("BEGIN IMMEDIATE")
             yield
@@ -76,6 +77,9 @@ class Store:
         working = "SELECT strategy FROM runs WHERE error IS NULL"
         self._database.execute(f"DELETE FROM runs WHERE strategy NOT IN ({working})")
 
+    def rename_strategy(self, old: str, new: str) -> None:
+        self._database.execute("UPDATE OR REPLACE runs SET strategy = ? WHERE strategy = ?", (new, old))
+
     def finished(self) -> set[RunKey]:
         rows = self._database.execute("SELECT point, strategy, seed FROM runs WHERE error IS NULL")
         return set(map(RunKey._make, rows))
@@ -95,15 +99,13 @@ def open_store(folder: Path) -> Iterator[Store]:
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version > STORE_FORMAT:
                 raise InputError(f"{path}: has format {version}, from a later release; upgrade coop_search")
+            tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+            if tables and not tables >= {"manifest", "runs"}:
+                raise InputError(f"{path}: is not a study of coop_search's; move it, or choose another --out")
             if not version:
                 database.executescript(SCHEMA)
             yield Store(database)
     except sqlite3.OperationalError as error:
         raise CoopSearchError(f"{path}: {error}; mend that, and the same command carries on") from error
     except sqlite3.DatabaseError as error:
-        raise InputError(f"{path}: is damaged ({error}); choose another --out, or add --overwrite") from error
-
-
-def delete_store(folder: Path) -> None:
-    for name in (f"{STORE_NAME}-journal", STORE_NAME):
-        (folder / name).unlink(missing_ok=True)
+        raise InputError(f"{path}: is damaged ({error}); delete it, or choose another --out") from error

@@ -6,6 +6,7 @@ from typing import Any
 from rclpy.node import Node as RosNode
 from threadpoolctl import threadpool_limits
 
+from coop_search.core.plugins import refuse_file_plugin
 from coop_search.engine.graph import RECORDER, SIMULATOR
 from coop_search.engine.station import Station
 from coop_search.ros.heartbeat import MissionStart
@@ -27,10 +28,12 @@ class ComponentNode:
         name, backend, speed = launch.component, find_backend(launch.backend), parse_speed(launch.speed)
         knows_truth = backend.simulated and name in (SIMULATOR, RECORDER)
         mission: Mission[Any] = (
-            open_mission(launch.scenario)
+            open_mission(launch.scenario, allow_code=launch.allow_code)
             if knows_truth
             else read_searchers_mission(launch.scenario, backend.simulated)
         )
+        if not launch.allow_code:
+            refuse_file_plugin(mission.scenario.strategy)
         declare_settings(ros_node, mission.scenario)
         graph = mission.hosted_graph(taped=launch.record)
         if not backend.lockstep:
@@ -61,8 +64,10 @@ class ComponentNode:
         return self._recording is not None and self._recording.has_results
 
     def play(self) -> float | None:
-        if self._recording and self._recording.is_over():
-            return None
+        if self._recording:
+            self._recording.keep_up()
+            if self._recording.is_over():
+                return None
         return self._wall_clock.play() if self._wall_clock else math.inf
 
     def close(self) -> None:

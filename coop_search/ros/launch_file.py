@@ -4,14 +4,8 @@
 """
 
 import atexit
-import json
-import os
 import shlex
-import shutil
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+from contextlib import ExitStack
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
@@ -19,6 +13,7 @@ from launch_ros.actions import Node
 
 from coop_search.core.errors import CoopSearchError, InputError
 from coop_search.ros.launch_plan import BACKENDS, Outcome, Process
+from coop_search.ros.launch_planner import planned_processes
 from coop_search.ros.network import node_environment
 from launch import LaunchContext, LaunchDescription
 
@@ -37,6 +32,7 @@ SWITCHES = {
     "network": "Let nodes talk beyond this machine",
     "record": "Also write the topics to a rosbag2 MCAP in out",
     "overwrite": "Replace earlier results in out",
+    "allow_code": "Run the FILE.py that the scenario file names as its strategy",
 }
 
 
@@ -61,32 +57,12 @@ def _nodes(context: LaunchContext) -> list[Any]:
     options = [f"--{name}={given[name]}" for name in OPTIONS if given[name]]
     options += [f"--set={setting}" for setting in shlex.split(given["set"])]
     switches = {name: _truth(name, given[name]) for name in SWITCHES if given[name]}
-    options += [f"--{name}" for name, on in switches.items() if on]
+    options += [f"--{name.replace('_', '-')}" for name, on in switches.items() if on]
     options += ["--no-rviz"] if switches.get("rviz") is False else []
 
-    scratch = tempfile.mkdtemp(prefix="coop_search_")
-    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    python = (
-        Path(os.environ["VIRTUAL_ENV"], "bin", "python") if "VIRTUAL_ENV" in os.environ else sys.executable
-    )
-    command = [
-        python,
-        "-P",
-        "-m",
-        "coop_search",
-        "launch",
-        *options,
-        f"--plan-into={scratch}",
-        "--",
-        given["scenario"],
-    ]
-    planner = subprocess.run(command, capture_output=True, text=True, check=False)
-    if planner.returncode:
-        reason = planner.stderr.strip().rpartition("\n")[2]
-        raise InputError(
-            reason + "; activate the venv that has coop_search's dependencies" * ("No module" in reason)
-        )
-    processes = [Process(**process) for process in json.loads(Path(scratch, "plan.json").read_bytes())]
+    held = ExitStack()
+    atexit.register(held.close)
+    processes = held.enter_context(planned_processes(given["scenario"], options))
     environment = node_environment(
         switches.get("network", False), any(each.ends_launch for each in processes)
     )

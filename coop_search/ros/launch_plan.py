@@ -13,6 +13,7 @@ from coop_search.core.errors import InputError
 FAILED_AT_START = 3  # a node's exit status
 LAUNCHER_PID = "COOP_SEARCH_LAUNCHER_PID"
 MAX_RESTARTS = 20
+PLANNED = "coop_search has planned the launch"  # the line that a launch file waits for
 
 
 class Backend(NamedTuple):

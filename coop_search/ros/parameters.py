@@ -20,6 +20,9 @@ class LaunchParameters:
     speed: str = field(metadata={"help": "Mission seconds in a second, or max"})
     out: str = field(metadata={"help": "Folder that the recorder writes to"})
     record: bool = field(default=False, metadata={"help": "Whether the recorder also writes a rosbag2 MCAP"})
+    allow_code: bool = field(
+        default=False, metadata={"help": "Whether the scenario may name a FILE.py to run"}
+    )
 
     @classmethod
     def declare(cls, ros_node: RosNode) -> "LaunchParameters":

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn, Protocol
 
 from coop_search.core.errors import CoopSearchError
+from coop_search.core.text_output import print_any_text
 from coop_search.ros.launch_plan import FAILED_AT_START, LAUNCHER_PID
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Program(Protocol):
 
 
 def run_process(build: Callable[["RosNode"], Program]) -> NoReturn:
+    print_any_text()
     # Under ros2 launch a node may get SIGINT twice, so a signal only sets a flag.
     stop, programs = threading.Event(), list[Program]()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

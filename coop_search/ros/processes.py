@@ -71,6 +71,7 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
         "speed": choices.speed or backend.default_speed,
         "out": str(out.resolve()),
         "record": choices.record,
+        "allow_code": True,  # opening the mission has settled that
     }
 
     def parameter_file(name: str, parameters: dict[str, Any]) -> str:

@@ -8,43 +8,54 @@ from typing import Any
 
 from rclpy.node import Node as RosNode
 
-from coop_search.formats.results import describe_results
+from coop_search.formats.output import Output, lock_for_writer
 from coop_search.ros.launch_plan import find_backend
 from coop_search.ros.parameters import LaunchParameters
 from coop_search.ros.timebase import Timebase, steady_timer
 from coop_search.ros.views.screen import Screen
 from coop_search.study.recorder import Recorder
+from coop_search.study.run_output import describe_output, is_complete, save_checkpoint, save_run
 
 VIEWS = {"uav": "coop_search.ros.views.uav:UavView", "source": "coop_search.ros.views.source:SourceView"}
 CHECKPOINT_S = 5.0
 
 
 class Recording:
+    """It writes to the folder that its launcher has claimed."""
+
     def __init__(
         self, ros_node: RosNode, recorder: Any, launch: LaunchParameters, timebase: Timebase
     ) -> None:
         folder, backend = Path(launch.out), find_backend(launch.backend)
         self._recorder: Recorder = recorder
         self._recorder.simulated = backend.simulated
-        self._folder = folder
+        self._lock, self._output = lock_for_writer(folder), Output.read(folder)
+        self._timebase, self._built_ns = timebase, time.time_ns()
         self._handback_s = 0.0 if backend.simulated else self._recorder.scenario.failsafe.handback_s
         self._completed_s: float | None = None
-        self._saved = False
+        self._output.ledger.discard_drafts()
+        self._saved = is_complete(self._output)  # by a recorder that has died since
         for module in ("polars", "matplotlib.figure", "matplotlib.backends.backend_agg"):
             import_module(module)  # now, so that a stop has time to write the results
         view = resolve_name(VIEWS[self._recorder.scenario.job])(recorder)
         Screen(ros_node, view, self._recorder, timebase)
-        if launch.record:
+        if launch.record and not self._saved:
             from coop_search.formats.bag import Bag
 
-            self._recorder.bag = Bag(folder, timebase.ros_time_ns)
+            self._recorder.bag = Bag(self._output.ledger, timebase.ros_time_ns)
         if not backend.lockstep:
-            self._recorder.resume(folder)
+            self._recorder.resume(self._output.folder)
             steady_timer(ros_node, CHECKPOINT_S, self._checkpoint)
 
     @property
     def has_results(self) -> bool:
-        return self._recorder.has_poses
+        return self._recorder.has_poses and self._recorder.first_step_s is not None
+
+    def keep_up(self) -> None:
+        """Call this between ROS callbacks, and before each task on the wall clock."""
+        self._recorder.restarted = 0 < self._timebase.start_ns < self._built_ns
+        if self._recorder.bag:
+            self._recorder.bag.checkpoint_if_due()
 
     def is_over(self) -> bool:
         """The results are written at once, but real vehicles are held a little longer for their pilots."""
@@ -56,9 +67,9 @@ class Recording:
     def save(self) -> None:
         if self.has_results and not self._saved:
             self._saved = True
-            self._recorder.save(self._folder)
-            print(describe_results(self._folder), flush=True)
+            save_run(self._recorder, self._output)
+            print(describe_output(self._output), flush=True)
 
     def _checkpoint(self) -> None:
         if self.has_results and not self._saved:
-            self._recorder.save_data(self._folder)
+            save_checkpoint(self._recorder, self._output)

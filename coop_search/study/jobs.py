@@ -1,11 +1,13 @@
 """From what a user names to a mission of the right job."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from coop_search.core.errors import SettingError
+from coop_search.core.plugins import refuse_file_plugin
 from coop_search.core.scenario import Scenario
 from coop_search.formats.scenario_file import ScenarioDraft
 from coop_search.study.mission import Mission
@@ -21,15 +23,25 @@ WARM_UPS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def open_mission(
-    scenario: str | Path, overrides: Mapping[str, Any] | None = None, simulated: bool = True
+    scenario: str | Path,
+    overrides: Mapping[str, Any] | None = None,
+    simulated: bool = True,
+    *,
+    allow_code: bool = False,
 ) -> Mission[Any]:
-    """The mission of a bundled scenario or a YAML file, with settings overridden by dotted keys."""
+    """The mission of a bundled scenario or a YAML file, with settings overridden by dotted keys.
+
+    A strategy's FILE.py runs only if `overrides` names it, or with `allow_code`.
+    """
     draft = ScenarioDraft.read(scenario)
     draft.override(overrides or {})
     with draft.blame():
         mission_type = _mission_type(draft)
         prepare = mission_type.prepare if simulated else mission_type.prepare_for_field
-        mission = prepare(draft.validate(mission_type.schema))
+        settings = draft.validate(mission_type.schema)
+        if not (allow_code or "strategy" in draft.overridden):
+            refuse_file_plugin(settings.strategy)
+        mission = replace(prepare(settings), inputs=draft.files())
         mission.hosted_graph()  # checks the link's settings against the nodes
         return mission
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import ClassVar, Generic, Protocol, Self, TypeVar, cast
 
 from coop_search.core.scenario import Scenario
@@ -29,6 +30,7 @@ class Mission(ABC, Generic[AnyScenario]):
     scenario: AnyScenario
     simulated: bool = field(default=True, kw_only=True)
     notes: tuple[str, ...] = field(default=(), kw_only=True)  # how the inputs were read, for the user
+    inputs: tuple[Path, ...] = field(default=(), kw_only=True)  # the files that were read
 
     @classmethod
     @abstractmethod

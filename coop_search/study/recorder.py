@@ -14,7 +14,7 @@ from coop_search.core.messages import Inbox, Message, Odometry
 from coop_search.core.scenario import Scenario
 from coop_search.engine.graph import RECORDER, Channel, Graph, Task
 from coop_search.formats.film import Reel, Scenery, Snapshot, write_film
-from coop_search.formats.results import read_rows, replacing_files, write_summary, write_table
+from coop_search.formats.results import SCENARIO, read_rows, write_summary, write_table
 from coop_search.formats.scenario_file import write_scenario
 
 if TYPE_CHECKING:
@@ -25,7 +25,9 @@ class Recorder(ABC):
     def __init__(self, scenario: Scenario, vehicles: Iterable[str]) -> None:
         self.scenario = scenario
         self.time_s = 0.0
-        self.complete = False
+        self.complete = False  # the mission has ended
+        self.restarted = False  # so it has missed a part of the mission
+        self.first_step_s: float | None = None
         self.simulated = True  # if not, there is no truth to score against
         self.states: dict[str, Odometry] = {}
         self.bag: Bag | None = None
@@ -50,6 +52,8 @@ class Recorder(ABC):
 
     def end_step(self, now_s: float, complete: bool) -> None:
         self.time_s, self.complete = now_s, complete
+        if self.first_step_s is None:
+            self.first_step_s = now_s
         if self._reel.wants(now_s):
             self._reel.add(now_s, self.snapshot())
 
@@ -63,7 +67,13 @@ class Recorder(ABC):
 
     def facts(self) -> dict[str, Any]:
         """What summary.json says of the run besides its figures."""
-        return {"complete": self.complete, "elapsed_s": self.time_s}
+        restart = {"restarted_s": self.first_step_s} if self.restarted else {}
+        return {"complete": self.is_whole, "elapsed_s": self.time_s, **restart}
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the figures are those of the mission from its start to its end."""
+        return self.complete and not self.restarted
 
     @property
     def has_poses(self) -> bool:
@@ -88,21 +98,21 @@ class Recorder(ABC):
         return {name: np.array(poses).reshape(-1, 4) for name, poses in self._poses.items()}
 
     def save(self, folder: Path) -> None:
-        """Write the results so far, the slow picture last."""
-        if self.bag:
-            self.bag.close()
-            self.bag = None
-        self.save_data(folder)
+        """Write the results so far into a scratch folder. `run_output` writes to users' folders."""
+        self.save_data(folder, folder)
+        self.save_pictures(folder)
+
+    def save_data(self, folder: Path, destination: Path) -> None:
+        """`destination` is the folder that the files will be moved to."""
+        write_scenario(self.scenario, folder / SCENARIO, destination)
+        self.write_tables(folder)
+        write_summary(folder, self.scenario, self.figures() | self.facts())
+
+    def save_pictures(self, folder: Path) -> None:
         if self._reel.frames:
             earlier = [frame for frame in self._reel.frames if frame[0] < self.time_s]
             write_film(folder / "frames.npz", self.scenery(), [*earlier, (self.time_s, self.snapshot())])
         self.draw(folder / "run.png")
-
-    def save_data(self, folder: Path) -> None:
-        with replacing_files(folder) as drafts:
-            write_scenario(self.scenario, drafts / "scenario.yaml")
-            self.write_tables(drafts)
-            write_summary(drafts, self.scenario, self.figures() | self.facts())
 
     def write_tables(self, folder: Path) -> None:
         poses = self.poses()

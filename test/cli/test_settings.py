@@ -15,6 +15,12 @@ def test_the_template_is_the_scenario_with_every_value_explained(cli, tmp_path, 
     assert cli("init", scenario, "--out", path).returncode == 2
 
 
+def test_settings_print_where_the_output_is_in_a_windows_code_page(cli, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    printed = cli("settings")
+    assert (printed.returncode, "≥" in printed.stdout) == (0, True)
+
+
 def test_the_reference_is_what_the_schema_prints(cli):
     reference = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
     assert reference == cli("settings").stdout, "run: coop-search settings > docs/settings.md"

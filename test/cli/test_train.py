@@ -44,7 +44,7 @@ def test_without_torch_training_names_the_extra_and_running_works(tmp_path):
     [
         ("--discount=1", "from 0 to 0.99"),
         ("--effort=nan", "--effort: is nan"),
-        ("--out=.", "add --overwrite"),
+        ("--out=.", "is not coop_search's"),
         ("--out=dhp_weights.npz/below", "choose another --out"),
     ],
 )

@@ -13,6 +13,9 @@ pytest.importorskip("coop_search.msg")
 
 from launches import DOMAIN, Launch
 
+import coop_search
+from coop_search.ros.launch_planner import planned_processes
+
 pytestmark = pytest.mark.xdist_group("ros")
 ROOT = Path(__file__).parents[2]
 DISPLAY_TYPES = {
@@ -32,7 +35,11 @@ def assert_same_as_run(cli, tmp_path, launch, arguments):
     assert cli("run", *arguments, "--out=ran").returncode == 0
     assert f"Picture: {launch.out / 'run.png'}" in launch.log
     ran, launched = (
-        {path.name: sha256(path.read_bytes()).digest() for path in folder.rglob("*.*")}
+        {
+            path.name: sha256(path.read_bytes()).digest()
+            for path in folder.rglob("*.*")
+            if ".coop-search" not in path.parts
+        }
         for folder in (tmp_path / "ran", launch.out)
     )
     assert "vehicles.csv" in ran
@@ -108,6 +115,29 @@ def test_a_running_graph_can_be_watched_paused_and_stopped(cli, tmp_path, monkey
 
         os.killpg(launch.process.pid, signal.SIGINT)
         assert_stopped_cleanly(launch)
+
+
+def test_a_launch_replaces_earlier_results_and_runs_the_code_that_it_is_allowed_to(cli, tmp_path):
+    coop_search.load("sparse").change(duration_s=2).run().save(tmp_path / "launched")
+    scenario = f"job: source\nduration_s: 5\nteam.count: 1\nstrategy: {ROOT}/examples/swarm.py:Swarm"
+    (tmp_path / "mine.yaml").write_text(scenario)
+    arguments = ["mine.yaml", "--allow-code", "--record"]
+    with Launch(tmp_path, *arguments, "--overwrite", "--speed=max") as launch:
+        assert_same_as_run(cli, tmp_path, launch, arguments)
+
+
+def test_a_launch_file_holds_its_folder_until_it_ends(tmp_path):
+    run = coop_search.load("illumination").change(duration_s=2).run("random")
+    with planned_processes("sparse", [f"--out={tmp_path}", "--no-rviz"]) as processes:
+        assert [each.label for each in processes if each.ends_launch] == ["recorder"]
+        with pytest.raises(coop_search.InputError, match="another command"):
+            run.save(tmp_path)
+    run.save(tmp_path)
+    with (
+        pytest.raises(coop_search.InputError, match="earlier results"),
+        planned_processes("sparse", [f"--out={tmp_path}"]),
+    ):
+        pass
 
 
 def test_a_node_that_dies_at_start_ends_the_launch_with_its_reason(tmp_path):

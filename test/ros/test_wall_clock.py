@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
+from rosbags.highlevel import AnyReader
 
 pytest.importorskip("coop_search.msg")
 
@@ -33,6 +34,25 @@ def test_a_uav_ignores_nonsense_obeys_a_pause_and_outlives_its_planner(tmp_path)
         assert launch.probe("await_state", "uav_0", "searching")
     assert "Traceback" not in launch.log
     assert len(flights(launch)) > 10
+
+
+@pytest.mark.acceptance
+def test_a_killed_recorder_leaves_its_bag_and_the_next_says_that_its_figures_are_partial(tmp_path):
+    with Launch(tmp_path, *SMALL_TOWN, "--set=team.count=1", "--set=duration_s=90", "--record") as launch:
+        launch.wait_until((launch.out / "summary.json").exists)
+        launch.wait_until(lambda: launch.summary()["elapsed_s"] > 8)
+        saved_s = launch.summary()["elapsed_s"]
+        launch.nodes()["recorder"].kill()
+        assert launch.finish() == 1
+    summary = launch.summary()
+    assert not summary["complete"]
+    assert saved_s < summary["restarted_s"] < 89.5 < summary["elapsed_s"]
+    assert "the figures are partial" in launch.log
+    assert flights(launch)["t"].min() < 3
+    with AnyReader([launch.out / "recording"]) as first, AnyReader([launch.out / "recording-2"]) as second:
+        assert first.duration / 1e9 > saved_s - 4
+        assert len(list(first.messages())) == first.message_count
+        assert second.message_count
 
 
 @pytest.mark.acceptance

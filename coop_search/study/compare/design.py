@@ -56,7 +56,7 @@ class Design:
         most = MAX_RUNS // (len(self.points) * len(self.strategies))
         if not 1 <= runs <= most:
             raise InputError(f"--runs {runs}: use 1 to {most:,}, for at most {MAX_RUNS:,} runs in all")
-        if "strategy" in self._overrides:
+        if "strategy" in map(scenario_yaml.tidy_key, self._overrides):
             raise InputError(f"--set strategy: a study flies several; {NOT_SWEPT['strategy']}")
 
         self.missions = [self.open(point) for point in self.points]
@@ -70,9 +70,22 @@ class Design:
         self.strategy_digests = {name: strategy_digest(name) for name in self.strategies}
         self._files = {name: file for name in self.strategies if (file := StrategyFile.read(name))}
 
+    @property
+    def notes(self) -> list[str]:
+        """How the inputs were read, each remark once."""
+        return list(dict.fromkeys(note for mission in self.missions for note in mission.notes))
+
+    @property
+    def input_files(self) -> set[Path]:
+        strategies = {file.path for file in self._files.values()}
+        return strategies.union(*(mission.inputs for mission in self.missions))
+
     def open(self, point: Mapping[str, Any]) -> Mission[Any]:
-        """The mission at a point. Points that read the same traffic share one copy of it."""
-        mission = open_mission(self._scenario, self._overrides | dict(point))
+        """The mission at a point. Points that read the same traffic share one copy of it.
+
+        The scenario file's own strategy is never loaded.
+        """
+        mission = open_mission(self._scenario, self._overrides | dict(point) | {"strategy": None})
         held = held_inputs(mission)
         shared = {name: self._inputs.setdefault(digest(value), value) for name, value in held.items()}
         return replace(mission, **shared)
@@ -94,8 +107,8 @@ def _points(sweep: Mapping[str, Iterable[Any]], overrides: Mapping[str, Any]) ->
     if (count := math.prod(map(len, axes.values()))) > MAX_POINTS:
         raise InputError(f"--sweep: makes {count:,} combinations, and the limit is {MAX_POINTS:,}; use fewer")
     for key, values in axes.items():
-        if key in NOT_SWEPT:
-            raise InputError(f"--sweep {key}: cannot be swept; {NOT_SWEPT[key]}")
+        if mend := NOT_SWEPT.get(scenario_yaml.tidy_key(key)):
+            raise InputError(f"--sweep {key}: cannot be swept; {mend}")
         if key in overrides:
             raise InputError(f"--sweep {key}: is also set to one value; drop one of the two")
         if not values:

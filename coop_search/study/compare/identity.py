@@ -19,6 +19,7 @@ from coop_search.study.mission import Mission
 PACKAGE = Path(__file__).parents[2]
 FLYING_CODE = ("core", "data", "engine", "sources", "study/source", "study/uav", "targets", "world")
 LABELS = ("name", "seed", "strategy")
+REMARKS = ("notes", "inputs")  # fields that may name paths, and decide no figure
 
 
 def digest(value: Any) -> str:
@@ -43,7 +44,8 @@ def strategy_digest(name: str) -> str:
 
 def held_inputs(mission: Mission[Any]) -> dict[str, Any]:
     """What a mission read from files."""
-    return {part.name: getattr(mission, part.name) for part in fields(mission) if part.name != "scenario"}
+    names = (part.name for part in fields(mission) if part.name not in ("scenario", *REMARKS))
+    return {name: getattr(mission, name) for name in names}
 
 
 def describe(mission: Mission[Any]) -> dict[str, str]:
@@ -69,7 +71,7 @@ def _simplify(value: Any) -> Any:
     if isinstance(value, BaseModel):
         return value.model_dump(exclude_unset=True)
     if is_dataclass(value):
-        return [getattr(value, part.name) for part in fields(value)]
+        return [getattr(value, part.name) for part in fields(value) if part.name not in REMARKS]
     if isinstance(value, Path):
         with value.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

@@ -110,13 +110,12 @@ class Results:
         return pl.DataFrame(columns).with_columns(pl.col("^success$").cast(pl.Int64))
 
     def save(self, folder: Path) -> None:
-        """Write runs.csv and report.html."""
-        from coop_search.formats.atomic import replace_text
+        """Write runs.csv and report.html into a scratch folder. `Study.save` writes to users' folders."""
         from coop_search.formats.study_files import write_runs
         from coop_search.study.compare.report import report_html
 
         write_runs(folder / "runs.csv", self.table())
-        replace_text(folder / "report.html", report_html(self))
+        (folder / "report.html").write_text(report_html(self), encoding="utf-8", newline="")
 
 
 def is_number(value: Any) -> bool:

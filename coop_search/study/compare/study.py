@@ -1,25 +1,27 @@
 """A design and the folder that keeps its runs: starting, resuming and extending a study."""
 
-import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from coop_search.core.errors import InputError
-from coop_search.formats.results import claim_folder
-from coop_search.formats.study_store import STORE_NAME, Manifest, RunKey, delete_store, open_store
+from coop_search.formats.output import claim, default_folder
+from coop_search.formats.study_store import STORE_FILES, STORE_NAME, Manifest, RunKey, Store, open_store
 from coop_search.study.compare.cluster import fly_on_cluster
 from coop_search.study.compare.design import Design
 from coop_search.study.compare.identity import code_digest, describe, digest
 from coop_search.study.compare.local import fly_locally
+from coop_search.study.compare.moves import follow_moved_files
 from coop_search.study.compare.results import PORTRAYED_POINTS, Results
 from coop_search.study.compare.trial import Trial
 
 if TYPE_CHECKING:
     import polars as pl
+
+REPORT_FILES = ("runs.csv", "report.html")
 
 
 def compare(
@@ -39,26 +41,95 @@ def compare(
     are kept there beside runs.csv and report.html, and a second call resumes or extends the study.
     """
     design = Design(scenario, strategies, runs, overrides, sweep)
-    with TemporaryDirectory(prefix="coop-search-") as scratch:
-        study = Study(design, Path(out or scratch))
+    with TemporaryDirectory(prefix="coop-search-") as scratch, Study(design, Path(out or scratch)) as study:
         study.fly(jobs, scheduler)
-        results = study.results()
-        if out:
-            results.save(study.folder)
+        results = study.save() if out else study.results()
     if failures := results.failures:
         warnings.warn(f"{len(failures)} runs failed, the first with {failures[0].error}", stacklevel=2)
     return results.table()
 
 
 class Study:
+    """It holds the lock on its folder until its `with` block ends. `waiting` is what is left to fly."""
+
     def __init__(self, design: Design, out: Path | None = None, overwrite: bool = False) -> None:
-        """Claim the folder, or check that its runs are of this design. `waiting` is what is left to fly."""
+        """Claim the folder, or check that its runs are of this design."""
         self.design = design
-        self.folder = out or _default_folder(design)
-        if overwrite or not (self.folder / STORE_NAME).exists():
-            claim_folder(self.folder, design.scenario, overwrite)
-            delete_store(self.folder)
-        with open_store(self.folder) as store, store.transaction():
+        folder = out or _default_folder(design)
+        resuming = not overwrite and (folder / STORE_NAME).exists()
+        with ExitStack() as held:
+            self.output = held.enter_context(
+                claim(
+                    folder,
+                    REPORT_FILES if resuming else (*REPORT_FILES, *STORE_FILES),
+                    inputs=design.input_files,
+                    overwrite=overwrite,
+                    extend=resuming,
+                    resumable=self._is_of_this_design,
+                )
+            )
+            self._admit()
+            self._held = held.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
+
+    @property
+    def folder(self) -> Path:
+        return self.output.folder
+
+    def fly(
+        self,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        on_run: Callable[[int], None] = lambda flown: None,
+    ) -> None:
+        """Fly the waiting runs on `jobs` cores (by default all) or on a Dask cluster, saving each at once."""
+        if not self.waiting:
+            return
+        cargo, first_seed = self.design.cargo(self._point_numbers), self.design.seeds[0]
+        trials = [Trial(key, key.seed == first_seed and key.point < PORTRAYED_POINTS) for key in self.waiting]
+        runs = fly_on_cluster(cargo, trials, scheduler) if scheduler else fly_locally(cargo, trials, jobs)
+        with self._store() as store, closing(runs):
+            for flown, run in enumerate(runs, 1):
+                store.add(run)
+                del self.waiting[run.key]
+                on_run(flown)
+
+    def results(self) -> Results:
+        """Of every run in the folder, those of earlier commands included."""
+        return Results.read(self.folder, unflown=len(self.waiting))
+
+    def save(self) -> Results:
+        """Write runs.csv and report.html. Only a study that lacks no run replaces earlier results."""
+        results = self.results()
+        with self.output.writing() as drafts:
+            results.save(drafts)
+        if not (self.output.earlier and (results.unflown or results.failures)):
+            self.output.finish()
+        return results
+
+    @contextmanager
+    def _store(self) -> Iterator[Store]:
+        with self.output.ledger.changing(*STORE_FILES), open_store(self.folder) as store:
+            yield store
+
+    def _is_of_this_design(self, folder: Path) -> bool:
+        try:
+            then, now = Results.read(folder), self.design
+        except InputError:
+            return False
+        stored = (then.manifest.code, then.manifest.points, then.manifest.settings, then.manifest.strategies)
+        same = stored == (code_digest(), now.points, now.settings, now.strategy_digests)
+        return same and all(run.key.seed in now.seeds for run in then.runs)
+
+    def _admit(self) -> None:
+        design = self.design
+        with self._store() as store, store.transaction():
+            follow_moved_files(store, design)
             finished, manifest = store.finished(), store.manifest()
             if not (manifest and finished):
                 manifest = Manifest(design.scenario.name, design.scenario.job, code_digest())
@@ -76,28 +147,6 @@ class Study:
             store.forget_failed_strategies()
             store.set_manifest(manifest)
         self.kept = len(keys) - len(self.waiting)
-
-    def fly(
-        self,
-        jobs: int | None = None,
-        scheduler: str | None = None,
-        on_run: Callable[[int], None] = lambda flown: None,
-    ) -> None:
-        """Fly the waiting runs on `jobs` cores (by default all) or on a Dask cluster, saving each at once."""
-        if not self.waiting:
-            return
-        cargo, first_seed = self.design.cargo(self._point_numbers), self.design.seeds[0]
-        trials = [Trial(key, key.seed == first_seed and key.point < PORTRAYED_POINTS) for key in self.waiting]
-        runs = fly_on_cluster(cargo, trials, scheduler) if scheduler else fly_locally(cargo, trials, jobs)
-        with open_store(self.folder) as store, closing(runs):
-            for flown, run in enumerate(runs, 1):
-                store.add(run)
-                del self.waiting[run.key]
-                on_run(flown)
-
-    def results(self) -> Results:
-        """Of every run in the folder, those of earlier commands included."""
-        return Results.read(self.folder, unflown=len(self.waiting))
 
     def _admit_strategies(self, manifest: Manifest, flown: set[str]) -> None:
         for name, source in self.design.strategy_digests.items():
@@ -141,4 +190,4 @@ class Study:
 def _default_folder(design: Design) -> Path:
     """The same for the same command, whatever its number of runs, and another once anything has changed."""
     what = digest([design.points, design.settings, design.strategy_digests, design.seeds[0], code_digest()])
-    return Path("results", re.sub(r"[^\w-]+", "_", f"{design.scenario.name:.50}-study-{what:.8}"))
+    return default_folder(f"{design.scenario.name:.50}-study-{what:.8}")

@@ -37,9 +37,9 @@ def fly(tmp_path):
     """Flies a study without its report. Returns how many runs that took, and the results."""
 
     def call(strategies=("gradient",), runs=2, scenario="illumination", out="out", jobs=1, **design):
-        study = Study(Design(scenario, strategies, runs, **design), tmp_path / out)
-        count = len(study.waiting)
-        study.fly(jobs)
-        return count, study.results()
+        with Study(Design(scenario, strategies, runs, **design), tmp_path / out) as study:
+            count = len(study.waiting)
+            study.fly(jobs)
+            return count, study.results()
 
     return call

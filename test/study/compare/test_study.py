@@ -1,10 +1,11 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+import coop_search
 from coop_search.core.errors import CoopSearchError, InputError
 from coop_search.study.compare import Design, Results, Study, compare, study
 from coop_search.study.compare.tables import caveats, means_sheet
@@ -157,13 +158,59 @@ def test_a_ctrl_c_inside_compiled_code_is_not_a_failed_run():
         explain(wrapped)
 
 
-def test_other_results_are_replaced_only_when_asked(fly, tmp_path):
-    (tmp_path / "summary.json").write_text("{}")
+def test_other_results_are_replaced_only_when_asked_and_once_every_run_is_flown(fly, tmp_path):
+    out = tmp_path / "out"
+    coop_search.load("illumination").change(duration_s=2).run("random").save(tmp_path / "run")
     with pytest.raises(InputError, match="holds earlier results"):
+        fly(out="run")
+    before = fly()[1]
+    changed = Design("illumination", ["random"], 2, {"team.count": 1})
+    with Study(changed, out, overwrite=True) as stopped:
+        with suppress(ZeroDivisionError):
+            stopped.fly(1, on_run=lambda _: 1 / 0)
+        stopped.save()
+    assert Results.read(out) == before
+    with Study(changed, out, overwrite=True) as resumed:
+        assert resumed.kept == 1
+        resumed.fly(1)
+        resumed.save()
+    assert [run.key.strategy for run in Results.read(out).runs] == ["random", "random"]
+    assert sorted(path.name for path in out.glob("[!.]*")) == ["report.html", "runs.csv", "study.sqlite"]
+
+
+def test_a_study_has_its_folder_to_itself(fly, tmp_path):
+    with Study(Design("illumination", ["gradient"], 1), tmp_path / "out"):
+        with pytest.raises(InputError, match="another command"):
+            fly()
+        assert Results.read(tmp_path / "out").runs == []
+    assert fly()[0] == 2
+
+
+def test_a_users_own_database_is_left_alone(fly, tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "study.sqlite")) as database:
+        database.execute("CREATE TABLE birds (name)")
+    before = path.read_bytes()
+    with pytest.raises(InputError, match="not a study"):
         fly(out=".")
-    fly()
-    changed = Design("illumination", ["random"], 1, {"team.count": 1})
-    assert Study(changed, tmp_path / "out", overwrite=True).results().runs == []
+    with pytest.raises(InputError, match="is not coop_search's"):
+        Study(Design("illumination", ["random"], 1), tmp_path, overwrite=True)
+    assert path.read_bytes() == before
+
+
+def test_a_study_resumes_after_a_move_with_its_strategy_and_swept_files(fly, tmp_path):
+    def in_folder(name, runs):
+        sweep = {"traffic.file": [tmp_path / name / "slow.csv", tmp_path / name / "fast.csv"]}
+        strategy = f"{tmp_path / name}/mine.py:UNIFORM"
+        return fly([strategy], runs, "chatsworth", f"{name}/out", sweep=sweep, overrides={"duration_s": 3})
+
+    (tmp_path / "here").mkdir()
+    write_traffic(tmp_path / "here/slow.csv", 5)
+    write_traffic(tmp_path / "here/fast.csv")
+    (tmp_path / "here/mine.py").write_text("from coop_search.targets.strategies import UNIFORM")
+    in_folder("here", 1)
+    (tmp_path / "here").rename(tmp_path / "there")
+    flown, results = in_folder("there", 2)
+    assert (flown, len(results.runs), len(results.arms)) == (2, 4, 2)
 
 
 def test_the_default_folder_follows_the_scenario_but_not_the_number_of_runs(tmp_path, monkeypatch):

@@ -1,0 +1,60 @@
+"""A run's results in their output folder, for every way of running."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from coop_search.formats.output import Output, claim, new_default_folder
+from coop_search.formats.results import RECORDING_FILES, SCENARIO, describe_results, read_summary
+from coop_search.formats.scenario_file import write_scenario
+from coop_search.study.mission import Mission
+from coop_search.study.recorder import Recorder
+
+# Checked before the run, to save a wait. Any other file is as safe, but is checked only when it is written.
+USUAL_FILES = (
+    "summary.json",
+    SCENARIO,
+    "vehicles.csv",
+    "map.csv",
+    "run.png",
+    "frames.npz",
+    "results.geojson",
+)
+
+
+def claim_for_run(
+    mission: Mission[Any], out: Path | None, overwrite: bool, record: bool = False
+) -> AbstractContextManager[Output]:
+    """`out`, or a new folder under results/."""
+    scenario = mission.scenario
+    folder = out or new_default_folder(f"{scenario.name}-{scenario.strategy}-{scenario.seed}")
+    names = [*USUAL_FILES, *(RECORDING_FILES if record else ())]
+    return claim(folder, names, inputs=mission.inputs, overwrite=overwrite)
+
+
+def save_checkpoint(recorder: Recorder, output: Output) -> None:
+    with output.writing() as drafts:
+        recorder.save_data(drafts, output.folder)
+
+
+def save_run(recorder: Recorder, output: Output) -> None:
+    """Write the results, the slow picture last. Only those of a whole run replace earlier ones."""
+    save_checkpoint(recorder, output)
+    if recorder.bag:
+        recorder.bag.close()
+        recorder.bag = None
+    with output.writing() as drafts:
+        recorder.save_pictures(drafts)
+    if recorder.is_whole or not output.earlier:
+        output.finish(
+            lambda drafts: write_scenario(recorder.scenario, drafts / SCENARIO, output.final.folder)
+        )
+
+
+def is_complete(output: Output) -> bool:
+    return output.finished and read_summary(output.folder)["complete"]
+
+
+def describe_output(output: Output) -> str:
+    kept = f"\nThe earlier results stay in {output.final.folder}, since these are not complete."
+    return describe_results(output.folder) + kept * output.is_waiting
