@@ -1,9 +1,9 @@
 """Settings that say how to read recorded traffic."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from coop_search.core.settings import Settings
 
@@ -18,6 +18,8 @@ class ColumnSettings(Settings):
 
 
 class TrafficSettings(Settings):
+    """A file of recorded traffic, and the answers to what it leaves open."""
+
     file: Path | None = Field(None, description="Recorded traffic to search for")
     start_s: float | None = Field(
         None, ge=0, description="Time into the recording at which to start; by default the seed picks it"
@@ -31,9 +33,18 @@ class TrafficSettings(Settings):
     coordinates: Literal["metres", "degrees"] | None = Field(
         None, description="What x and y hold; by default what the file says"
     )
+    length_unit: Literal["m", "km", "cm", "mm", "ft", "usft", "yd", "mi"] | None = Field(
+        None, description="Unit of x and y; by default the header's, the projection's, or metres"
+    )
+    projection: str | None = Field(
+        None, description="EPSG code or PROJ string of x and y, which are then converted to true metres"
+    )
     columns: ColumnSettings = ColumnSettings()
-    time_unit: Literal["ns", "us", "ms", "s", "min", "h", "d"] | None = Field(
+    time_unit: Literal["ns", "us", "ms", "s", "min", "h", "d", "hhmmss", "hhmm"] | None = Field(
         None, description="Unit of times that are numbers; by default the header's, the epoch's, or seconds"
+    )
+    frame_rate_hz: float | None = Field(
+        None, gt=0, description="Frames in a second, where the time column counts frames or steps"
     )
     date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
         None, description="Order of day, month and year, where the dates leave it open"
@@ -44,3 +55,16 @@ class TrafficSettings(Settings):
     network: Path | None = Field(
         None, description="SUMO network that gives the roads and the place; by default the one the file names"
     )
+
+    @property
+    def stated_coordinates(self) -> str | None:
+        """`coordinates`, or metres where another setting implies that x and y are lengths."""
+        return "metres" if self.length_unit or self.projection else self.coordinates
+
+    @model_validator(mode="after")
+    def _agree(self) -> Self:
+        if self.frame_rate_hz and self.time_unit:
+            raise ValueError("frame_rate_hz and time_unit both say what the times count; keep one")
+        if self.coordinates == "degrees" and (self.length_unit or self.projection):
+            raise ValueError("degrees have no length_unit or projection; drop that, or coordinates")
+        return self

@@ -1,14 +1,10 @@
 """Priors of the `forecast` strategy: an earlier mission's map.csv, or a road map."""
 
-import csv
-import math
 from collections.abc import Iterator
-from io import TextIOWrapper
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from xml.etree.ElementTree import iterparse
 
 import numpy as np
+import polars as pl
 import shapely
 import yaml
 from scipy.spatial import KDTree
@@ -19,14 +15,18 @@ from coop_search.core.errors import InputError
 from coop_search.core.forecast_settings import Prior
 from coop_search.core.grid import Grid, cells_at
 from coop_search.core.place_settings import Origin
-from coop_search.formats.osm_file import is_pbf, read_osm_pbf
-from coop_search.formats.streams import open_bytes, reading
+from coop_search.formats.osm_file import is_osm, read_osm
+from coop_search.formats.streams import open_bytes, reading, root_tag
 from coop_search.formats.sumo_network import read_network
+from coop_search.formats.traffic.delimited import Batch, open_delimited
+from coop_search.formats.traffic.headings import Heading
+from coop_search.formats.traffic.numbers import decimal_mark, read_numbers, refuse_cells
 
 MAX_BYTES = 500_000_000
 MAP_TRUST_S, ROADS_TRUST_S = 40.0, 15.0
 EVEN_SHARE = 0.05  # of the targets are expected anywhere, whatever the prior says
 MAP_COLUMNS = ("x", "y", "density")
+SEEN_COLUMN = "seen"  # seen_s, which older maps lack
 # Traffic on a metre of road, against a side street's. Links count as the least of the main roads.
 TRAFFIC = {
     "motorway": 15,
@@ -45,16 +45,11 @@ Road = tuple[Floats, float]  # a line in metres, and its traffic
 
 def read_prior(path: Path, grid: Grid, inside: Bools, origin: Origin | None) -> Prior:
     """By content, whatever the name. `origin` is the place on Earth of the grid's (0, 0)."""
-    with reading(path, MAX_BYTES), open_bytes(path) as file:
-        head = file.read(1 << 16)
-    if is_pbf(head):
-        with TemporaryDirectory() as folder:
-            weights = _road_weights(
-                list(_osm_roads(read_osm_pbf(path, Path(folder)).xml, origin, path)), grid
-            )
-    elif b"<osm" in head:
-        weights = _road_weights(list(_osm_roads(path, origin, path)), grid)
-    elif b"<net" in head:
+    with reading(path, MAX_BYTES):
+        kind = "osm" if is_osm(path) else root_tag(path)
+    if kind == "osm":
+        weights = _road_weights(list(_osm_roads(path, origin)), grid)
+    elif kind == "net":
         weights = _road_weights(list(_network_roads(path, origin)), grid)
     else:
         return _prior_of(_map_weights(path, grid, origin), MAP_TRUST_S, inside, path)
@@ -74,9 +69,9 @@ def _prior_of(weights: Floats, trust_s: float, inside: Bools, path: Path) -> Pri
 
 
 def _map_weights(path: Path, grid: Grid, origin: Origin | None) -> Floats:
-    """Each cell takes the mean of the map's cells in it, or else the one that it lies in."""
+    """Each cell takes the mean of the map's searched cells in it, or else the one that it lies in."""
     with reading(path, MAX_BYTES):
-        rows = np.reshape(list(_map_rows(path)), (-1, 3))
+        rows = np.vstack([np.empty((0, 3)), *_map_rows(path)])
         if len(rows) < 2:
             raise InputError("has no cells; give the map.csv of a finished mission")
     points_m, densities = moved(rows[:, :2], _origin_beside(path), origin), rows[:, 2]
@@ -84,38 +79,41 @@ def _map_weights(path: Path, grid: Grid, origin: Origin | None) -> Floats:
     side_m = float(np.median(tree.query(points_m[:1000], [2])[0]))
     away_m, nearest = tree.query(grid.centres_m(), p=np.inf, distance_upper_bound=0.51 * side_m)
     weights = np.where(np.isfinite(away_m), np.append(densities, np.nan)[nearest], np.nan)
-    cells = cells_at(grid, points_m) + 1
-    counts, sums = (np.bincount(cells, values, grid.size + 1)[1:] for values in (None, densities))
+    searched = ~np.isnan(densities)
+    cells = cells_at(grid, points_m[searched]) + 1
+    counts, sums = (np.bincount(cells, each, grid.size + 1)[1:] for each in (None, densities[searched]))
     return np.divide(sums, counts, out=weights, where=counts > 0)
 
 
-def _map_rows(path: Path) -> Iterator[list[float]]:
-    with TextIOWrapper(open_bytes(path), encoding="utf-8-sig") as text:
-        for number, line in enumerate(text, 1):
-            separator = max(",;\t|", key=line.count)
-            names = [name.strip(' "\n').lower() for name in line.split(separator)]
-            if set(MAP_COLUMNS) <= set(names):
-                yield from _numbers(csv.reader(text, delimiter=separator), names, number)
-                return
-    raise InputError(
-        "is neither a map.csv with the columns x, y and density, nor an .osm, .osm.pbf or .net.xml file"
-    )
+def _map_rows(path: Path) -> Iterator[Floats]:
+    """Rows of x, y and density, a batch at a time. The density is NaN where the cell was never searched."""
 
+    def found(names: list[str]) -> int:
+        return len({Heading.of(name).stem for name in names} & set(MAP_COLUMNS))
 
-def _numbers(rows: Iterator[list[str]], names: list[str], header_line: int) -> Iterator[list[float]]:
-    columns = [names.index(name) for name in MAP_COLUMNS]
-    for number, row in enumerate(rows, header_line + 1):
-        if not any(field.strip() for field in row):
-            continue
-        try:
-            values = [float(row[column]) for column in columns]
-        except (IndexError, ValueError):
-            values = [math.nan]
-        if not math.isfinite(sum(values)) or values[-1] < 0 or any(row[len(names) :]):
+    with open_bytes(path) as file, open_delimited(file, found, len(MAP_COLUMNS)) as table:
+        if found(table.names) < len(MAP_COLUMNS):
             raise InputError(
-                f"line {number}: needs x, y and a density of 0 or more, written like 1250.5; correct it"
+                "is neither a map.csv with the columns x, y and density, "
+                "nor an .osm, .osm.pbf or .net.xml file"
             )
-        yield values
+        by_stem = {Heading.of(name).stem: name for name in reversed(table.names)}
+        names = [by_stem[stem] for stem in (*MAP_COLUMNS, SEEN_COLUMN) if stem in by_stem]
+        mark = None
+        for batch in table.batches(names[0], "cell"):
+            mark = mark or decimal_mark(batch.rows.select(names), table.separator, None)
+            yield _cells(batch, names, mark)
+
+
+def _cells(batch: Batch, names: list[str], mark: str) -> Floats:
+    numbers = np.column_stack([read_numbers(batch.rows[name], mark, batch.lines) for name in names])
+    blank, unseen = np.isnan(numbers).all(axis=1), (numbers[:, 3:] == 0).any(axis=1)
+    for index, name in enumerate(names):
+        bad = np.isnan(numbers[:, index]) if index < 2 else ~(numbers[:, index] >= 0) & ~unseen
+        problem = "but a cell needs x, y and a density of 0 or more; correct it"
+        refuse_cells(pl.Series(bad & ~blank), batch.rows[name], batch.lines, problem)
+    numbers[unseen, 2] = np.nan
+    return numbers[~blank, :3]
 
 
 def _origin_beside(path: Path) -> Origin | None:
@@ -127,29 +125,15 @@ def _origin_beside(path: Path) -> Origin | None:
         return None
 
 
-def _osm_roads(xml: Path, origin: Origin | None, path: Path) -> Iterator[Road]:
+def _osm_roads(path: Path, origin: Origin | None) -> Iterator[Road]:
     if origin is None:
         raise InputError(
             f"{path}: is in degrees, but the search area has no place on Earth; "
             "set area.origin.latitude_deg and area.origin.longitude_deg"
         )
-    nodes_deg, ways = {}, []
-    with reading(xml, MAX_BYTES), open_bytes(xml) as file:
-        try:
-            for _, element in iterparse(file):
-                if element.tag == "node" and "lon" in element.attrib:
-                    nodes_deg[element.get("id")] = float(element.attrib["lon"]), float(element.attrib["lat"])
-                elif element.tag == "way":
-                    kind = {tag.get("k"): tag.get("v") for tag in element.iter("tag")}.get("highway") or ""
-                    traffic = LINK_TRAFFIC if kind.endswith("_link") else TRAFFIC.get(kind)
-                    ways += [([node.get("ref") for node in element.iter("nd")], traffic)] if traffic else []
-                if element.tag in ("node", "way", "relation"):
-                    element.clear()
-        except (KeyError, ValueError) as error:
-            raise InputError("has a node whose coordinates are wrong; export it again") from error
-    for references, traffic in ways:
-        if len(line_deg := [nodes_deg[node] for node in references if node in nodes_deg]) > 1:
-            yield to_metres(origin, np.array(line_deg)), traffic
+    for kind, line_deg in read_osm(path).roads_deg():
+        if traffic := LINK_TRAFFIC if kind.endswith("_link") else TRAFFIC.get(kind):
+            yield to_metres(origin, line_deg), traffic
 
 
 def _network_roads(path: Path, origin: Origin | None) -> Iterator[Road]:

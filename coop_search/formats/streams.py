@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
-from xml.etree.ElementTree import ParseError
+from xml.etree.ElementTree import ParseError, iterparse
 from xml.parsers.expat import ExpatError
 
 from coop_search.core.errors import InputError
@@ -19,6 +19,16 @@ def open_bytes(path: Path) -> BinaryIO:
     with path.open("rb") as file:
         zipped = file.read(2) == GZIP_MAGIC
     return cast(BinaryIO, gzip.open(path)) if zipped else path.open("rb")
+
+
+def root_tag(path: Path) -> str:
+    """The name of an XML file's outermost element, without its namespace; empty if it is not XML."""
+    with open_bytes(path) as file:
+        try:
+            _, root = next(iterparse(file, ("start",)))
+        except (ParseError, LookupError, ValueError):  # the last two for encodings that expat lacks
+            return ""
+    return root.tag.rpartition("}")[2]
 
 
 def inflated_bytes(path: Path) -> int:

@@ -20,6 +20,8 @@ DRAWING_TOLERANCE_M = 2.0
 
 @dataclass(frozen=True)
 class Edge:
+    """One direction of a road between two junctions."""
+
     name: str
     ends: tuple[str, str]  # junctions
     lanes: int
@@ -30,10 +32,13 @@ class Edge:
 
 @dataclass(frozen=True)
 class Network:
+    """The edges open to cars, in the network's own metres."""
+
     edges: list[Edge]
     turns: list[tuple[int, int]]  # from one edge onto another, by index
     junctions_m: dict[str, tuple[float, float]]
     origin: Origin | None
+    offset_m: tuple[float, float]  # what was added to the projection's metres
 
     def line_m(self, edge: Edge) -> Floats:
         """From junction to junction."""
@@ -51,13 +56,15 @@ class Network:
 def read_network(path: Path) -> Network:
     edges: list[Edge] = []
     indices: dict[str, int] = {}
-    turns, junctions_m, origin = set(), {}, None
+    turns, junctions_m, origin, offset_m = set(), {}, None, (0.0, 0.0)
     with reading(path, MAX_NETWORK_BYTES), open_bytes(path) as file:
         try:
             for _, element in iterparse(file):
                 values = element.attrib
                 if element.tag == "location":
-                    origin = _origin(values)
+                    east_m, north_m = map(float, values["netOffset"].split(",")[:2])
+                    offset_m = east_m, north_m
+                    origin = _origin(values.get("projParameter", "!"), offset_m)
                 elif element.tag == "edge" and (edge := _edge(element)):
                     indices[edge.name] = len(edges)
                     edges.append(edge)
@@ -73,7 +80,7 @@ def read_network(path: Path) -> Network:
             ) from error
         if not edges or any(end not in junctions_m for edge in edges for end in edge.ends):
             raise InputError("holds no SUMO network with roads open to cars; choose another map")
-    return Network(edges, sorted(turns), junctions_m, origin)
+    return Network(edges, sorted(turns), junctions_m, origin, offset_m)
 
 
 def _edge(element: Element) -> Edge | None:
@@ -93,11 +100,9 @@ def _takes_cars(lane: Element) -> bool:
     )
 
 
-def _origin(location: dict[str, str]) -> Origin | None:
+def _origin(projection: str, offset_m: tuple[float, float]) -> Origin | None:
     """From the projection and the offset alone: many networks' `origBoundary` is wrong."""
-    projection = location.get("projParameter", "!")
-    east_m, north_m = map(float, location["netOffset"].split(",")[:2])
     try:
-        return origin_of_offset(projection, (east_m, north_m)) if len(projection) > 1 else None
+        return origin_of_offset(projection, offset_m) if len(projection) > 1 else None
     except (InputError, ValueError):
         return None

@@ -1,39 +1,41 @@
-"""Traffic files of every kind: SUMO's floating car data, GPS tables and our own."""
+"""Traffic files of every kind: SUMO's floating car data, GPS tables, GPX and our own."""
 
 import zipfile
-from contextlib import suppress
 from dataclasses import replace
 from gzip import GzipFile
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import shapely
 
-from coop_search.core.arrays import Bools
+from coop_search.core.arrays import Floats
 from coop_search.core.earth import (
     MAX_METRES,
     MAX_REACH_M,
-    METRES_PER_DEGREE,
+    MAX_SCALE_ERROR,
+    check_true_metres,
     moved,
     origin_amid,
+    scale_error,
+    to_degrees,
     to_metres,
 )
 from coop_search.core.errors import InputError
 from coop_search.core.place_settings import Origin
 from coop_search.core.traffic import MAX_SPEED_MPS, Traffic
 from coop_search.core.traffic_settings import TrafficSettings
-from coop_search.formats.streams import inflated_bytes, open_bytes, reading
-from coop_search.formats.sumo_network import Network, read_network
+from coop_search.formats.streams import inflated_bytes, open_bytes, reading, root_tag
+from coop_search.formats.sumo_network import read_network
 from coop_search.formats.traffic.fcd_xml import read_fcd_xml
 from coop_search.formats.traffic.fixes import MAX_FIXES, Fixes, check_count
+from coop_search.formats.traffic.networks import drives_on, into_network_metres, network_named
 from coop_search.formats.traffic.packed import read_packed
-from coop_search.formats.traffic.units import settle_units
+from coop_search.formats.traffic.riders import drop_riders
+from coop_search.formats.traffic.strays import STRAY_SHARE, drop_no_data, drop_stray_degrees, drop_unset_clock
+from coop_search.formats.traffic.units import settle_positions, settle_times
 
 MAX_FILE_BYTES = 16_000_000_000
-STRAY_SHARE = 0.02  # of the fixes may be repeats that disagree, or lie far from the rest
-ROADSIDE_M = 30.0
 BLOCK = 1_000_000
 
 
@@ -48,24 +50,24 @@ def read_traffic(
         if isinstance(content, Traffic):
             traffic = content
         else:
-            traffic = _traffic_of(content, settings, origin or (network.origin if network else None))
-            network = network or _network_named(content, path)
-        if network and not _drives_on(traffic, network):
-            if settings.network:
-                raise InputError(f"does not lie on the roads of {settings.network}; check traffic.network")
-        elif network:
+            network = network or network_named(content, path)
+            into_network_metres(content, network)
+            given_origin = network.origin if network and settings.network else None
+            traffic = _traffic_of(content, settings, origin or given_origin)
+            traffic = replace(traffic, notes=tuple(f"{path}: {each}" for each in content.report()))
+        if network and drives_on(traffic, network):
             traffic = replace(traffic, origin=traffic.origin or network.origin)
             roads_m = tuple(moved(road_m, network.origin, traffic.origin) for road_m in network.roads_m)
             traffic = replace(traffic, roads_m=roads_m)
-        if origin and origin != traffic.origin:
-            positions_m = moved(traffic.positions_m, traffic.origin, origin)
-            roads_m = tuple(moved(road_m, traffic.origin, origin) for road_m in traffic.roads_m)
-            traffic = replace(traffic, positions_m=positions_m, roads_m=roads_m, origin=origin)
+        elif settings.network:
+            raise InputError(f"does not lie on the roads of {settings.network}; check traffic.network")
+        traffic = _moved(traffic, origin or _true_origin(traffic))
         if not np.abs(traffic.bounds_m).max() < MAX_METRES:
             raise InputError(
                 "holds a position that is nowhere on Earth; delete that fix, or check area.origin"
             )
-        return traffic
+    check_true_metres(origin, _usual_point_m(traffic))
+    return traffic
 
 
 def _read(path: Path, settings: TrafficSettings) -> Fixes | Traffic:
@@ -76,11 +78,15 @@ def _read(path: Path, settings: TrafficSettings) -> Fixes | Traffic:
         if head.startswith(b"PK"):
             return _unpack(path)
         if head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-            return read_fcd_xml(file)
-        if not head.startswith(b"PAR1"):
-            from coop_search.formats.traffic.delimited import read_delimited
+            if root_tag(path) != "gpx":
+                return read_fcd_xml(file)
+            from coop_search.formats.traffic.gpx import read_gpx
 
-            return read_delimited(file, settings)
+            return read_gpx(path)
+        if not head.startswith(b"PAR1"):
+            from coop_search.formats.traffic.table import read_csv
+
+            return read_csv(file, settings)
         from coop_search.formats.traffic.parquet import read_parquet
 
         if not isinstance(file, GzipFile):
@@ -103,41 +109,28 @@ def _unpack(path: Path) -> Traffic:
 
 
 def _traffic_of(fixes: Fixes, settings: TrafficSettings, origin: Origin | None) -> Traffic:
-    if not fixes.vehicles:
-        raise InputError("holds no positions of vehicles; export a time when some are on the road")
+    fixes.check_any()
     if not all(np.isfinite(np.frombuffer(values)).all() for values in (fixes.times_s, fixes.points)):
         raise InputError("holds a fix whose time or position is not a finite number; delete or correct it")
-    coordinates = settle_units(fixes, settings)
+    if fixes.has_riders:
+        drop_riders(fixes)
+    drop_no_data(fixes)
+    drop_unset_clock(fixes)
+    coordinates = settle_positions(fixes, settings)
+    if coordinates == "degrees":
+        drop_stray_degrees(fixes)
+    settle_times(fixes, coordinates, settings)
     traffic = Traffic(*fixes.take_sorted())
     if coordinates == "degrees":
         traffic = _projected(traffic, origin)
     elif fixes.note:
         traffic = replace(traffic, roads_m=fixes.note.roads, origin=fixes.note.origin)
-    return _without_repeats(traffic)
+    distinct = _without_repeats(traffic)
+    fixes.left_out["at a time that the vehicle already has"] += len(traffic.times_s) - len(distinct.times_s)
+    return distinct
 
 
 def _projected(traffic: Traffic, origin: Origin | None) -> Traffic:
-    """Receivers report (0, 0) or nonsense before they have a fix; such points are dropped."""
-    longitudes, latitudes = traffic.positions_m.T
-    traffic = _only(traffic, (longitudes != 0) | (latitudes != 0))
-    longitudes, latitudes = traffic.positions_m.T
-    sample = traffic.positions_m[:: len(longitudes) // BLOCK + 1]
-    usual_longitude, usual_latitude = np.quantile(sample, 0.5, axis=0, method="lower")
-    if abs(usual_latitude) > 90 or abs(usual_longitude) > 360:
-        raise InputError(
-            f"longitude {usual_longitude:.9g} and latitude {usual_latitude:.9g} are not degrees; if they "
-            "are swapped or in metres, --set traffic.columns.x and .y, or traffic.coordinates=metres"
-        )
-    reach_deg = MAX_REACH_M / METRES_PER_DEGREE
-    near = np.abs(latitudes - usual_latitude) < reach_deg
-    near &= np.abs((longitudes - usual_longitude + 180) % 360 - 180) < reach_deg / np.cos(
-        np.radians(usual_latitude)
-    )
-    if near.mean() < 1 - STRAY_SHARE:
-        raise InputError(
-            f"reaches over {MAX_REACH_M / 1000:g} km from its middle; export one region at a time"
-        )
-    traffic = _only(traffic, near)
     origin = origin or origin_amid(traffic.positions_m)
     for first in range(0, len(traffic.times_s), BLOCK):
         block = traffic.positions_m[first : first + BLOCK]
@@ -165,36 +158,28 @@ def _without_repeats(traffic: Traffic) -> Traffic:
         )
     kept = np.ones(len(times_s), bool)
     kept[repeats] = False
-    return _only(traffic, kept)
+    return replace(traffic, vehicles=vehicles[kept], times_s=times_s[kept], positions_m=positions_m[kept])
 
 
-def _only(traffic: Traffic, kept: Bools) -> Traffic:
-    if kept.all():
+def _usual_point_m(traffic: Traffic) -> Floats:
+    return np.median(traffic.positions_m[:: len(traffic.times_s) // 1000 + 1], axis=0, keepdims=True)
+
+
+def _true_origin(traffic: Traffic) -> Origin | None:
+    """The traffic's own, unless that is of a map, such as Web Mercator, whose metres are not true there."""
+    origin = traffic.origin
+    if (
+        origin
+        and origin.projection
+        and MAX_SCALE_ERROR < scale_error(origin, _usual_point_m(traffic)) < np.inf
+    ):
+        return origin_amid(to_degrees(origin, _usual_point_m(traffic)))
+    return origin
+
+
+def _moved(traffic: Traffic, origin: Origin | None) -> Traffic:
+    if origin == traffic.origin:
         return traffic
-    if not kept.any():
-        raise InputError("holds no position but (0, 0); export a time when the receiver had a fix")
-    times_s = traffic.times_s[kept]
-    times_s -= times_s.min()
-    return replace(
-        traffic, vehicles=traffic.vehicles[kept], times_s=times_s, positions_m=traffic.positions_m[kept]
-    )
-
-
-def _network_named(fixes: Fixes, path: Path) -> Network | None:
-    """The network in SUMO's header, if it lies beside the file or where the header says."""
-    name = PureWindowsPath(fixes.sumo_options.get("net-file", ""))
-    for candidate in (path.parent / name.as_posix(), path.parent / name.name):
-        with suppress(InputError, OSError):
-            if candidate.is_file():
-                return read_network(candidate)
-    return None
-
-
-def _drives_on(traffic: Traffic, network: Network) -> bool:
-    if traffic.origin and not network.origin:
-        return False
-    sample_m = traffic.positions_m[:: len(traffic.times_s) // 200 + 1]
-    sample_m = moved(sample_m, traffic.origin, network.origin)
-    roads = shapely.STRtree([shapely.LineString(road_m) for road_m in network.roads_m])
-    near, _ = roads.query(shapely.points(sample_m), "dwithin", ROADSIDE_M)
-    return len(np.unique(near)) >= 0.8 * len(sample_m)
+    positions_m = moved(traffic.positions_m, traffic.origin, origin)
+    roads_m = tuple(moved(road_m, traffic.origin, origin) for road_m in traffic.roads_m)
+    return replace(traffic, positions_m=positions_m, roads_m=roads_m, origin=origin)

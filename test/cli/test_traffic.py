@@ -1,6 +1,7 @@
 """coop-search traffic and SUMO's own outputs, with real SUMO."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -12,6 +13,7 @@ import pytest
 from coop_search.core.earth import to_degrees
 from coop_search.core.errors import CoopSearchError, InputError
 from coop_search.core.traffic_settings import TrafficSettings
+from coop_search.formats.traffic.writer import write_traffic
 from coop_search.formats.traffic_file import read_traffic
 from coop_search.world.chatsworth import chatsworth_traffic
 from coop_search.world.sumo import programs
@@ -88,6 +90,25 @@ def test_a_network_gives_the_same_traffic_for_the_same_seed(town):
     assert not np.array_equal(first.positions_m, other.positions_m)
 
 
+def test_a_map_in_overpasss_order_gives_the_same_traffic_with_no_symlink(town, tmp_path, monkeypatch):
+    monkeypatch.delattr(os, "symlink")
+    (tmp_path / "ways first.osm").write_text(f'<osm version="0.6">{WAYS}{NODES}</osm>')
+    usual, overpass = (
+        make_traffic(path, Order(10, 20, 60)) for path in (town / "town.osm", tmp_path / "ways first.osm")
+    )
+    assert np.array_equal(usual.positions_m, overpass.positions_m)
+
+
+def test_traffic_on_a_network_in_web_mercator_is_read_in_true_metres(town, tmp_path):
+    options = {"osm-files": town / "town.osm", "output-file": tmp_path / "web.net.xml"}
+    run_program("netconvert", options | {"proj": "+proj=webmerc +datum=WGS84"}, town)
+    write_traffic(make_traffic(options["output-file"], Order(10, 20, 60)), tmp_path / "cars.npz")
+    traffic = read_traffic(tmp_path / "cars.npz")
+    assert_on_the_towns_streets(traffic)
+    width_m = pyproj.Geod(ellps="WGS84").inv(8.5, 47.4, 8.51, 47.4)[2]
+    assert np.ptp(np.vstack(traffic.roads_m)[:, 0]) == pytest.approx(width_m, rel=0.01)
+
+
 def test_a_scenario_that_ends_early_loses_its_warm_up_and_none_of_its_files(town):
     (town / "precious.xml").write_text("earlier results")
     assert make_traffic(town / "town.sumocfg", Order(duration_s=100)).span_s == 100
@@ -108,6 +129,8 @@ def test_a_scenarios_demand_is_capped_or_scaled_up(town, tmp_path, vehicles):
         ("fcd.csv.gz", {}),
         ("fcd.csv", {"output.column-header": "plain", "human-readable-time": True}),
         ("fcd.parquet", {}),
+        ("fcd.xml", {"fcd-output.utm": True}),
+        ("fcd.csv", {"fcd-output.utm": True}),
         ("fcd.xml", {"fcd-output.geo": True}),
         ("fcd.csv", {"fcd-output.geo": True}),
         ("fcd.parquet", {"fcd-output.geo": True}),
@@ -123,6 +146,22 @@ def test_all_of_sumos_forms_agree(town, tmp_path, name, options):
     assert np.array_equal(other.times_s, metres.times_s)
     assert np.abs(other.positions_m - metres.positions_m).max() < 0.2
     assert other.origin == metres.origin
+
+
+@pytest.mark.parametrize(("name", "header"), [("a.csv", "tag"), ("a.csv", "plain"), ("a.parquet", "tag")])
+def test_a_rider_is_no_target_in_a_table_of_bare_positions(town, tmp_path, name, header):
+    (tmp_path / "routes.xml").write_text(ROUTES.replace('person id="a"', 'person id="walker"'))
+    options = {"route-files": tmp_path / "routes.xml", "fcd-output.attributes": "x,y"}
+    bare = read_traffic(fcd(town, tmp_path / name, **options, **{"output.column-header": header}))
+    full = read_traffic(fcd(town, tmp_path / "full.xml"))
+    np.testing.assert_allclose(bare.positions_m, full.positions_m, atol=0.01)
+
+
+def test_utm_output_with_persons_needs_its_network(town, tmp_path):
+    text = fcd(town, tmp_path / "fcd.xml", **{"fcd-output.utm": True}).read_text()
+    (tmp_path / "fcd.xml").write_text(text.replace("town.net.xml", "lost.net.xml"))
+    with pytest.raises(InputError, match=r"traffic\.network=FILE"):
+        read_traffic(tmp_path / "fcd.xml")
 
 
 def test_a_network_of_other_roads_is_refused(town, tmp_path):

@@ -39,8 +39,14 @@ def osm_of(*roads):
 
 @pytest.mark.parametrize(
     "text",
-    [MAP, MAP.replace(",", ";"), "\ufeffFirst sortie\n\n" + MAP.upper().replace("\n", "\r\n,,\r\n")],
-    ids=["plain", "semicolons", "from a spreadsheet"],
+    [
+        MAP,
+        MAP.replace(",", ";"),
+        "\ufeffFirst sortie\n\n" + MAP.upper().replace("\n", "\r\n,,\r\n"),
+        "X (m);Y (m);Density\n50,0;50,0;1,5\n150;50;0,5\n50;150;0\n150;150;0\n",
+        "x,y,density,seen_s\n50,50,3,9\n150,50,1,0.5\n50,150,0,1\n150,150,0,2\n250,50,7,0\n250,150,,0\n",
+    ],
+    ids=["plain", "semicolons", "from a spreadsheet", "decimal commas", "with cells never searched"],
 )
 def test_a_map_speaks_for_its_own_cells_only(tmp_path, text):
     weights = weights_of(tmp_path, text)
@@ -53,6 +59,11 @@ def test_a_map_is_resampled_to_finer_and_coarser_cells(tmp_path):
     np.testing.assert_allclose(finer, np.kron([[3, 1], [0, 0]], np.ones((2, 2))), atol=1e-12)
     coarser = weights_of(tmp_path, MAP + "250,50,3\n", grid=Grid(0.0, 0.0, 200.0, 1, 2))
     np.testing.assert_allclose(coarser, [[0.5, 1.5]])
+
+
+def test_cells_never_searched_do_not_dilute_a_coarser_cell(tmp_path):
+    text = "x,y,density,seen_s\n50,50,3,9\n150,50,0,0\n250,50,1,9\n350,50,1,9\n"
+    np.testing.assert_allclose(weights_of(tmp_path, text, grid=Grid(0.0, 0.0, 200.0, 1, 2)), [[1.5, 0.5]])
 
 
 def test_a_map_is_moved_from_the_origin_of_its_own_mission(tmp_path):
@@ -78,9 +89,11 @@ def test_big_roads_count_for_more(tmp_path, text, times):
         ("", HERE, "is empty"),
         ("t,vehicle,x,y\n0,a,1,2\n", HERE, "is neither a map.csv"),
         ("x,y,density\n", HERE, "has no cells"),
-        (MAP + "250,50,-1\n", HERE, "line 6: needs x, y and a density"),
-        (MAP + "250,50,0,5\n", HERE, "line 6: needs x, y and a density"),
-        (MAP + "250,50", HERE, "line 6: needs x, y and a density"),
+        (MAP + "250,50,-1\n", HERE, "line 6: column density .* needs x, y and a density"),
+        (MAP + "250,50,0,5\n", HERE, "line 6: has more fields"),
+        (MAP + "250,50", HERE, "line 6: stops partway"),
+        (MAP + "250,50,\n", HERE, "line 6: column density holds nothing"),
+        ("x,y,density,seen_s\n50,50,1,0\n150,50,1,0\n", HERE, "no targets or roads"),
         ("x,y,density\n9050,50,1\n9150,50,1\n", HERE, "no targets or roads in the search area"),
         (osm_of(("primary", 9000)), HERE, "no targets or roads in the search area"),
         (osm_of(("primary", 50))[:-9], HERE, "is cut short"),

@@ -3,17 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import polars as pl
 
 from coop_search.core.errors import InputError
-from coop_search.core.traffic_settings import ColumnSettings
+from coop_search.core.traffic_settings import ColumnSettings, TrafficSettings
+from coop_search.formats.traffic.headings import DEGREES, METRES_IN, Heading, words_of
 
 _THINGS = (
     "vehicle|veh|car|bus|taxi|cab|truck|device|unit|target|object|agent|user|driver|asset|tracker|animal"
 )
 _OWNER = "(vehicle|position|pos|location|loc|gps|local|global|utm)?"
+_OTHER_OWNER = f"({_THINGS}|person|pedestrian|container)"
+_SIDE = "(deg|degrees)?(ns?|s|ew?|w|north|south|east|west)"
+FRAMES = "(video)?(frame|tick|step|sample)s?(id|no|num|number|idx|index|count)?"
+ROLES = ("id", "time", "x", "y")
+KINDS = ("vehicle", "person", "container")  # of SUMO's targets
+NGSIM_SPEED = "vvel"  # those data sets are in feet, and do not say so
 
 # Patterns of names without case, unit or punctuation. A later one counts only if no earlier one fits.
 NAMES = {
@@ -25,44 +31,22 @@ NAMES = {
         r"(timestep|sim|gps|utc|local|unix|epoch|global|recordedat|elapsed)?(time|timestamp|datetime)(utc|local)?"
         r"|t|ts|epoch|basedatetime|(recorded|created)at",
         r"seconds|secs?|timestep|elapsed|date",
+        FRAMES,
     ),
     "date": ("(gps|utc)?date|day",),
-    "longitude": (rf"{_OWNER}(lon|long|lng|longitude)",),
-    "latitude": (rf"{_OWNER}(lat|latitude)",),
-    "x": (rf"{_OWNER}(x|easting|east)(pos|coord)?",),
-    "y": (rf"{_OWNER}(y|northing|north)(pos|coord)?",),
-    "speed": ("(vehicle)?speed",),
+    "longitude": (rf"{_OWNER}(lon|long|lng|longitude)", rf"(lon|long|lng|longitude){_SIDE}"),
+    "latitude": (rf"{_OWNER}(lat|latitude)", rf"(lat|latitude){_SIDE}"),
+    "x": (rf"{_OWNER}(x|easting|east)(pos|coord)?", rf"{_OTHER_OWNER}x"),
+    "y": (rf"{_OWNER}(y|northing|north)(pos|coord)?", rf"{_OTHER_OWNER}y"),
+    "speed": ("(vehicle)?speed", "(person|container)speed"),
     "lane": ("(vehicle)?lane",),
     "edge": ("(vehicle)?edge",),
 }
 MEASUREMENT = re.compile(
-    r"speed|vel|angle|head|bear|course|alt|elev|height|acc|dop|sat|fix|slope|date|day|^v?[xyz]$",
+    r"speed|vel|angle|head|bear|course|alt|elev|height|acc|dop|sat|fix|slope|date|day|^v?[xyz]$"
+    r"|valid|visible|outlier|hemi|^(n\W?s|e\W?w)\b|^(gps)?(lat|lon)",
     re.IGNORECASE,
 )
-METRES_IN = {"m": 1.0, "metres": 1.0, "meters": 1.0, "km": 1000.0, "ft": 0.3048, "feet": 0.3048, "cm": 0.01}
-DEGREES = {"deg", "degree", "degrees", "dd", "wgs84"}
-SECONDS_IN = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3600.0, "d": 86_400.0}
-SECONDS_IN |= {
-    "millis": 1e-3,
-    "milliseconds": 1e-3,
-    "sec": 1.0,
-    "seconds": 1.0,
-    "minutes": 60.0,
-    "hours": 3600.0,
-}
-UNITS = {*METRES_IN, *DEGREES, *SECONDS_IN}
-
-
-class Heading(NamedTuple):
-    stem: str
-    unit: str
-
-    @classmethod
-    def of(cls, name: str) -> "Heading":
-        words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-        if len(words) > 1 and words[-1] in UNITS:
-            return cls("".join(words[:-1]), words[-1])
-        return cls("".join(re.findall(r"[^\W_]+", re.sub(r"[(\[].*[)\]]", "", name).lower())), "")
 
 
 @dataclass(frozen=True)
@@ -71,6 +55,7 @@ class Columns:
 
     names: Sequence[str]
     fitting: dict[str, list[str]]
+    kinds: list[str]  # those of SUMO's that have columns of their own
     settings: ColumnSettings
 
     @classmethod
@@ -80,6 +65,9 @@ class Columns:
         for role, patterns in NAMES.items():
             tiers = ([name for name in names if re.fullmatch(each, headings[name].stem)] for each in patterns)
             fitting[role] = next(filter(None, tiers), [])
+        kinds = [kind for kind in KINDS if {f"{kind}_id", f"{kind}_x", f"{kind}_y"} <= set(names)]
+        if len(kinds) > 1:
+            fitting |= {role: [f"{kinds[0]}_{role}"] for role in ("id", "x", "y")}
         for role, wanted in settings.model_dump(exclude_none=True).items():
             alike = [name for name in names if name.casefold() == wanted.strip().casefold()]
             fitting[role] = [wanted] if wanted in names else alike
@@ -87,11 +75,11 @@ class Columns:
             if fitting["longitude"] and fitting["latitude"] and not (settings.x or settings.y):
                 fitting[axis] = fitting[angle]
         fitting["date"] = [name for name in fitting["date"] if name not in fitting["time"]]
-        return cls(names, fitting, settings)
+        return cls(names, fitting, kinds, settings)
 
     @property
     def roles_found(self) -> int:
-        return sum(bool(self.fitting[role]) for role in ("id", "time", "x", "y"))
+        return sum(bool(self.fitting[role]) for role in ROLES)
 
     @property
     def coordinates(self) -> str | None:
@@ -102,6 +90,43 @@ class Columns:
             return "degrees"
         return "metres" if unit in METRES_IN or "east" in stem else None
 
+    @property
+    def metres_in(self) -> tuple[float, float] | None:
+        """The metres in a unit of x and of y, if the names say."""
+        east, north = (METRES_IN.get(Heading.of(self.only(axis)).unit) for axis in "xy")
+        return (east or north or 1.0, north or east or 1.0) if east or north else None
+
+    @property
+    def tells_loads(self) -> bool:
+        """Whether SUMO's persons and containers can be told from its vehicles."""
+        return len(self.kinds) > 1 or bool(self.fitting["lane"] and self.fitting["edge"])
+
+    def is_sumos(self, separator: str) -> bool:
+        """Whether the header is one of the two that SUMO gives its floating car data."""
+        plain = separator in (";", "") and list(self.names[:4]) == ["time", "id", "x", "y"]
+        return plain or {"timestep_time", "vehicle_id"} <= set(self.names)
+
+    def ask_for_units(self, settings: TrafficSettings) -> None:
+        """Refuses to assume seconds and metres where the names speak against them."""
+        time = self.candidates("time")[0]
+        if re.fullmatch(FRAMES, "".join(words_of(time))) and not (
+            settings.frame_rate_hz or settings.time_unit
+        ):
+            raise InputError(
+                f"column {time} counts frames or steps, not seconds; "
+                "say how many make a second with --set traffic.frame_rate_hz=25 (or your rate)"
+            )
+        if self.coordinates == "degrees" or self.metres_in or settings.stated_coordinates:
+            return
+        for name in self.names:
+            if {"ft", "feet"} & set(words_of(name)) or Heading.of(name).stem == NGSIM_SPEED:
+                raise InputError(
+                    f"its x and y have no unit, and column {name} suggests feet; "
+                    "give the unit with --set traffic.length_unit=ft (or m)"
+                )
+        if {"px", "pixel", "pixels"} & set(words_of(self.only("x"))[1:]):
+            raise InputError(f"column {self.only('x')} is in pixels; convert the positions to metres")
+
     def first(self, role: str) -> str | None:
         return next(iter(self.fitting[role]), None)
 
@@ -111,7 +136,7 @@ class Columns:
             missing = f"column {wanted!r}" if wanted else f"{role} column"
             raise InputError(
                 f"has no {missing} among {', '.join(self.names):.300}; "
-                f"add one, or name it with --set traffic.columns.{role}=NAME"
+                f"add one, or name it with --set traffic.columns.{role}=NAME (each fix needs its own row)"
             )
         return self.fitting[role]
 
@@ -121,6 +146,8 @@ class Columns:
         return self.fitting[role][0]
 
     def ambiguity(self, role: str, names: list[str]) -> InputError:
+        if len({name.strip() for name in names}) == 1:
+            return InputError(f"has {len(names)} columns named {names[0]}; each fix needs its own row")
         return InputError(
             f"could have its {role} in column {' or '.join(names)}; "
             f"name one with --set traffic.columns.{role}=NAME"

@@ -9,11 +9,12 @@ from xml.parsers import expat
 import numpy as np
 
 from coop_search.core.errors import InputError
-from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes, check_pace
+from coop_search.formats.traffic.fixes import RIDING, SPEEDS_KEPT, Fixes, check_pace
 from coop_search.formats.traffic.note import NOTE_NAME, Note
 
 CHUNK_BYTES = 4 << 20
 STEP_END = b"</timestep>"
+MAPS = ("osm", "net", "configuration", "sumoConfiguration")
 OPTION = re.compile(r'<([\w.-]+) value="([^"]*)"')
 
 
@@ -24,12 +25,13 @@ def read_fcd_xml(file: BinaryIO) -> Fixes:
     add_vehicle, add_time, add_coordinate = fixes.vehicles.append, fixes.times_s.append, fixes.points.append
     now_s = math.nan
     carrier: dict[str, str] = {}
-    wants_speeds, in_comment = True, False
+    wants_speeds = True
 
     def root(tag: str, attributes: dict[str, str]) -> None:
         if tag != "fcd-export":
             raise InputError(
-                f"is <{tag}> XML, not SUMO's <fcd-export>; `coop-search traffic` makes traffic from a map"
+                f"is <{tag}> XML, not GPX or SUMO's <fcd-export>; "
+                + ("make traffic from it with `coop-search traffic`" if tag in MAPS else "export GPX or CSV")
             )
         parser.StartElementHandler = element
 
@@ -39,8 +41,10 @@ def read_fcd_xml(file: BinaryIO) -> Fixes:
             name, carrier = attributes["id"], attributes
         elif tag == "person" or tag == "container":
             if _rides(attributes, carrier):
+                fixes.left_out[RIDING] += 1
                 return
             name = f"{tag} {attributes['id']}"
+            fixes.loads.add(name)
         else:
             if tag == "timestep":
                 now_s, carrier = sumo_seconds(attributes["time"]), {}
@@ -65,13 +69,12 @@ def read_fcd_xml(file: BinaryIO) -> Fixes:
 
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.CommentHandler = root, comment
+    feed = _Feed(parser)
     try:
         for chunk in _whole_steps(file):
-            if wants_speeds or in_comment or not _add_plain_steps(chunk, fixes):
-                parser.Parse(chunk)
-                in_comment |= chunk.count(b"<!") != chunk.count(b"-->")
-            else:
-                parser.Parse(b"\n" * chunk.count(b"\n"))  # to keep its count of lines
+            if not wants_speeds and feed.is_between_tags and _add_plain_steps(chunk, fixes):
+                chunk = b"\n" * chunk.count(b"\n")  # to keep the parser's count of lines
+            feed.parse(chunk)
             fixes.check_limits()
             check_pace(len(fixes.vehicles), file)
             wants_speeds = len(speeds) < SPEEDS_KEPT
@@ -83,6 +86,26 @@ def read_fcd_xml(file: BinaryIO) -> Fixes:
     except (ValueError, LookupError) as error:
         raise InputError(f"line {parser.CurrentLineNumber}: {error}; correct it") from error
     return fixes
+
+
+class _Feed:
+    """Feeds a parser, and knows whether what comes next can be read without it."""
+
+    def __init__(self, parser: expat.XMLParserType) -> None:
+        self._parser, self._bytes_fed, self._plain = parser, 0, True
+        parser.StartCdataSectionHandler = parser.StartDoctypeDeclHandler = self._end_plain
+
+    def parse(self, chunk: bytes) -> None:
+        self._parser.Parse(chunk)
+        self._bytes_fed += len(chunk)
+
+    @property
+    def is_between_tags(self) -> bool:
+        """The parser stops short of a comment, tag or instruction that is not yet whole."""
+        return self._plain and (self._bytes_fed - self._parser.CurrentByteIndex) % 2**32 == 0  # a C long
+
+    def _end_plain(self, *_: object) -> None:
+        self._plain = False
 
 
 def _whole_steps(file: BinaryIO) -> Iterator[bytes]:
@@ -129,6 +152,8 @@ def _add_plain_steps(chunk: bytes, fixes: Fixes) -> bool:
     if any(points.null_count().row(0)):
         return False
     names = rows["id"].filter(vehicles).fill_null("")
+    if names.str.contains_any(["\t", "\r"]).any():  # which XML reads as spaces
+        return False
     fixes.extend(names, times_s[steps.cum_sum().filter(vehicles).to_numpy() - 1], points.to_numpy())
     return True
 

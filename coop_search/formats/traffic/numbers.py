@@ -23,7 +23,7 @@ def without_blanks(cells: pl.Series) -> pl.Series:
     return cells.set(cells.str.to_lowercase().is_in(BLANKS).fill_null(False), None)
 
 
-def decimal_mark(columns: Iterable[pl.Series], separator: str) -> str:
+def decimal_mark(columns: Iterable[pl.Series], separator: str, setting: str | None) -> str:
     """The mark that the values prove: 1,234 could be either, but 1,23 and 1234,567 and 0,123 could not."""
     texts = [column.drop_nulls().str.strip_chars() for column in columns if column.dtype == pl.String]
     for name in ("comma", "point"):
@@ -37,9 +37,10 @@ def decimal_mark(columns: Iterable[pl.Series], separator: str) -> str:
         )
         doubtful = commas | (points & (separator == ";" and not points.all()))
         if doubtful.any():
+            advice = f"give the decimal mark with --set {setting}=comma (or point)"
             raise InputError(
                 f"column {text.name} holds {text.filter(doubtful)[0]}, whose mark could set off decimals or "
-                "thousands; give the decimal mark with --set traffic.decimal_mark=comma (or point)"
+                f"thousands; {advice if setting else 'write numbers like 1250.5'}"
             )
     return "point"
 

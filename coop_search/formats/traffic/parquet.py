@@ -8,9 +8,10 @@ import polars as pl
 from coop_search.core.errors import InputError
 from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats.traffic.columns import Columns
+from coop_search.formats.traffic.delimited import Batch
 from coop_search.formats.traffic.fixes import MAX_FIXES, Fixes, check_count
 from coop_search.formats.traffic.note import NOTE_NAME, Note
-from coop_search.formats.traffic.table import Batch, read_table
+from coop_search.formats.traffic.table import read_table
 
 BATCH_ROWS = 500_000
 
@@ -26,13 +27,12 @@ def read_parquet(path: Path, settings: TrafficSettings) -> Fixes:
             if kind != pl.Binary and not kind.is_nested()
         ]
         table = table.select(pl.selectors.by_name(names))
-        fixes = read_table(Columns.of(names, settings.columns), _batches(table, count), settings)
         with path.open("rb") as file:
-            note = pl.read_parquet_metadata(file).get(NOTE_NAME)
+            text = pl.read_parquet_metadata(file).get(NOTE_NAME)
+        note = Note.parse(text) if text else None
+        return read_table(Columns.of(names, settings.columns), _batches(table, count), settings, note)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError(f"is cut short or damaged ({error}); export or copy it again") from error
-    fixes.note = Note.parse(note) if note else None
-    return fixes
 
 
 def _batches(table: pl.LazyFrame, count: int) -> Iterator[Batch]:

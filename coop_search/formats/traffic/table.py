@@ -1,7 +1,8 @@
 """From a table's rows, a batch at a time, to fixes."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from itertools import chain
+from typing import BinaryIO
 
 import numpy as np
 import polars as pl
@@ -9,47 +10,85 @@ import polars as pl
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
 from coop_search.core.traffic_settings import TrafficSettings
-from coop_search.formats.traffic.columns import METRES_IN, SECONDS_IN, Columns, Heading
-from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes
-from coop_search.formats.traffic.numbers import decimal_mark, read_numbers, refuse_cells, to_numbers
+from coop_search.formats.traffic.columns import ROLES, Columns
+from coop_search.formats.traffic.delimited import Batch, open_delimited
+from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes, check_pace
+from coop_search.formats.traffic.headings import TIME_UNITS, Heading
+from coop_search.formats.traffic.marks import find_marks, is_marked
+from coop_search.formats.traffic.note import NOTE_NAME, Note
+from coop_search.formats.traffic.numbers import decimal_mark, refuse_cells, to_numbers
+from coop_search.formats.traffic.positions import find_axes, read_positions
 from coop_search.formats.traffic.times import Clock
 
-KINDS = ("vehicle", "person", "container")
+NO_POSITION = "with no position"
 
 
-class Batch(NamedTuple):
-    rows: pl.DataFrame
-    lines: pl.Series  # where each row stands in the file
+def read_csv(file: BinaryIO, settings: TrafficSettings) -> Fixes:
+    def roles_found(names: list[str]) -> int:
+        return Columns.of(names, settings.columns).roles_found
 
-    def where(self, kept: pl.Series) -> "Batch":
-        return self if kept.all() else Batch(self.rows.filter(kept), self.lines.filter(kept))
+    def paced(batch: Batch) -> Batch:
+        check_pace(batch.lines[-1] if len(batch.lines) else 0, file)
+        return batch
+
+    with open_delimited(file, roles_found, len(ROLES)) as table:
+        if not table.names:
+            raise InputError(
+                "has no header row that names its columns, such as time,id,x,y or timestamp,id,lat,lon; "
+                "add one, or name them with --set traffic.columns.time=NAME (and id, x, y)"
+            )
+        columns, start = Columns.of(table.names, settings.columns), f"# {NOTE_NAME} "
+        note = next((Note.parse(line[len(start) :]) for line in table.title if line.startswith(start)), None)
+        batches = map(paced, table.batches(columns.only("x"), "fix"))
+        return read_table(columns, batches, settings, note, table.separator)
 
 
 def read_table(
-    columns: Columns, batches: Iterable[Batch], settings: TrafficSettings, separator: str = ""
+    columns: Columns,
+    batches: Iterable[Batch],
+    settings: TrafficSettings,
+    note: Note | None = None,
+    separator: str = "",
 ) -> Fixes:
     columns.candidates("time")
-    fixes = Fixes(coordinates=columns.coordinates)
-    x, y = columns.only("x"), columns.only("y")
-    reader = None
-    for batch in map(_gather_kinds, batches):
-        batch = batch.where(batch.rows[x].is_not_null() | batch.rows[y].is_not_null())
-        if len(batch.rows):
-            reader = reader or _Reader(columns, batch, settings, separator)
-            reader.add(batch, fixes)
-            fixes.check_limits()
-    if reader and fixes.times_s:
-        reader.clock.add_dates(np.frombuffer(fixes.times_s))
+    fixes = Fixes(coordinates=columns.coordinates, metres_in=columns.metres_in, note=note)
+    columns.ask_for_units(settings)
+    placed = (_placed(_gather_kinds(batch, columns), columns, fixes) for batch in batches)
+    filled = (batch for batch in placed if len(batch.rows))
+    if (sample := next(filled, None)) is None:
+        return fixes
+    reader = _Reader(columns, sample, settings, separator)
+    for batch in chain([sample], filled):
+        reader.add(batch, fixes)
+        fixes.check_limits()
+    if fixes.times_s:
+        reader.finish(fixes)
     return fixes
 
 
-def _gather_kinds(batch: Batch) -> Batch:
-    """SUMO's xml2csv gives persons and containers columns of their own: move them under the vehicles'."""
-    kinds = [kind for kind in KINDS if {f"{kind}_id", f"{kind}_x", f"{kind}_y"} <= set(batch.rows.columns)]
-    if "vehicle" not in kinds or len(kinds) == 1:
+def _gather_kinds(batch: Batch, columns: Columns) -> Batch:
+    """SUMO's xml2csv gives vehicles, persons and containers columns of their own: merge them in the first."""
+    kinds = columns.kinds
+    if len(kinds) < 2:
         return batch
     gathered = (pl.coalesce(f"{kind}_{name}" for kind in kinds) for name in ("id", "x", "y"))
-    return Batch(batch.rows.with_columns(*gathered, is_load=pl.col("vehicle_id").is_null()), batch.lines)
+    loads = [kind for kind in kinds if kind != "vehicle"]
+    load = pl.coalesce(pl.when(pl.col(f"{kind}_id").is_not_null()).then(pl.lit(kind)) for kind in loads)
+    return Batch(batch.rows.with_columns(*gathered, kind_of_load=load), batch.lines)
+
+
+def _placed(batch: Batch, columns: Columns, fixes: Fixes) -> Batch:
+    """The rows that have a position and are not marked as bad."""
+    placed = batch.rows[columns.only("x")].is_not_null() | batch.rows[columns.only("y")].is_not_null()
+    if not placed.all():
+        named = batch.rows.filter(~placed)[columns.first("id") or columns.candidates("time")[0]]
+        fixes.left_out[NO_POSITION] += named.count()  # not blank rows, nor SUMO's empty steps
+    batch = batch.where(placed)
+    for name, values in find_marks(columns.names).items():
+        marked = is_marked(batch.rows[name], values)
+        fixes.left_out[f"marked as bad in column {name}"] += int(marked.sum())
+        batch = batch.where(~marked)
+    return batch
 
 
 class _Reader:
@@ -57,54 +96,59 @@ class _Reader:
 
     def __init__(self, columns: Columns, sample: Batch, settings: TrafficSettings, separator: str) -> None:
         self._columns, self._settings = columns, settings
-        self._axes = columns.only("x"), columns.only("y")
-        numeric = filter(None, (*self._axes, columns.first("time"), columns.first("speed")))
-        self._mark = settings.decimal_mark or decimal_mark((sample.rows[name] for name in numeric), separator)
+        degrees = (settings.stated_coordinates or columns.coordinates) == "degrees"
+        self._axes = find_axes(columns, sample.rows, degrees)
+        numeric = [sample.rows[name] for name in map(columns.first, ("x", "y", "time", "speed")) if name]
+        self._mark = settings.decimal_mark or decimal_mark(numeric, separator, "traffic.decimal_mark")
         self._id = columns.vehicle(sample.rows)
         self._time = self._choose_time(sample)
-        self.clock = self._clock(self._time)
+        self._clock = self._new_clock(self._time)
+        self._hides_riders = columns.is_sumos(separator) and not columns.tells_loads
 
     def add(self, batch: Batch, fixes: Fixes) -> None:
-        east, north = (read_numbers(batch.rows[name], self._mark, batch.lines) for name in self._axes)
-        for name, own, other in zip(self._axes, (east, north), (north, east), strict=True):
-            problem = "though the row has its other coordinate; complete or delete the row"
-            refuse_cells(own.is_null() & other.is_not_null(), batch.rows[name], batch.lines, problem)
-        loads = self._loads(batch.rows)
+        east, north = read_positions(self._axes, batch, self._mark)
         kept = east.is_not_null()
-        if loads.any():
-            fix = pl.DataFrame({"t": batch.rows[self._time], "x": east, "y": north, "load": loads})
-            kept &= ~fix.select(pl.col("load") & (~pl.col("load")).any().over("t", "x", "y")).to_series()
+        fixes.left_out[NO_POSITION] += east.null_count()
         batch = batch.where(kept)
         if not len(batch.rows):
             return
-        names = self._names(batch)
-        names = ("person " + names).zip_with(loads.filter(kept), names) if loads.any() else names
-        scales = [METRES_IN.get(Heading.of(name).unit, 1.0) for name in self._axes]
-        points = np.column_stack([east.filter(kept), north.filter(kept)]) * scales
-        fixes.extend(names, self._read_times(self.clock, self._time, batch), points)
+        points = np.column_stack([east.filter(kept), north.filter(kept)])
+        fixes.extend(self._names(batch, fixes), self._read_times(self._clock, self._time, batch), points)
         if (speed := self._columns.first("speed")) and len(fixes.speeds) < SPEEDS_KEPT:
             fixes.speeds.frombytes(to_numbers(batch.rows[speed], self._mark).to_numpy().tobytes())
 
-    def _loads(self, rows: pl.DataFrame) -> pl.Series:
-        """Persons and containers, which in SUMO's own tables have an edge instead of a lane."""
-        lane, edge = self._columns.first("lane"), self._columns.first("edge")
-        if "is_load" in rows.columns:
-            return rows["is_load"]
-        if lane and edge:
-            return rows[lane].is_null() & rows[edge].is_not_null()
-        return pl.repeat(False, len(rows), eager=True)
+    def finish(self, fixes: Fixes) -> None:
+        times_s = fixes.arrays().times_s
+        self._clock.finish(times_s)
+        if self._settings.frame_rate_hz:
+            times_s /= self._settings.frame_rate_hz
+        fixes.assumes_seconds = self._clock.assumes_seconds
+        fixes.has_riders = bool(fixes.loads) or (self._hides_riders and not fixes.note)
 
-    def _names(self, batch: Batch) -> pl.Series:
+    def _names(self, batch: Batch, fixes: Fixes) -> pl.Series:
         if self._id is None:
             return pl.repeat("track", len(batch.rows), eager=True)
         names = batch.rows[self._id].cast(pl.String).str.strip_chars()
         refuse_cells(names.fill_null("") == "", names, batch.lines, "so the fix has no vehicle; fill it in")
+        if self._columns.tells_loads and (kinds := self._kinds_of_load(batch.rows)).count():
+            loads = kinds + " " + names
+            fixes.loads.update(loads.drop_nulls().unique())
+            return loads.fill_null(names)
         return names
 
-    def _clock(self, name: str) -> Clock:
-        unit = Heading.of(name).unit
-        unit_named = self._settings.time_unit or (unit if unit in SECONDS_IN else None)
-        return Clock(self._mark, unit_named, self._settings.date_order)
+    def _kinds_of_load(self, rows: pl.DataFrame) -> pl.Series:
+        """Null for vehicles. In SUMO's own tables, persons and containers have an edge instead of a lane."""
+        if "kind_of_load" in rows.columns:
+            return rows["kind_of_load"]
+        lane, edge = (pl.lit(rows[self._columns.candidates(role)[0]]) for role in ("lane", "edge"))
+        return pl.select(pl.when(lane.is_null() & edge.is_not_null()).then(pl.lit("person"))).to_series()
+
+    def _new_clock(self, name: str) -> Clock:
+        settings, unit = self._settings, Heading.of(name).unit
+        if settings.frame_rate_hz or name == "timestep_time":
+            unit = "s"
+        unit_named = settings.time_unit or (unit if unit in TIME_UNITS else None)
+        return Clock(self._mark, unit_named, settings.date_order, "traffic")
 
     def _read_times(self, clock: Clock, name: str, batch: Batch) -> Floats:
         date = self._columns.first("date")
@@ -117,10 +161,10 @@ class _Reader:
             return names[0]
         readings = {}
         for name in sorted(names):
-            clock = self._clock(name)
+            clock = self._new_clock(name)
             try:
                 readings[name] = self._read_times(clock, name, sample).copy()
-                clock.add_dates(readings[name])
+                clock.finish(readings[name])
             except InputError:
                 raise self._columns.ambiguity("time", names) from None
         if any(np.ptp(times_s - readings[names[0]]) > 1 for times_s in readings.values()):

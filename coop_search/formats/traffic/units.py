@@ -1,17 +1,19 @@
-"""Whether a file's x and y are metres or degrees, and whether its motion makes sense."""
+"""What units a file's positions and times are in, and whether its motion makes sense."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.earth import METRES_PER_DEGREE, are_degrees
+from coop_search.core.earth import METRES_PER_DEGREE, are_degrees, metres_in_unit, unprojected
 from coop_search.core.errors import InputError
 from coop_search.core.traffic import MAX_SPEED_MPS
 from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes
+from coop_search.formats.traffic.headings import METRES_IN
 
 SPEED_AGREEMENT = 30  # wide enough for km/h and winding roads; metres and degrees differ 100,000-fold
+STATED_SPEED_RATIOS = (0.25, 8.0)  # to the speed in m/s between fixes: room for km/h on winding roads
 IMPOSSIBLE_MPS = 2000.0
 SERIAL_DAYS = (32_874, 73_051)  # a spreadsheet's numbers for the dates of 1990 to 2100
 
@@ -40,24 +42,44 @@ class Moves(NamedTuple):
         )
         return cls(np.hypot(east, north), as_degrees_mps, stated[1:][moved])
 
+    def speeds_mps(self, coordinates: str) -> Floats:
+        return self.as_degrees_mps if coordinates == "degrees" else self.as_metres_mps
+
     def usual_mps(self, coordinates: str) -> float:
-        speeds_mps = self.as_degrees_mps if coordinates == "degrees" else self.as_metres_mps
-        return float(np.median(speeds_mps)) if len(speeds_mps) else 0.0
+        return float(np.median(self.speeds_mps(coordinates))) if len(self.stated) else 0.0
+
+    def stated_ratio(self, coordinates: str) -> float | None:
+        """How many times faster the file says that vehicles go than they do under this reading."""
+        driving = (self.stated > 0.5) & (self.speeds_mps(coordinates) > 0)
+        ratios = self.stated[driving] / self.speeds_mps(coordinates)[driving]
+        return float(np.median(ratios)) if driving.any() else None
 
     def reading_that_fits_speeds(self) -> str | None:
-        driving = self.stated > 0.5
-        for name, speeds_mps in (("metres", self.as_metres_mps), ("degrees", self.as_degrees_mps)):
-            ratio = np.median(speeds_mps[driving] / self.stated[driving]) if driving.any() else 0
-            if 1 / SPEED_AGREEMENT < ratio < SPEED_AGREEMENT:
+        for name in ("metres", "degrees"):
+            if 1 / SPEED_AGREEMENT < (self.stated_ratio(name) or 0) < SPEED_AGREEMENT:
                 return name
         return None
 
 
-def settle_units(fixes: Fixes, settings: TrafficSettings) -> str:
-    """Metres or degrees: the user's word, else the file's. Times that can only be days become seconds."""
-    moves = Moves.at_start_of(fixes)
-    coordinates = settings.coordinates or fixes.coordinates or _what_the_file_says(fixes, moves)
-    times_s = np.frombuffer(fixes.times_s)
+def settle_positions(fixes: Fixes, settings: TrafficSettings) -> str:
+    """Converts them to metres or degrees, and says which: the user's word, else the file's."""
+    points = fixes.arrays().points
+    coordinates = settings.stated_coordinates or fixes.coordinates
+    if settings.length_unit:
+        points *= METRES_IN[settings.length_unit]
+    elif fixes.metres_in:
+        points *= fixes.metres_in
+    elif settings.projection:
+        points *= metres_in_unit(settings.projection)
+    if settings.projection:
+        points[:] = np.where(points.any(axis=1, keepdims=True), unprojected(settings.projection, points), 0)
+        return "degrees"
+    return coordinates or _what_the_file_says(fixes, Moves.at_start_of(fixes))
+
+
+def settle_times(fixes: Fixes, coordinates: str, settings: TrafficSettings) -> None:
+    """Times that can only be days become seconds. Those that give absurd speeds are refused."""
+    moves, times_s = Moves.at_start_of(fixes), fixes.arrays().times_s
     like_serials = SERIAL_DAYS[0] < times_s.min() <= times_s.max() < SERIAL_DAYS[1]
     like_serials &= np.any(times_s[:SPEEDS_KEPT].round(3) != times_s[:SPEEDS_KEPT])
     if like_serials and not settings.time_unit and moves.usual_mps(coordinates) > IMPOSSIBLE_MPS:
@@ -66,14 +88,20 @@ def settle_units(fixes: Fixes, settings: TrafficSettings) -> str:
     if (usual_mps := moves.usual_mps(coordinates)) > MAX_SPEED_MPS:
         raise InputError(
             f"read in {coordinates} and seconds, its vehicles usually move at {usual_mps:,.0f} m/s; name the "
-            "right unit or column with --set traffic.time_unit=d (or h, min), traffic.columns.id=NAME or "
-            "traffic.coordinates=metres"
+            "right unit or column with --set traffic.time_unit=d (or h, min), traffic.columns.id=NAME, "
+            "traffic.length_unit=cm or traffic.coordinates=metres"
         )
-    return coordinates
+    least, most = STATED_SPEED_RATIOS
+    if fixes.assumes_seconds and not least < (ratio := moves.stated_ratio(coordinates) or 1) < most:
+        raise InputError(
+            f"with its times as seconds, its vehicles move at {usual_mps:.3g} m/s, but its speed column says "
+            f"{usual_mps * ratio:.3g}; say what the times count with --set traffic.frame_rate_hz=RATE or "
+            "traffic.time_unit=s (or ms, min)"
+        )
 
 
 def _what_the_file_says(fixes: Fixes, moves: Moves) -> str:
-    points = np.frombuffer(fixes.points).reshape(-1, 2)
+    points = fixes.arrays().points
     sample = points[:: len(points) // SPEEDS_KEPT + 1]
     if fixes.note:
         return "metres"
@@ -82,7 +110,7 @@ def _what_the_file_says(fixes: Fixes, moves: Moves) -> str:
     too_fast = moves.usual_mps("degrees") > IMPOSSIBLE_MPS and moves.usual_mps("metres") < MAX_SPEED_MPS
     if too_fast or np.mean(are_degrees(sample) | are_degrees(sample[:, ::-1])) < 0.9:
         return "metres"
-    if fixes.sumo_options.get("fcd-output.geo", "").lower() in ("true", "1", "yes", "on", "x"):
+    if fixes.was_run_with("fcd-output.geo"):
         return "degrees"
     if "fcd-output" in fixes.sumo_options:
         return "metres"

@@ -2,12 +2,13 @@
 
 import gzip
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 from coop_search.core.errors import InputError
 from coop_search.core.traffic import Traffic
+from coop_search.formats.atomic import replacing
 from coop_search.formats.traffic.note import NOTE_NAME, Note
 from coop_search.formats.traffic.packed import write_packed
 
@@ -29,11 +30,9 @@ def writer_for(path: Path) -> Writer:
 
 def write_traffic(traffic: Traffic, path: Path) -> None:
     """The file appears whole or not at all."""
-    with TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        with gzip.open(draft, "wb", 4) if path.suffix.lower() == ".gz" else draft.open("wb") as file:
-            writer_for(path)(traffic, cast(BinaryIO, file))
-        draft.replace(path)
+    opener = partial(gzip.open, compresslevel=4) if path.suffix.lower() == ".gz" else open
+    with replacing(path) as draft, opener(draft, "wb") as file:
+        writer_for(path)(traffic, cast(BinaryIO, file))
 
 
 def _table(traffic: Traffic) -> "pl.DataFrame":

@@ -1,9 +1,9 @@
 """Traffic from a map, a SUMO network or a SUMO scenario."""
 
 import math
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from shutil import copyfile
 from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 
@@ -12,8 +12,8 @@ import numpy as np
 from coop_search.core.errors import InputError
 from coop_search.core.seeds import random_stream
 from coop_search.core.traffic import Traffic
-from coop_search.formats.osm_file import OsmMap, is_pbf, read_osm_pbf, read_osm_xml
-from coop_search.formats.streams import open_bytes, reading
+from coop_search.formats.osm_file import OsmMap, is_osm, read_osm
+from coop_search.formats.streams import open_bytes, reading, root_tag
 from coop_search.formats.sumo_network import MAX_NETWORK_BYTES, Network, read_network
 from coop_search.formats.traffic.fcd_xml import read_fcd_xml, sumo_seconds
 from coop_search.formats.traffic.fixes import MAX_FIXES
@@ -25,7 +25,6 @@ from coop_search.world.sumo.trips import write_trips
 
 PAPER_VEHICLES = 181
 ENOUGH = 0.9  # of the vehicles asked for
-FIRST_TAG = re.compile(rb"<!--.*?-->|<(\w+)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,9 @@ def make_traffic(roads: Path, order: Order) -> Traffic:
         kind = "schematic" if roads == Path("chatsworth") else _kind_of(roads)
         if kind in ("configuration", "sumoConfiguration"):
             return _drive_scenario(roads, order, folder)
-        network = roads if kind == "net" else build_network(_map(roads, kind, folder), folder, roads)
-        return _drive_network(network, order, folder, roads)
+        if kind == "net":
+            return _drive_network(roads, order, folder, roads)
+        return _drive_network(build_network(_map(roads, kind, folder), folder, roads), order, folder, roads)
 
 
 def mean_vehicles(traffic: Traffic) -> float:
@@ -60,34 +60,24 @@ def mean_vehicles(traffic: Traffic) -> float:
 
 
 def _kind_of(path: Path) -> str:
-    with reading(path, MAX_NETWORK_BYTES), open_bytes(path) as file:
-        head = file.read(1 << 16)
-    if is_pbf(head):
-        return "pbf"
-    return next(filter(None, FIRST_TAG.findall(head)), b"").decode()
+    with reading(path, MAX_NETWORK_BYTES):
+        return "osm" if is_osm(path) else root_tag(path)
 
 
 def _map(path: Path, kind: str, folder: Path) -> OsmMap:
     if kind == "schematic":
         write_schematic(folder / "schematic.osm")
-        return OsmMap(folder / "schematic.osm", CHATSWORTH)
-    if kind not in ("osm", "pbf"):
+        return replace(read_osm(folder / "schematic.osm"), origin=CHATSWORTH)
+    if kind != "osm":
         raise InputError(f"{path}: is not a map; give an .osm, .osm.gz, .osm.pbf, .net.xml or .sumocfg file")
-    osm = read_osm_pbf(path, folder) if kind == "pbf" else read_osm_xml(path)
-    return OsmMap(_plainly_named(osm.xml, folder / "map.osm"), osm.origin, osm.bounds_deg)
-
-
-def _plainly_named(path: Path, link: Path) -> Path:
-    """SUMO splits a file's name at commas."""
-    link.symlink_to(path.resolve())
-    return link
+    return read_osm(path)
 
 
 def _drive_network(path: Path, order: Order, folder: Path, source: Path) -> Traffic:
     network, vehicles, trips = read_network(path), order.vehicles or PAPER_VEHICLES, folder / "trips.xml"
     write_trips(network, vehicles, order.total_s, random_stream(order.seed, "trips"), trips)
     options = {
-        "net-file": _plainly_named(path, folder / "roads.net.xml"),
+        "net-file": copyfile(path, folder / "roads.net.xml"),  # SUMO splits a file's name at commas
         "route-files": trips,
         "end": order.total_s + 1,
         "max-num-vehicles": vehicles,

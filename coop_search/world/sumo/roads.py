@@ -27,7 +27,8 @@ ROAD_KINDS = {
 
 def build_network(osm: OsmMap, folder: Path, source: Path) -> Path:
     """The network's metres are those of the map's origin."""
-    types, network = folder / "town.typ.xml", folder / "town.net.xml"
+    roads, types, network = (folder / f"town.{ending}" for ending in ("osm", "typ.xml", "net.xml"))
+    osm.write(roads)
     rows = (
         f'<type id="highway.{kind}" numLanes="{lanes}" speed="{speed_mps}" priority="{priority}" '
         f'oneway="{str(kind.startswith("motorway")).lower()}" allow="passenger"/>'
@@ -35,7 +36,7 @@ def build_network(osm: OsmMap, folder: Path, source: Path) -> Path:
     )
     types.write_text(f"<types>{''.join(rows)}</types>", encoding="utf-8")
     options = {
-        "osm-files": osm.xml,
+        "osm-files": roads,
         "type-files": types,
         "output-file": network,
         "proj": proj_string(osm.origin),

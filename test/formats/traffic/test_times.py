@@ -23,6 +23,9 @@ PATTERNS = [
     "%Y%m%dT%H%M%SZ",
     "%Y%m%d%H%M%S",
     "%H:%M:%S",
+    "%A %dth %B %Y %I:%M:%S%p",
+    "%d%b%Y %H:%M:%S,%f",
+    "%Y-%m-%d %H:%M:%S GMT+1",
 ]
 SPELLINGS = {pattern: lambda moment, pattern=pattern: f"{moment:{pattern}}" for pattern in PATTERNS} | {
     "epoch s": lambda moment: moment.timestamp(),
@@ -51,6 +54,34 @@ def test_spellings_of_times_over_midnight(tmp_path, name):
 def test_date_and_time_in_two_columns(tmp_path):
     stamps = [f"{moment:%d/%m/%Y;%H:%M:%S}" for moment in MOMENTS]
     assert times_of(tmp_path, stamps, "Date;Time").tolist() == OFFSETS_S
+
+
+@pytest.mark.parametrize(("pattern", "order"), [("%y%m%d", "ymd"), ("%d%m%y", None), ("%Y%m%d", None)])
+def test_clock_digits_with_a_column_of_dates(tmp_path, pattern, order):
+    stamps = [f"{moment:{pattern};%H%M%S}" for moment in MOMENTS]
+    assert times_of(tmp_path, stamps, "date;time", time_unit="hhmmss", date_order=order).tolist() == OFFSETS_S
+    assert times_of(tmp_path, stamps, "date;time (hhmmss)", date_order=order).tolist() == OFFSETS_S
+
+
+def test_a_short_year_that_may_come_first_is_asked_about(tmp_path):
+    stamps = [f"{moment:%y/%m/%d %H:%M:%S}" for moment in MOMENTS]
+    with pytest.raises(InputError, match=r"year first or last.*traffic\.date_order"):
+        times_of(tmp_path, stamps)
+    assert times_of(tmp_path, stamps, date_order="ymd").tolist() == OFFSETS_S
+
+
+def test_a_change_of_named_zone_is_refused(tmp_path):
+    with pytest.raises(InputError, match="zones CEST and CET"):
+        times_of(tmp_path, ["2026-03-29 01:59:50 CET", "2026-03-29 03:00:00 CEST"])
+
+
+def test_random_moments_read_as_the_standard_library_wrote_them(tmp_path):
+    random = np.random.default_rng(0)
+    for pattern in ("%Y-%m-%dT%H:%M:%S.%f%z", "%d/%m/%Y %I:%M:%S.%f %p %z", "%a %d %B %y %H:%M:%S.%f %z"):
+        moments_s = np.sort(random.integers(1.6e12, 1.9e12, 200)) / 1000
+        zones = (timezone(timedelta(minutes=15 * int(each))) for each in random.integers(-48, 56, 200))
+        stamps = [f"{moment:{pattern}}" for moment in map(datetime.fromtimestamp, moments_s, zones)]
+        np.testing.assert_allclose(times_of(tmp_path, stamps), moments_s - moments_s[0], rtol=0, atol=1e-5)
 
 
 def test_sumo_clock_with_days(tmp_path):
