@@ -9,6 +9,7 @@ from rclpy.qos import QoSProfile
 
 from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Hold
+from coop_search.core.uav_messages import MapStateMessage
 from coop_search.engine.graph import Channel, Task
 from coop_search.ros.conversion import from_ros
 from coop_search.ros.heartbeat import MissionStart
@@ -61,7 +62,9 @@ class WallClockPlayer:
                     yield graph.time_s(step) + task.stage * STAGE_SHARE * graph.step_s, task
 
     def _qos(self, channel: Channel, depth: int) -> QoSProfile:
-        return latched() if channel.kind is Hold else live(SENSOR_DEPTH if channel.kind.onboard else depth)
+        if issubclass(channel.kind, Hold | MapStateMessage):  # rare, and a map's state fills many datagrams
+            return latched()
+        return live(SENSOR_DEPTH if channel.kind.onboard else depth)
 
     def _hear(self, channel: Channel, ros_message: Any) -> None:
         self._start.note_arrival(channel)
