@@ -7,8 +7,7 @@ from coop_search.core.briefing import Briefing
 from coop_search.core.compiled import compiled
 from coop_search.core.grid import Grid, cell_at, footprint_cells
 from coop_search.core.uav_messages import TargetTruth
-
-MATCH_RADIUS_M = 50.0
+from coop_search.study.uav.matching import count_matches
 
 
 class TargetScore:
@@ -97,41 +96,3 @@ def _see(
             longest_s = max(longest_s, time_s - max(seen_s[cell], 0.0))
             seen_s[cell] = max(seen_s[cell], time_s)
     return longest_s
-
-
-def count_matches(targets_m: Floats, tracks_m: Floats) -> int:
-    """The most targets that can each have a track of their own within the match radius."""
-    return _largest_matching(targets_m[targets_m[:, 0].argsort()], tracks_m)
-
-
-@compiled
-def _largest_matching(targets_m: Floats, tracks_m: Floats) -> int:
-    """Augmenting paths, breadth first, over targets sorted by x."""
-    eastings_m = targets_m[:, 0]
-    track_of, reached_from = np.full(len(targets_m), -1), np.empty(len(targets_m), np.int64)
-    visited_by = np.full(len(targets_m), -1)
-    target_of, queue = np.full(len(tracks_m), -1), np.empty(len(tracks_m), np.int64)
-    matches = 0
-    for root in range(len(tracks_m)):
-        queue[0], head, tail, free = root, 0, 1, -1
-        while head < tail and free < 0:
-            track, head = queue[head], head + 1
-            x_m, y_m = tracks_m[track, 0], tracks_m[track, 1]
-            for target in range(np.searchsorted(eastings_m, x_m - MATCH_RADIUS_M), len(targets_m)):
-                if eastings_m[target] > x_m + MATCH_RADIUS_M:
-                    break
-                near = (eastings_m[target] - x_m) ** 2 + (
-                    targets_m[target, 1] - y_m
-                ) ** 2 <= MATCH_RADIUS_M**2
-                if near and visited_by[target] != root:
-                    visited_by[target], reached_from[target] = root, track
-                    if track_of[target] < 0:
-                        free = target
-                        break
-                    queue[tail], tail = track_of[target], tail + 1
-        matches += free >= 0
-        while free >= 0:
-            track = reached_from[free]
-            track_of[free] = track
-            target_of[track], free = free, target_of[track]
-    return matches

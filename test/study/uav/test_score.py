@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
+from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 from scipy.spatial.distance import cdist
 
 from coop_search.study.jobs import open_mission
-from coop_search.study.uav.score import count_matches
+from coop_search.study.uav.matching import count_matches
 
 
 def matches(targets_m, tracks_m):
@@ -17,6 +18,14 @@ def test_matching_is_as_large_as_can_be():
     for _ in range(100):
         targets_m, tracks_m = (random.uniform(0, 300, (random.integers(1, 30), 2)) for _ in range(2))
         assert count_matches(targets_m, tracks_m) == matches(targets_m, tracks_m)
+
+
+@pytest.mark.parametrize("tracks", [0, 500, 600, 630])
+def test_matching_in_a_crowd_needs_long_paths_and_finds_them(tracks):
+    random = np.random.default_rng(tracks)
+    targets_m, tracks_m = (random.uniform(-400, 400, (count, 2)) + 3e6 for count in (600, tracks))
+    near = cdist(targets_m, tracks_m) <= 50
+    assert count_matches(targets_m, tracks_m) == near[linear_sum_assignment(near, maximize=True)].sum()
 
 
 def test_every_figure_follows_its_definition():
