@@ -91,17 +91,19 @@ def stone_soup(scans, hits, misses):
     return time.process_time() - began_s, estimates
 
 
+def gospa_m(truth_m, tracks_m, uavs_m):
+    """Of the targets and tracks that are in view of any of the UAVs."""
+    truth_m, tracks_m = (
+        points_m[cdist(points_m, uavs_m).min(axis=1) <= SENSOR.radius_m] for points_m in (truth_m, tracks_m)
+    )
+    costs = np.minimum(cdist(truth_m, tracks_m), CUTOFF_M) ** 2
+    unpaired = abs(len(truth_m) - len(tracks_m))
+    return math.sqrt(costs[linear_sum_assignment(costs)].sum() + unpaired * CUTOFF_M**2 / 2)
+
+
 def mean_gospa_m(scans, estimates):
-    errors_m = []
-    for (scan, truth_m), tracks_m in zip(scans, estimates, strict=True):
-        truth_m, tracks_m = (
-            points_m[np.hypot(*(points_m - scan.footprint[:2]).T) <= SENSOR.radius_m]
-            for points_m in (truth_m, tracks_m)
-        )
-        costs = np.minimum(cdist(truth_m, tracks_m), CUTOFF_M) ** 2
-        unpaired = abs(len(truth_m) - len(tracks_m))
-        errors_m.append(math.sqrt(costs[linear_sum_assignment(costs)].sum() + unpaired * CUTOFF_M**2 / 2))
-    return np.mean(errors_m)
+    pairs = zip(scans, estimates, strict=True)
+    return np.mean([gospa_m(truth_m, tracks_m, [scan.footprint[:2]]) for (scan, truth_m), tracks_m in pairs])
 
 
 if __name__ == "__main__":

@@ -1,37 +1,38 @@
-"""Gating, assignment, confirmation and deletion.
-
-Each track carries the probability r that it is a real target. With Pd the chance to detect it, L the
-likelihood of a detection and c the density of detections that belong to no track, pairing the two beats
-leaving both alone by the ratio r Pd L / ((1 - r Pd) c). Each scan takes the pairing with the best product.
-"""
+"""The tracks' lives: gating, pairing with detections, confirmation and deletion, by each track's score."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
 from coop_search.core.uav_messages import Detections, Footprint, Tracks
 from coop_search.core.uav_scenario import TrackerSettings
 from coop_search.targets.ownership import depth_m, is_mine
+from coop_search.targets.tracking.assignment import assign, assign_locally, is_small, nearest_detections
 from coop_search.targets.tracking.kalman import gated_likelihood, predict, update
+from coop_search.targets.tracking.score import (
+    CONFIRM_ABOVE,
+    REPORT_ABOVE,
+    Background,
+    after_scan,
+    after_time,
+    first_score,
+    is_hopeless,
+    pairing_gain,
+)
 
-NEW_TARGETS_PER_SCAN = 1.0
-SURVIVAL_PER_S = 0.99
 MAX_DETECTION_PROBABILITY = 0.98  # a sharp turn can take any target out of its gate
-CONFIRM_ABOVE = 0.95
-REPORT_ABOVE = 0.5
-DELETE_BELOW = 0.02
+ALL_DETECTIONS = np.empty((0, 0), np.int64)  # as candidates; None would be compiled apart, in flight
 
 TRACK = np.dtype(
     [
         ("id", np.int64),
         ("state", np.float64, 4),
         ("covariance", np.float64, (4, 4)),
-        ("existence", np.float64),
+        ("score", np.float64),
         ("detectability", np.float64),  # Pd in the scan at hand
         ("hits", np.int64),
         ("unseen_s", np.float64),
@@ -71,21 +72,13 @@ class Tracker:
         if within is not None:
             shared = np.hypot(*(positions_m - within[:2]).T) <= within.radius_m
             positions_m, noises_m2 = positions_m[shared], noises_m2[shared]
-        unexplained = NEW_TARGETS_PER_SCAN + scan.false_alarms
-        clutter_per_m2 = unexplained / (math.pi * scan.footprint.radius_m**2)
+        background = Background.of(scan)
 
         self.advance(scan.header.stamp_s)
         _set_detectability(self._table, scan.footprint, within or scan.footprint, scan.detection_probability)
-        scores = _pairing_scores(self._table, positions_m, noises_m2, clutter_per_m2, self._model.gate)
-        tracks, detections = linear_sum_assignment(scores, maximize=True)
+        partners = self._pair(positions_m, noises_m2, background)
         self._table, self._next_id = _correct(
-            self._table,
-            positions_m,
-            noises_m2,
-            (scores, tracks, detections),
-            NEW_TARGETS_PER_SCAN / unexplained,
-            self._next_id,
-            self._model,
+            self._table, positions_m, noises_m2, partners, background, self._next_id, self._model
         )
 
     def advance(self, time_s: float) -> None:
@@ -97,13 +90,22 @@ class Tracker:
         """The confirmed tracks that no other of these footprints holds more deeply than our own."""
         return Tracks(*_report(self._table, footprints, own, self._model.coast_s))
 
+    def _pair(self, positions_m: Floats, noises_m2: Floats, background: Background) -> Ints:
+        """Each track's detection, or -1."""
+        table, gate = self._table, self._model.gate
+        if is_small(len(table), len(positions_m)):
+            return assign(_pairing_gains(table, positions_m, noises_m2, ALL_DETECTIONS, background, gate))
+        tracks_m = table["state"][:, :2]
+        candidates = nearest_detections(tracks_m, positions_m)
+        gains = _pairing_gains(table, positions_m, noises_m2, candidates, background, gate)
+        return assign_locally(gains, candidates, tracks_m)
+
 
 @compiled
 def _predict(table: TrackTable, dt_s: float, acceleration_noise: float) -> None:
-    survival = SURVIVAL_PER_S ** max(dt_s, 0.0)
     for track in table:
         predict(track["state"], track["covariance"], dt_s, acceleration_noise)
-        track["existence"] *= survival
+        track["score"] = after_time(track["score"], dt_s)
         track["unseen_s"] += dt_s
 
 
@@ -118,26 +120,32 @@ def _set_detectability(table: TrackTable, scanned: Footprint, within: Footprint,
 
 
 @compiled
-def _pairing_scores(
-    table: TrackTable, positions_m: Floats, noises_m2: Floats, clutter_per_m2: float, gate: float
+def _pairing_gains(
+    table: TrackTable,
+    positions_m: Floats,
+    noises_m2: Floats,
+    candidates: Ints,
+    background: Background,
+    gate: float,
 ) -> Floats:
-    """The logarithm of each pairing's ratio, or 0 where the two are better left alone."""
-    scores = np.zeros((len(table), len(positions_m)))
+    """As [track, candidate], with 0 where the two are better left alone."""
+    listed = len(candidates) > 0
+    gains = np.zeros((len(table), candidates.shape[1] if listed else len(positions_m)))
     for index in range(len(table)):
-        state, covariance = table[index]["state"], table[index]["covariance"]
-        expected = table[index]["existence"] * table[index]["detectability"]
-        for detection in range(len(positions_m)):
-            if (positions_m[detection, 0] - state[0]) ** 2 > gate * (
-                covariance[0, 0] + noises_m2[detection, 0, 0]
-            ):
+        track = table[index]
+        state, covariance = track["state"], track["covariance"]
+        for column in range(gains.shape[1]):
+            detection = candidates[index, column] if listed else column
+            east_m = positions_m[detection, 0] - state[0]
+            if east_m**2 > gate * (covariance[0, 0] + noises_m2[detection, 0, 0]):
                 continue
             likelihood = gated_likelihood(
                 state, covariance, positions_m[detection], noises_m2[detection], gate
             )
-            ratio = expected * likelihood / ((1 - expected) * clutter_per_m2)
-            if ratio > 1:
-                scores[index, detection] = math.log(ratio)
-    return scores
+            gains[index, column] = pairing_gain(
+                track["score"], track["detectability"], likelihood, background
+            )
+    return gains
 
 
 @compiled
@@ -145,40 +153,36 @@ def _correct(
     table: TrackTable,
     positions_m: Floats,
     noises_m2: Floats,
-    pairing: tuple[Floats, Ints, Ints],
-    new_existence: float,
+    partners: Ints,
+    background: Background,
     next_id: int,
     model: Model,
 ) -> tuple[TrackTable, int]:
     """The tracks after a scan: updated, missed or deleted, and a new one for each detection left over."""
-    scores, paired_tracks, paired_detections = pairing
-    partners = np.full(len(table), -1)
     used = np.zeros(len(positions_m), np.bool_)
-    for pair in range(len(paired_tracks)):
-        if scores[paired_tracks[pair], paired_detections[pair]] > 0:
-            partners[paired_tracks[pair]] = paired_detections[pair]
-            used[paired_detections[pair]] = True
-
     result = np.zeros(len(table) + len(positions_m), table.dtype)
     count = 0
     for index in range(len(table)):
         track, partner = table[index], partners[index]
-        existence, detectability = track["existence"], track["detectability"]
-        track["existence"] = existence * (1 - detectability) / (1 - existence * detectability)
+        state, covariance, detectability = track["state"], track["covariance"], track["detectability"]
         if partner >= 0:
-            ratio = math.exp(scores[index, partner])
-            track["existence"] = (ratio + track["existence"]) / (ratio + 1)
-            update(track["state"], track["covariance"], positions_m[partner], noises_m2[partner])
+            position_m, noise_m2, used[partner] = positions_m[partner], noises_m2[partner], True
+            likelihood = gated_likelihood(state, covariance, position_m, noise_m2, model.gate)
+            track["score"] = after_scan(track["score"], detectability, likelihood, background)
+            update(state, covariance, position_m, noise_m2)
             _count_hit(track, model)
-        elif track["unseen_s"] > model.coast_s or (detectability > 0.1 and track["existence"] < DELETE_BELOW):
-            continue
+        else:
+            track["score"] = after_scan(track["score"], detectability, 0.0, background)
+            in_view = detectability > 0.1
+            if track["unseen_s"] > model.coast_s or (in_view and is_hopeless(track["score"], background)):
+                continue
         result[count] = track
         count += 1
 
     for detection in range(len(positions_m)):
         if not used[detection]:
             track = result[count]
-            track["id"], track["existence"] = next_id, new_existence
+            track["id"], track["score"] = next_id, first_score(background)
             for row in range(2):
                 track["state"][row] = positions_m[detection, row]
                 track["covariance"][row + 2, row + 2] = model.speed_spread_mps**2
@@ -193,7 +197,7 @@ def _correct(
 def _count_hit(track: np.void, model: Model) -> None:
     track["hits"] += 1
     track["unseen_s"] = 0.0
-    if track["hits"] >= model.confirm_hits and track["existence"] > CONFIRM_ABOVE:
+    if track["hits"] >= model.confirm_hits and track["score"] > CONFIRM_ABOVE:
         track["confirmed"] = 1
 
 
@@ -203,7 +207,7 @@ def _report(table: TrackTable, footprints: Floats, own: int, coast_s: float) -> 
     covariances = np.empty((len(table), 4, 4))
     count = 0
     for track in table:
-        alive = track["confirmed"] and track["existence"] > REPORT_ABOVE and track["unseen_s"] <= coast_s
+        alive = track["confirmed"] and track["score"] > REPORT_ABOVE and track["unseen_s"] <= coast_s
         if alive and is_mine(footprints, own, track["state"][0], track["state"][1], 0.0):
             ids[count] = track["id"]
             for row in range(4):

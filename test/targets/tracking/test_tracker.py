@@ -1,11 +1,15 @@
+import tracemalloc
+
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 from scipy.stats import chi2
 
 from coop_search.core.flight import Flight
 from coop_search.core.messages import Header
 from coop_search.core.uav_messages import Detections, Footprint
 from coop_search.core.uav_scenario import SensorSettings, TrackerSettings
+from coop_search.study.jobs import open_mission
 from coop_search.targets.tracking.conversion import place_on_map
 from coop_search.targets.tracking.tracker import Tracker
 from coop_search.world.target_sensor import TargetSensor
@@ -83,6 +87,44 @@ def test_false_alarms_are_seldom_confirmed_and_misses_seldom_lose_a_target():
     offsets_m = [np.hypot(*(rig.look((200, 200)).states[:, :2] - 200).T) for _ in range(500)]
     assert np.mean([(each < 50).any() for each in offsets_m]) > 0.95
     assert np.mean([(each > 50).sum() for each in offsets_m]) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("false_alarms", "probability", "least_held"),
+    [(30, 1, 0.95), (50, 1, 0.95), (50, 0.7, 0.8), (200, 1, 0.85)],
+)
+def test_targets_are_held_in_heavy_clutter_with_few_false_tracks(false_alarms, probability, least_held):
+    rig = Rig(np.random.default_rng(0), detection_probability=probability, false_alarms=false_alarms)
+    angles = np.arange(8) * np.pi / 4 + 0.03 * np.arange(200)[:, None]
+    held, false = [], []
+    for targets_m in 300 * np.stack([np.cos(angles), np.sin(angles)], axis=-1):
+        offsets_m, nearest = KDTree(targets_m).query(rig.look(targets_m).states[:, :2])
+        held.append(len(set(nearest[offsets_m < 50])))
+        false.append(len(offsets_m) - held[-1])
+    assert np.mean(held) > least_held * 8
+    assert np.mean(false) < 0.4
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize("scenario", ["chatsworth", "sparse"])
+def test_a_mission_tracks_most_of_what_it_sees_at_50_false_alarms(scenario):
+    host, recorder = open_mission(scenario, {"sensor.false_alarms": 50}).start()
+    list(host.steps())
+    figures = recorder.figures()
+    assert figures["tracked_fraction"] >= 0.8 * figures["seen_fraction"] > 0
+
+
+def test_50_000_targets_in_view_are_tracked_in_modest_memory():
+    random = np.random.default_rng(0)
+    rig, targets_m = Rig(random), random.uniform(-450, 450, (50_000, 2))
+    for _ in range(2):
+        rig.look(())
+    tracemalloc.start()
+    tracks = [rig.look(targets_m) for _ in range(2)][-1]
+    peak_bytes = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(tracks.ids) == pytest.approx(50_000, rel=0.1)
+    assert peak_bytes < 200e6
 
 
 def test_impossible_measurements_are_dropped():

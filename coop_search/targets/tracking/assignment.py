@@ -1,0 +1,64 @@
+"""Which detection goes to which track, at a cost that grows about in proportion to their number.
+
+A small scan is solved whole. In a large one each track chooses among its nearest few detections, and the
+tracks are settled a neighbourhood at a time, together with their rivals for those detections. Connected
+components would not do, since a crowd is all one, and scipy's sparse solver is quadratic in it.
+"""
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
+from scipy.spatial import KDTree
+
+from coop_search.core.arrays import Floats, Ints
+from coop_search.core.compiled import compiled
+
+MAX_WHOLE_PAIRS = 200**2
+NEAREST = 12
+NEIGHBOURHOOD_TRACKS = 128
+
+
+def is_small(tracks: int, detections: int) -> bool:
+    return tracks * detections <= MAX_WHOLE_PAIRS or min(tracks, detections) <= NEAREST
+
+
+def nearest_detections(tracks_m: Floats, detections_m: Floats) -> Ints:
+    """As [track, candidate]."""
+    return np.asarray(KDTree(detections_m).query(tracks_m, NEAREST)[1])
+
+
+def assign(gains: Floats) -> Ints:
+    """Each row's column, or -1, for the largest sum of gains that uses no column twice."""
+    return _partners(gains, *linear_sum_assignment(gains, maximize=True))
+
+
+@compiled
+def _partners(gains: Floats, rows: Ints, columns: Ints) -> Ints:
+    partners = np.full(len(gains), -1)
+    for pair in range(len(rows)):
+        if gains[rows[pair], columns[pair]] > 0:
+            partners[rows[pair]] = columns[pair]
+    return partners
+
+
+def assign_locally(gains: Floats, candidates: Ints, tracks_m: Floats) -> Ints:
+    """Each track's detection, or -1. `gains` and `candidates` are as [track, candidate]."""
+    gated, count = gains > 0, candidates.max() + 1
+    suitors = csr_array((gains[gated], (candidates[gated], gated.nonzero()[0])), (count, len(gains)))
+    partners, settled = np.full(len(gains), -1), gated.sum(axis=1) == 0
+    free = np.ones(count, bool)
+    order = KDTree(tracks_m).indices  # neighbours follow one another
+    order = order[~settled[order]]
+    for first in range(0, len(order), NEIGHBOURHOOD_TRACKS):
+        own = order[first : first + NEIGHBOURHOOD_TRACKS]
+        settled[own] = True
+        rivals = np.unique(suitors[np.unique(candidates[own][gated[own] & free[candidates[own]]])].indices)
+        tracks = np.concatenate([own, rivals[~settled[rivals]]])
+        rows, choices = np.nonzero(gated[tracks] & free[candidates[tracks]])
+        detections, columns = np.unique(candidates[tracks[rows], choices], return_inverse=True)
+        local_gains = np.zeros((len(tracks), len(detections)))
+        local_gains[rows, columns] = gains[tracks[rows], choices]
+        chosen = assign(local_gains)[: len(own)]
+        taken = detections[chosen[chosen >= 0]]
+        partners[own[chosen >= 0]], free[taken] = taken, False
+    return partners

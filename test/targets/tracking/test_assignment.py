@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+
+from coop_search.targets.tracking.assignment import assign, assign_locally, nearest_detections
+
+
+def test_a_pair_with_no_gain_is_left_alone():
+    assert assign(np.array([[3.0, 2.0, 0.0], [2.5, 0.0, 0.0], [0.0, 0.0, 0.0]])).tolist() == [1, 0, -1]
+
+
+@pytest.mark.parametrize(("side_m", "least_share"), [(5000, 1 - 1e-9), (1000, 0.999), (400, 0.99)])
+@pytest.mark.parametrize("detected", [700, 1000])
+def test_local_assignment_is_near_the_best_of_all(side_m, least_share, detected):
+    random = np.random.default_rng(0)
+    tracks_m = random.uniform(0, side_m, (1000, 2))
+    detections_m = tracks_m[:detected] + random.normal(0, 10, (detected, 2))
+    gains = np.maximum(8 - cdist(tracks_m, detections_m, "sqeuclidean") / 200, 0)
+    candidates = nearest_detections(tracks_m, detections_m)
+    partners = assign_locally(np.take_along_axis(gains, candidates, 1), candidates, tracks_m)
+    paired = np.flatnonzero(partners >= 0)
+    assert len(set(partners[paired])) == len(paired)
+    best = gains[linear_sum_assignment(gains, maximize=True)].sum()
+    assert gains[paired, partners[paired]].sum() >= least_share * best
+
+
+def test_a_large_scan_with_nothing_in_any_gate():
+    tracks_m, detections_m = np.random.default_rng(0).uniform(0, 1000, (2, 300, 2))
+    candidates = nearest_detections(tracks_m, detections_m)
+    assert (assign_locally(np.zeros(candidates.shape), candidates, tracks_m) == -1).all()
