@@ -8,7 +8,7 @@ import numpy as np
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.briefing import Briefing
 from coop_search.core.uav_messages import RewardWindow, VehicleFlight
-from coop_search.targets.gp.regression import GridRegression
+from coop_search.targets.gp.pooling import regression_over
 from coop_search.targets.heat_map import HeatMap
 from coop_search.targets.reward_field import RewardField
 from coop_search.targets.strategy import News
@@ -75,7 +75,8 @@ class GpRewards(GrowingRewards):
     """A cell is worth the GP's mean plus one standard deviation."""
 
     def __init__(self, briefing: Briefing) -> None:
-        self.regression = GridRegression(briefing.grid, briefing.gp)
+        variance = float(np.var(briefing.reward.initial_counts))
+        self.regression = regression_over(briefing.grid, briefing.gp, variance)
         super().__init__(briefing)
 
     def worth(self, heat: HeatMap, changed_cells: Ints) -> tuple[Ints, Floats]:

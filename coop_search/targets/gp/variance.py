@@ -23,7 +23,14 @@ MAX_HALO = 24
 
 
 @compiled
-def _halo_cells(kernel: Kernel, noise: Floats, first_row: int, first_column: int) -> float:
+def halo_cells(kernel: Kernel, noise: float) -> float:
+    """The reach that a tile needs among cells that all have this noise."""
+    halo = HALO_SCREENINGS * screening_cells(kernel, noise) + LEAST_HALO
+    return halo * max(kernel.length_cells / LONG_KERNEL_CELLS, 1.0) ** TAIL_POWER
+
+
+@compiled
+def _tile_halo(kernel: Kernel, noise: Floats, first_row: int, first_column: int) -> float:
     """The reach needed by the tile's worst-observed cell, judged by the 3 x 3 cells around it."""
     rows, columns = noise.shape
     least_precision = math.inf
@@ -35,9 +42,7 @@ def _halo_cells(kernel: Kernel, noise: Floats, first_row: int, first_column: int
                     for near_column in range(max(column - 1, 0), min(column + 2, columns)):
                         precision += 1 / (9 * noise[near_row, near_column])
                 least_precision = min(least_precision, precision)
-    halo = HALO_SCREENINGS * screening_cells(kernel, 1 / least_precision) + LEAST_HALO
-
-    halo *= max(kernel.length_cells / LONG_KERNEL_CELLS, 1.0) ** TAIL_POWER
+    halo = halo_cells(kernel, 1 / least_precision)
     reach = int(halo)  # cells outside the area screen nothing, so the halo must stretch across them
     around = noise[
         max(first_row - reach, 0) : first_row + TILE + reach,
@@ -76,7 +81,7 @@ def _solve_tile(
     deviation: Floats, noise: Floats, kernel: Kernel, by_offset: Floats, first_row: int, first_column: int
 ) -> float:
     """Fill one tile of `deviation`, and return its halo. `by_offset` is the kernel by cells apart."""
-    halo = _halo_cells(kernel, noise, first_row, first_column)
+    halo = _tile_halo(kernel, noise, first_row, first_column)
     reach = int(halo)
     rows, columns = np.empty((2, (TILE + 2 * reach) ** 2), np.int64)
     count = halo_count = 0
