@@ -10,7 +10,10 @@ from coop_search.core.flight import Flight, fly, ground_velocity_mps
 from coop_search.core.messages import Author, Inbox, Message, Odometry
 from coop_search.core.seeds import random_stream
 from coop_search.core.uav_messages import BankCommand, Scan, TargetTruth
+from coop_search.world.crowding import check_crowding, check_scan
 from coop_search.world.target_sensor import TargetSensor
+
+TIMES_CHECKED = 12
 
 
 class Targets(Protocol):
@@ -18,7 +21,18 @@ class Targets(Protocol):
         """Ids (from 0) and positions of the targets that exist at a time, which never goes back."""
 
 
+def check_targets(targets: Targets, briefing: Briefing) -> None:
+    """Refuse before the run what would stop it. This uses the targets up."""
+    sensors = {uav.sensor for uav in briefing.team.values()}
+    for time_s in np.linspace(0, briefing.duration_s, TIMES_CHECKED).tolist():
+        targets_m = targets.at(time_s)[1]
+        for sensor in sensors:
+            check_crowding(targets_m, sensor)
+
+
 class UavSimulator:
+    """Flies the UAVs by their bank commands, and scans the targets from each."""
+
     def __init__(self, briefing: Briefing, targets: Targets, starts: dict[str, Flight], seed: int) -> None:
         self._team = briefing.team
         self._targets = targets
@@ -41,6 +55,7 @@ class UavSimulator:
             flight = fly(self._flights[name], uav.airframe, self._commands_rad[name], now_s - self._time_s)
             self._flights[name] = flight
             ranges_m, azimuths_rad, seen = self._sensors[name].scan(flight, targets_m)
+            check_scan(len(ranges_m))
             detected[seen] = True
             header = self._authors[name].header(now_s)
             position_m = (flight.x_m, flight.y_m, uav.altitude_m)
