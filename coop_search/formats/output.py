@@ -29,6 +29,7 @@ class Output:
     ledger: Ledger  # of the folder that holds the new files at present
     earlier: list[str]  # the files that the new ones supersede
     finished: bool = False
+    obstacle: str = ""  # why the new files had to go elsewhere, and must stay there
 
     @property
     def folder(self) -> Path:
@@ -47,24 +48,21 @@ class Output:
             files = files_in(drafts)
             try:
                 self.ledger.check(files)
-            except InputError:
+            except InputError as error:
+                self.obstacle = str(error)
                 self.ledger = replace(self.final, folder=new_folder(self.final.folder / UNFINISHED))
                 self._store()
             self.ledger.publish(files)
 
     def finish(self, rewrite: Callable[[Path], None] = lambda drafts: None) -> None:
         """Let the new files replace the earlier ones. `rewrite` writes those that change by being moved."""
-        if self.is_waiting:
-            names = self.ledger.ours()
-            with self.final.drafts() as drafts:
-                rewrite(drafts)
-                files = {name: self.folder / name for name in names} | files_in(drafts)
-                try:
-                    self.final.publish(files, self.earlier)
-                except InputError as error:
-                    raise CoopSearchError(f"{error}. The new results are in {self.folder}") from None
-            self.ledger.publish({}, names)
-            _remove_if_empty(self.folder)
+        if self.is_waiting and not self.obstacle:
+            try:
+                self._move_in(rewrite)
+            except InputError as error:
+                self.obstacle = str(error)
+        if self.obstacle:
+            raise CoopSearchError(f"{self.obstacle}. The new results are in {self.folder}")
         self.ledger, self.finished = self.final, True
         self._store()
 
@@ -75,9 +73,16 @@ class Output:
         final = Ledger(
             folder, stored["kind"], frozenset(folder.resolve() / each for each in stored["inputs"])
         )
-        return cls(
-            final, replace(final, folder=folder / stored["now"]), stored["earlier"], stored["finished"]
-        )
+        ledger = replace(final, folder=folder / stored["now"])
+        return cls(final, ledger, stored["earlier"], stored["finished"], stored["obstacle"])
+
+    def _move_in(self, rewrite: Callable[[Path], None]) -> None:
+        names = self.ledger.ours()
+        with self.final.drafts() as drafts:
+            rewrite(drafts)
+            self.final.publish({name: self.folder / name for name in names} | files_in(drafts), self.earlier)
+        self.ledger.publish({}, names)
+        _remove_if_empty(self.folder)
 
     def _store(self) -> None:
         folder = self.final.folder.resolve()
@@ -87,6 +92,7 @@ class Output:
             "now": str(self.folder.relative_to(self.final.folder)),
             "earlier": self.earlier,
             "finished": self.finished,
+            "obstacle": self.obstacle,
         }
         replace_text(folder / STATE / CLAIM, json.dumps(stored))
 
@@ -131,6 +137,7 @@ def claim(
             if output.earlier:
                 left = next(filter(resumable, sorted(folder.glob(f"{UNFINISHED}*"))), None)
                 output.ledger = replace(final, folder=left or new_folder(folder / UNFINISHED))
+                output.ledger.check(names)
             output._store()
         try:
             yield output

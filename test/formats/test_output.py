@@ -49,6 +49,18 @@ def test_a_file_in_the_way_is_refused_at_once_if_foreseen_and_else_both_are_kept
     assert contents(tmp_path) == {"finds.csv": b"mine", "unfinished/finds.csv": b"ours"}
 
 
+def test_an_edit_to_unfinished_results_keeps_them_and_the_earlier_ones(tmp_path):
+    save(tmp_path, {"map.csv": b"1", "bag": b"1"})
+    with claim(tmp_path, [], overwrite=True) as output:
+        for files in ({"map.csv": b"2", "bag": b"2"}, {"map.csv": b"3"}):
+            with output.writing() as drafts:
+                put(drafts, files)
+            put(tmp_path, {"unfinished/map.csv": b"mine"})
+        with pytest.raises(CoopSearchError, match="was changed"):
+            output.finish()
+    assert sorted(contents(tmp_path).values()) == [b"1", b"1", b"2", b"3", b"mine"]
+
+
 def test_an_input_stays_even_if_we_wrote_it(tmp_path):
     save(tmp_path, {"paths.csv": b"1", "map.csv": b"1"})
     with pytest.raises(InputError, match="is an input"):
