@@ -113,6 +113,11 @@ class Run:
         return self._on_grid(self._uav_recorder.density)
 
     @property
+    def seen_s(self) -> Floats:
+        """The seconds that each cell was in view, laid out as `density`. 0 marks ground never searched."""
+        return self._on_grid(self._uav_recorder.in_view_s)
+
+    @property
     def true_density(self) -> Floats:
         return self._on_grid(self._uav_recorder.target_score.true_density())
 

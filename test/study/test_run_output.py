@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import polars as pl
 import pytest
 
 import coop_search
@@ -17,6 +18,12 @@ def run():
 
 def summary(folder):
     return json.loads((folder / "summary.json").read_text())
+
+
+def test_the_saved_map_is_the_one_that_python_shows(run, tmp_path):
+    run.save(tmp_path)
+    assert run.seen_s.any()
+    assert pl.read_csv(tmp_path / "map.csv")["seen_s"].to_numpy() == pytest.approx(run.seen_s.ravel())
 
 
 @pytest.mark.parametrize("name", ["scenario.yaml", "vehicles.csv"])
