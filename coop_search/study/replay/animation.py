@@ -56,7 +56,8 @@ class Stage:
             self._vehicles[name] = trail, body, footprint
         axes.set(xlim=show.view_m[::2], ylim=show.view_m[1::2], aspect="equal")
         axes.set_axis_off()
-        figure.legend(loc="lower center", ncols=4, frameon=False, handletextpad=0.1, borderaxespad=0.2)
+        spacing = {"handletextpad": 0.1, "columnspacing": 0.4, "borderaxespad": 0.2}
+        figure.legend(loc="lower center", ncols=5, frameon=False, **spacing)
 
     def draw(self, frame: int) -> Image.Image:
         show, time_s = self._show, self._show.film.times_s[frame]
