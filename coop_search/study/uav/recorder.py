@@ -37,6 +37,7 @@ class UavRecorder(Recorder):
         self.target_score = TargetScore(briefing)
         self._coverage_score = CoverageScore(briefing)
         self._cop = Cop()
+        self._replay_maps = self._maps_to_replay()  # frames share them until the next map comes
 
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
@@ -61,6 +62,7 @@ class UavRecorder(Recorder):
         self.reward, in_view_s = maps.reward, maps.in_view_s.astype(float).round(3)
         if in_view_s.sum() >= self.in_view_s.sum():
             self.density, self.in_view_s = maps.density, in_view_s
+        self._replay_maps = self._maps_to_replay()
 
     def resume(self, folder: Path) -> None:
         super().resume(folder)
@@ -99,6 +101,7 @@ class UavRecorder(Recorder):
         score = [f"{word} {figures[name]:.1%}" for word, name in shares.items() if name in figures]
         score += [f"map error {figures['map_rmse']:.3f}"] if self.truth else []
         run = f"{scenario.name}, {scenario.strategy}, seed {scenario.seed}, {self.time_s:.0f} s"
+        run += ", partial" if self.restarted else ""
         return f"{run}\n{', '.join(score)}"
 
     def write_tables(self, folder: Path) -> None:
@@ -124,18 +127,20 @@ class UavRecorder(Recorder):
         return Scenery(briefing.bounds_m, radii_m, lines_m, (west_m, south_m, east_m, north_m))
 
     def snapshot(self) -> Snapshot:
-        truth, shape = self.truth, self.briefing.grid.shape
+        truth = self.truth
         points_m = (
             {"targets": truth.positions_m, "detected": truth.positions_m[truth.detected]} if truth else {}
         )
+        return Snapshot(points_m | {"tracks": self._track_states()[:, :2]}, self._replay_maps)
+
+    def _maps_to_replay(self) -> dict[str, NDArray[Any]]:
         searched = self.in_view_s > 0
         layers: dict[str, NDArray[Any]] = {
             "never searched": self.briefing.inside & ~searched,
             "reward map": self.reward,
             "heat map": self.density * searched,
         }
-        maps = {name: cells.reshape(shape) for name, cells in layers.items()}
-        return Snapshot(points_m | {"tracks": self._track_states()[:, :2]}, maps)
+        return {name: cells.reshape(self.briefing.grid.shape) for name, cells in layers.items()}
 
     def _track_states(self) -> Floats:
         return np.concatenate([np.empty((0, 4)), *(tracks.states for tracks in self.tracks.values())])
