@@ -86,13 +86,21 @@ class HeatMap:
 
     def replace(self, changes: Iterable[tuple[HeatPatch | None, HeatPatch]]) -> list[Ints]:
         """Swap old patches for new ones. Returns the cells that each changed."""
-        changed = []
-        for old, new in changes:
-            before = (old.tallies, old.sensing) if old else (NO_TALLIES, NO_SENSING)
-            sums = self.tallies, self.seen_s, self.sensing
-            after = new.tallies, new.seen_s, new.sensing
-            changed.append(_replace(self._grid, *sums, new.tile, *before, *after))
-        return changed
+        return [
+            _replace(
+                self._grid,
+                self.tallies,
+                self.seen_s,
+                self.sensing,
+                new.tile,
+                old.tallies if old else NO_TALLIES,
+                old.sensing if old else NO_SENSING,
+                new.tallies,
+                new.seen_s,
+                new.sensing,
+            )
+            for old, new in changes
+        ]
 
     def moments(self, cells: Ints, initial_counts: tuple[float, ...]) -> tuple[Floats, Floats]:
         """Mean (equation 1) and variance (equation 2, squared) of the counts, with the initial ones."""
