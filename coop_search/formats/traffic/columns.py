@@ -103,8 +103,9 @@ class Columns:
 
     def is_sumos(self, separator: str) -> bool:
         """Whether the header is one of the two that SUMO gives its floating car data."""
-        plain = separator in (";", "") and list(self.names[:4]) == ["time", "id", "x", "y"]
-        return plain or {"timestep_time", "vehicle_id"} <= set(self.names)
+        stems = [Heading.of(name).stem for name in self.names]
+        plain = separator in (";", "") and stems[:4] == ["time", "id", "x", "y"]
+        return plain or {"timesteptime", "vehicleid"} <= set(stems)
 
     def ask_for_units(self, settings: TrafficSettings) -> None:
         """Refuses to assume seconds and metres where the names speak against them."""

@@ -59,7 +59,7 @@ class Delimited:
 
     def _whole_rows(self, start: str) -> str:
         chunk = start + self.text.read(CHUNK_CHARACTERS) + _line(self.text)
-        while chunk.count('"') % 2 and len(chunk) < 2 * CHUNK_CHARACTERS:
+        while '"' in chunk and chunk.count('"') % 2 and len(chunk) < 2 * CHUNK_CHARACTERS:
             if not (more := self.text.readlines(1 << 16)):
                 break
             chunk += "".join(more)
@@ -69,7 +69,7 @@ class Delimited:
         names, separator = [*self.names, SURPLUS], self.separator
         if separator == " ":
             chunk = re.sub(r"(?m)^ +| +$|(?<= ) +", "", chunk)
-        elif f'{separator} "' in chunk:
+        elif '"' in chunk:  # one character is found far sooner than three
             chunk = chunk.replace(f'{separator} "', f'{separator}"')
         header = separator.join(map(str, range(len(names)))) + "\n"
         try:

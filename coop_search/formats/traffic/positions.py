@@ -56,10 +56,12 @@ def find_axes(columns: Columns, sample: pl.DataFrame, degrees: bool) -> tuple[Ax
     if not degrees:
         return Axis(columns.only("x")), Axis(columns.only("y"))
     lettered = {role: _columns_of(sample, "|".join(sides)) for role, sides in SIDES.items()}
+    named = [name for name in sample.columns if re.search(SIDE_COLUMN, "".join(words_of(name)))]
+    unfilled = [name for name in named if any(lettered.values()) and not sample[name].count()]
 
     def axis(role: str) -> Axis:
-        named = [name for name in lettered[role] if re.search(SIDE_COLUMN, "".join(words_of(name)))]
-        found = named or (lettered[role] if all(lettered.values()) else [])
+        found = [name for name in lettered[role] if name in named]
+        found = found or (lettered[role] if all(lettered.values()) else unfilled)
         after = [
             name for name in found if sample.columns.index(name) > sample.columns.index(columns.only(role))
         ]

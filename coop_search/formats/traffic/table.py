@@ -1,7 +1,6 @@
 """From a table's rows, a batch at a time, to fixes."""
 
 from collections.abc import Iterable
-from itertools import chain
 from typing import BinaryIO
 
 import numpy as np
@@ -53,15 +52,14 @@ def read_table(
     columns.candidates("time")
     fixes = Fixes(coordinates=columns.coordinates, metres_in=columns.metres_in, note=note)
     columns.ask_for_units(settings)
-    placed = (_placed(_gather_kinds(batch, columns), columns, fixes) for batch in batches)
-    filled = (batch for batch in placed if len(batch.rows))
-    if (sample := next(filled, None)) is None:
-        return fixes
-    reader = _Reader(columns, sample, settings, separator)
-    for batch in chain([sample], filled):
-        reader.add(batch, fixes)
-        fixes.check_limits()
-    if fixes.times_s:
+    reader = None
+    for batch in batches:
+        batch = _placed(_gather_kinds(batch, columns), columns, fixes)
+        if len(batch.rows):
+            reader = reader or _Reader(columns, batch, settings, separator)
+            reader.add(batch, fixes)
+            fixes.check_limits()
+    if reader and fixes.times_s:
         reader.finish(fixes)
     return fixes
 
@@ -140,8 +138,8 @@ class _Reader:
         """Null for vehicles. In SUMO's own tables, persons and containers have an edge instead of a lane."""
         if "kind_of_load" in rows.columns:
             return rows["kind_of_load"]
-        lane, edge = (pl.lit(rows[self._columns.candidates(role)[0]]) for role in ("lane", "edge"))
-        return pl.select(pl.when(lane.is_null() & edge.is_not_null()).then(pl.lit("person"))).to_series()
+        lane, edge = (rows[self._columns.candidates(role)[0]] for role in ("lane", "edge"))
+        return edge.clear(len(edge)).cast(pl.String).set(lane.is_null() & edge.is_not_null(), "person")
 
     def _new_clock(self, name: str) -> Clock:
         settings, unit = self._settings, Heading.of(name).unit
