@@ -14,27 +14,42 @@ HUDDLE_SHARE = 0.9  # of the stop radius
 
 
 def fit_source_scenario(scenario: SourceScenario) -> SourceScenario:
-    briefing = SourceBriefing.of(scenario)
-    _check_time(briefing)
+    """For a simulation: the search, and a field that the searchers' prior holds."""
+    scenario, briefing = fit_source_search(scenario), SourceBriefing.of(scenario)
     _check_places(
         "field.positions_m", scenario.field.positions_m, "field.sources", scenario.field.sources, briefing
     )
+    starting_poses(scenario, briefing)
+    field = Illumination.of(scenario, briefing)
+    assert scenario.prior.altitude_m is not None
+    _check_within_prior("altitude_m", field.altitude_m, *scenario.prior.altitude_m)
+    _check_within_prior("decoy_ratio", scenario.field.decoy_ratio, *scenario.prior.decoy_ratio)
+    return _with(scenario, field={"sources": len(field.intensities), "altitude_m": field.altitude_m})
+
+
+def fit_source_search(scenario: SourceScenario) -> SourceScenario:
+    """All that real robots need. It reads nothing of the simulated field."""
+    briefing = SourceBriefing.of(scenario)
+    _check_time(briefing)
     _check_places("team.starts_m", scenario.team.starts_m, "team.count", scenario.team.count, briefing)
     _check_separation(scenario, briefing)
-    field, side_m = Illumination.of(scenario, briefing), briefing.side_m
+    side_m = briefing.side_m
     lowest_m, highest_m = scenario.prior.altitude_m or (side_m * bound for bound in briefing.altitude_range)
-    _check_prior("altitude_m", field.altitude_m, lowest_m, highest_m)
-    _check_prior("decoy_ratio", scenario.field.decoy_ratio, *scenario.prior.decoy_ratio)
-    settled: dict[str, dict[str, object]] = {
-        "field": {"sources": len(field.intensities), "altitude_m": field.altitude_m},
-        "team": {
+    _check_range("prior.altitude_m", lowest_m, highest_m)
+    _check_range("prior.decoy_ratio", *scenario.prior.decoy_ratio)
+    return _with(
+        scenario,
+        team={
             "count": len(briefing.robots),
             "speed_mps": briefing.speed_mps,
             "order_timeout_s": briefing.order_timeout_s,
         },
-        "prior": {"altitude_m": (lowest_m, highest_m)},
-        "stop": {"radius_m": scenario.stop.radius_m or briefing.stop_radius * side_m},
-    }
+        prior={"altitude_m": (lowest_m, highest_m)},
+        stop={"radius_m": scenario.stop.radius_m or briefing.stop_radius * side_m},
+    )
+
+
+def _with(scenario: SourceScenario, **settled: dict[str, object]) -> SourceScenario:
     sections = {name: getattr(scenario, name).model_copy(update=values) for name, values in settled.items()}
     return scenario.model_copy(update=sections)
 
@@ -48,9 +63,12 @@ def _check_time(briefing: SourceBriefing) -> None:
         raise SettingError("team.order_timeout_s", f"is under one step; make it at least {briefing.step_s:g}")
 
 
-def _check_prior(name: str, value: float, low: float, high: float) -> None:
+def _check_range(key: str, low: float, high: float) -> None:
     if low >= high:
-        raise SettingError(f"prior.{name}", "is not a range; write a lower bound, then a higher one")
+        raise SettingError(key, "is not a range; write a lower bound, then a higher one")
+
+
+def _check_within_prior(name: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:
         raise SettingError(
             f"field.{name}",
@@ -84,4 +102,3 @@ def _check_separation(scenario: SourceScenario, briefing: SourceBriefing) -> Non
         )
     if any(math.dist(*pair) < briefing.separation_m for pair in combinations(scenario.team.starts_m, 2)):
         raise SettingError("team.starts_m", "two starts are nearer than team.separation_m; move them apart")
-    starting_poses(scenario, briefing)

@@ -1,8 +1,9 @@
 import pytest
 
-from coop_search.core.errors import SettingError
+from coop_search.core.errors import InputError, SettingError
 from coop_search.core.source_scenario import SourceScenario
 from coop_search.drivers.preflight import check_driver_settings
+from coop_search.study.jobs import open_mission
 
 TEAM = {"starts_m": [[0.1, 0.1], [0.9, 0.9]], "separation_m": 0.03}
 
@@ -21,3 +22,24 @@ def test_bad_rover_settings_are_refused(team, rovers, message):
     check_driver_settings(SourceScenario(team=TEAM), "rover")
     with pytest.raises(SettingError, match=message):
         check_driver_settings(SourceScenario(team=team, driver={"rovers": rovers}), "rover")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"prior.altitude_m": [2, 3]},
+        {"prior.decoy_ratio": [0.5, 0.9]},
+        {"field.altitude_m": 50},
+        {"field.positions_m": [[9, 9]]},
+        {"field.positions_m": [[1, 1], [2, 2]], "field.sources": 1},
+        {"link.outages": [{"start_s": 0, "end_s": 5, "nodes": ["robot_7"]}]},
+    ],
+)
+def test_no_setting_of_the_simulated_world_refuses_real_robots(settings):
+    room = {"area.size_m": 6, "team.count": 2, "team.starts_m": [[1, 1], [5, 4]], "team.separation_m": 0.3}
+    room |= {"stop.radius_m": 0.5} | settings
+    with pytest.raises(InputError):
+        open_mission("illumination", room)
+    mission = open_mission("illumination", room, simulated=False)
+    check_driver_settings(mission.scenario, "rover")
+    assert not mission.start()[1].simulated

@@ -7,10 +7,10 @@ from typing import Self
 from coop_search.core.messages import Finished, Odometry
 from coop_search.core.seeds import random_stream, searchers_stream
 from coop_search.core.source_briefing import SourceBriefing, Weights
-from coop_search.core.source_messages import SourceEstimates
-from coop_search.core.source_scenario import SourceScenario
+from coop_search.core.source_messages import Illuminance, SourceEstimates
+from coop_search.core.source_scenario import FieldSettings, SourceScenario
 from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
-from coop_search.engine.source_fitting import fit_source_scenario
+from coop_search.engine.source_fitting import fit_source_scenario, fit_source_search
 from coop_search.engine.source_graph import Stage, search_nodes, simulator_node
 from coop_search.sources.networks import own_weights
 from coop_search.sources.strategies import find_strategy
@@ -23,6 +23,8 @@ from coop_search.world.robot_simulator import RobotSimulator
 
 @dataclass(frozen=True)
 class SourceMission(Mission[SourceScenario]):
+    """Ground robots that look for the brightest of several lights."""
+
     schema = SourceScenario
 
     weights: Weights | None = None
@@ -31,6 +33,13 @@ class SourceMission(Mission[SourceScenario]):
     def prepare(cls, scenario: SourceScenario) -> Self:
         find_strategy(scenario.strategy)
         return cls(fit_source_scenario(scenario), own_weights(scenario.dhp.file))
+
+    @classmethod
+    def prepare_for_field(cls, scenario: SourceScenario) -> Self:
+        """The settings of the simulated field are set aside."""
+        find_strategy(scenario.strategy)
+        fitted = fit_source_search(scenario.model_copy(update={"field": FieldSettings()}))
+        return cls(fitted, own_weights(scenario.dhp.file), simulated=False)
 
     @cached_property
     def briefing(self) -> SourceBriefing:
@@ -48,7 +57,7 @@ class SourceMission(Mission[SourceScenario]):
     def graph(self) -> Graph:
         briefing = self.briefing
         watched = (
-            *(Channel(Odometry, name) for name in briefing.robots),
+            *(Channel(kind, name) for name in briefing.robots for kind in (Odometry, Illuminance)),
             Channel(SourceEstimates),
             Channel(Finished),
         )
