@@ -15,3 +15,9 @@ class RoverSettings(Settings):
     command_topic: str = Field("cmd_vel", description="Where it takes a Twist or a TwistStamped")
     heading_deg: float = Field(0.0, description="Heading at its start, anticlockwise from east")
     localised: bool = Field(False, description="Its odometry is in the area's frame, so it needs no start")
+    area_frame: str = Field(
+        "map", min_length=1, description="The frame_id that its odometry must have, if it is localised"
+    )
+    battery_in_percent: bool = Field(
+        False, description="Its charge runs from 0 to 100; by default that is assumed once one is over 1.1"
+    )

@@ -33,6 +33,7 @@ class SourceBriefing:
     max_turn_radps: float
     separation_m: float
     order_timeout_s: float
+    delay_steps: int  # that a message takes to cross the link
     failsafe: FailsafeSettings
     noise: float
     max_sources: int
@@ -49,7 +50,8 @@ class SourceBriefing:
         width_m, height_m = size_m if isinstance(size_m, tuple) else (size_m, size_m)
         side_m = max(width_m, height_m)
         lowest_m, highest_m = altitudes_m or (0.05 * side_m, 0.15 * side_m)
-        due_s = scenario.step_s * (1 + math.ceil(scenario.link.delay_s / scenario.step_s))  # the next order
+        delay_steps = math.ceil(scenario.link.delay_s / scenario.step_s - 1e-9)
+        due_s = scenario.step_s * (1 + delay_steps)  # the next order
         return cls(
             robots=tuple(f"robot_{i}" for i in range(team.count or len(team.starts_m) or DEFAULT_ROBOTS)),
             corner_m=scenario.area.corner_m,
@@ -61,6 +63,7 @@ class SourceBriefing:
             max_turn_radps=math.radians(team.max_turn_dps or math.inf),
             separation_m=team.separation_m,
             order_timeout_s=team.order_timeout_s or due_s + GRACE_S,
+            delay_steps=delay_steps,
             failsafe=scenario.failsafe,
             noise=scenario.sensor.noise,
             max_sources=scenario.prior.max_sources,
@@ -75,13 +78,25 @@ class SourceBriefing:
     @property
     def stride(self) -> float:
         """The farthest that a robot drives in one step."""
-        return self.speed_mps * self.step_s / self.side_m
+        return self.stride_m / self.side_m
+
+    @property
+    def stride_m(self) -> float:
+        return self.speed_mps * self.step_s
+
+    @property
+    def order_steps(self) -> int:
+        """The steps that end within the life of an order."""
+        return self.step_at(self.order_timeout_s)
 
     @property
     def bounds_m(self) -> tuple[float, float, float, float]:
         """West, south, east and north."""
         west_m, south_m = self.corner_m
         return west_m, south_m, west_m + self.extent[0] * self.side_m, south_m + self.extent[1] * self.side_m
+
+    def step_at(self, time_s: float) -> int:
+        return math.floor(time_s / self.step_s + 1e-6)
 
     def to_sides(self, points_m: ArrayLike) -> Floats:
         return (np.asarray(points_m, float) - self.corner_m) / self.side_m

@@ -1,5 +1,6 @@
 """The messages of the source search. The files in msg/ explain each field."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +15,11 @@ class Illuminance(Message):
     onboard = True
 
     illuminance: float
+
+
+def is_usable(illuminance: float) -> bool:
+    """The search works on the ratios of readings, so it needs positive ones."""
+    return 0 < illuminance < math.inf
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +51,24 @@ class RobotUpdate(Message):
     x_m: float
     y_m: float
     readings: tuple[Reading, ...]
+    still_until_s: float = 0.0
 
 
 class RobotGoal(NamedTuple):
+    """A place for one robot to drive to."""
+
     robot: str
     x_m: float
     y_m: float
+
+
+class RobotPlace(NamedTuple):
+    """A robot is here until that time, and after it no farther than its top speed takes it."""
+
+    robot: str
+    x_m: float
+    y_m: float
+    still_until_s: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +78,12 @@ class Orders(Message):
     topic = "orders"
 
     goals: tuple[RobotGoal, ...]
+    places: tuple[RobotPlace, ...] = ()
 
 
 class SourceEstimate(NamedTuple):
+    """One source, as the controller believes it to be."""
+
     x_m: float
     y_m: float
     intensity: float

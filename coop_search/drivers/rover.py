@@ -7,16 +7,18 @@ from coop_search.core.duty import GRACE_S, Duty
 from coop_search.core.messages import Author, Battery, Hold, Inbox, Message, Odometry
 from coop_search.core.rover_settings import RoverSettings
 from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_messages import DriveCommand, Illuminance
+from coop_search.core.source_messages import DriveCommand, Illuminance, is_usable
 from coop_search.core.source_scenario import SourceScenario
 from coop_search.drivers.freshness import CommandGate, RemoteClock
 from coop_search.sources.driving import PIVOT_ABOVE_RAD
+from coop_search.sources.robot import UNUSABLE_READINGS
 
 DEFAULT_TURN_RADPS = math.radians(90)  # a scenario need have no limit, but a robot must
 STEERING_TIME_S = 0.25
 STATES_A_STEP = 10
 READINGS_A_STEP = 2  # so that no step goes without, however its start falls
 LEAP_STRIDES = 5  # odometry that leaps so far beyond what the robot can drive has been reset
+MAX_FRACTION = 1.1  # a full battery may read a little over 1; a higher charge is a percentage
 RUNNING = "running"
 STOP = (0.0, 0.0)
 
@@ -55,6 +57,8 @@ def own_topic(rover: RoverSettings, vehicle: str, topic: str) -> str:
 
 
 class RoverDriver:
+    """Passes one robot's sensors to the search and its commands to the wheels, and stops it in doubt."""
+
     def __init__(self, scenario: SourceScenario, name: str, anchor: Pose | None = None) -> None:
         """`anchor` is where the origin of the robot's odometry lies in the area, if that is known already."""
         self._briefing = briefing = SourceBriefing.of(scenario)
@@ -70,12 +74,18 @@ class RoverDriver:
         self._author, self._light_clock = Author(name), RemoteClock()
         self._pose: Pose | None = None
         self._pose_s = -math.inf
-        self._is_lost = False
+        self._is_lost = self._is_dark = False
+        self._wrong_frame: str | None = None
+        self._is_in_percent = self.settings.battery_in_percent
         self._slots: dict[type[Message], int] = {}
         self._goal_rad = self._left_m = 0.0
 
-    def locate(self, own: Odometry, now_s: float) -> list[Message]:
-        """Takes the robot's own odometry, and returns it in the area's frame."""
+    def locate(self, own: Odometry, frame: str, now_s: float) -> list[Message]:
+        """Takes the robot's own odometry with its frame_id, and returns it in the area's frame."""
+        is_wrong = self.settings.localised and frame.lstrip("/") != self.settings.area_frame.lstrip("/")
+        self._wrong_frame = frame if is_wrong else None
+        if is_wrong:
+            return []
         stamp_s = self.clock.local_s(own.header.stamp_s or now_s, now_s) if own.is_sound() else None
         if stamp_s is None or self._is_lost:
             return []
@@ -97,16 +107,22 @@ class RoverDriver:
         )
 
     def read_light(self, own: Illuminance, now_s: float) -> list[Message]:
+        """Readings of 0 or less are passed on too, so that the results tell of them."""
+        self._is_dark = not is_usable(own.illuminance)
         stamp_s = self._light_clock.local_s(own.header.stamp_s or now_s, now_s)
-        if stamp_s is None or not 0 <= own.illuminance < math.inf or abs(stamp_s - self._pose_s) > GRACE_S:
+        if stamp_s is None or not own.is_sound() or abs(stamp_s - self._pose_s) > GRACE_S:
             return []
         return self._thinned(Illuminance(self._author.header(stamp_s), own.illuminance), READINGS_A_STEP)
 
     def read_battery(self, own: Battery, now_s: float) -> list[Message]:
-        if not own.is_sound():
+        """Once a robot has given a percentage, its 0.9 is 0.9%."""
+        if not 0 <= own.charge < math.inf:
             return []
-        self._duty.excuse(now_s, Inbox({Battery: [own]}))
-        return [Battery(self._author.header(now_s), own.charge)]
+        self._is_in_percent |= own.charge > MAX_FRACTION
+        charge = own.charge / 100 if self._is_in_percent else own.charge
+        battery = Battery(self._author.header(now_s), min(charge, 1.0))
+        self._duty.excuse(now_s, Inbox({Battery: [battery]}))
+        return [battery]
 
     def hold(self, hold: Hold, now_s: float) -> None:
         self._duty.excuse(now_s, Inbox({Hold: [hold]}))
@@ -129,14 +145,20 @@ class RoverDriver:
         command = self._commands.current(now_s)
         if self._is_lost:
             self.state = "stopped: its odometry was reset; launch again"
+        elif self._wrong_frame is not None:
+            self.state = (
+                f"stopped: its odometry is in the frame {self._wrong_frame!r}, "
+                f"not {self.settings.area_frame!r}; "
+                "change odometry_topic or area_frame, or drop localised and give it a start"
+            )
         elif self._pose is None or abs(now_s - self._pose_s) > GRACE_S:
             self.state = "stopped: no odometry"
         elif excuse := self._duty.excuse(now_s, Inbox({})):
             self.state = excuse
         elif command is None:
-            self.state = "stopped: no commands"
+            self.state = UNUSABLE_READINGS if self._is_dark else "stopped: no commands"
         else:
-            self.state = RUNNING
+            self.state = UNUSABLE_READINGS if self._is_dark else RUNNING
             if (command.speed_mps, command.turn_rate_radps) != STOP:
                 error_rad = math.remainder(self._goal_rad - self._pose.heading_rad, math.tau)
                 may_drive = abs(error_rad) <= PIVOT_ABOVE_RAD and self._left_m > 0

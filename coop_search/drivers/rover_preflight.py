@@ -36,7 +36,7 @@ def check_rovers(scenario: SourceScenario) -> None:
             if topic in owners:
                 raise SettingError(place, f"{topic} is also {owners[topic]}; change the namespace or {key}")
             owners[topic] = f"the {key} of {name}"
-    least_m = briefing.speed_mps * briefing.step_s
+    least_m = briefing.stride_m
     if len(robots) > 1 and briefing.separation_m < least_m:
         raise SettingError(
             "team.separation_m",

@@ -11,15 +11,19 @@ from coop_search.core.source_briefing import SourceBriefing
 from coop_search.core.source_messages import Orders, RobotGoal, RobotUpdate, SourceEstimate, SourceEstimates
 from coop_search.sources.cop import RobotCop
 from coop_search.sources.robot import SEARCHING
+from coop_search.sources.separation import Dispatcher
 from coop_search.sources.strategy import Decision, Estimate, SourceStrategy
 
 
 class Controller:
+    """The part of the search that runs once for the whole team."""
+
     def __init__(self, briefing: SourceBriefing, strategy: SourceStrategy) -> None:
         self.state = "starting"
         self._briefing = briefing
         self._strategy = strategy
         self._cop = RobotCop(briefing)
+        self._dispatcher = Dispatcher(briefing)
         self._author = Author("controller")
         self._duty = Duty(briefing.failsafe, math.inf)
         self._decision: Decision | None = None
@@ -27,6 +31,7 @@ class Controller:
     def decide(self, now_s: float, inbox: Inbox) -> list[Message]:
         for update in inbox.of(RobotUpdate):
             self._cop.merge(update)
+            self._dispatcher.hear(update, now_s)
         picture, header = self._cop.picture(now_s), self._author.header(now_s)
         self.state = self._duty.excuse(now_s, inbox) or (
             SEARCHING if picture.robots else "waiting: no readings"
@@ -47,10 +52,13 @@ class Controller:
         if picture.steps_left <= 0:
             return [Orders(header, ()), estimates]
         goals_m = self._briefing.to_metres(np.clip(decision.goals, 0, self._briefing.extent)).tolist()
+        places = self._dispatcher.places(now_s)  # before these orders count
         goals = tuple(
-            RobotGoal(robot, *goal_m) for robot, goal_m in zip(picture.robots, goals_m, strict=True)
+            RobotGoal(robot, *goal_m)
+            for robot, goal_m in zip(picture.robots, goals_m, strict=True)
+            if self._dispatcher.admit_order(robot, now_s)
         )
-        return [Orders(header, goals), estimates]
+        return [Orders(header, goals, places), estimates]
 
     def _in_metres(self, estimate: Estimate) -> SourceEstimate:
         x, y, intensity, radius = map(float, estimate)

@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_messages import Reading, RobotUpdate
+from coop_search.core.source_messages import Reading, RobotUpdate, is_usable
 from coop_search.sources.strategy import Picture
 
 SILENT_STEPS = 20  # after which the team goes on without a robot that has sent no new reading
 
 
 def _is_usable(reading: Reading) -> bool:
-    return reading.illuminance > 0 and math.isfinite(sum(reading))
+    return is_usable(reading.illuminance) and math.isfinite(sum(reading))
 
 
 class RobotCop:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from coop_search.core.settings import Point
 from coop_search.core.source_briefing import SourceBriefing
@@ -11,21 +12,35 @@ PIVOT_ABOVE_RAD = math.radians(15)  # a robot that still points this far off its
 SWERVES_RAD = tuple(math.radians(degrees) for degrees in (-20, 20, -40, 40, -60, 60, -80, 80, -95))
 SWERVE_CREDIT = 0.3  # of a sideways move, against 1 for progress
 
-Wall = tuple[float, float, float]  # its outward unit normal, east and north, and its distance in metres
+
+class Peer(NamedTuple):
+    """Another robot, which is within `doubt_m` of this place."""
+
+    place_m: Point
+    doubt_m: float
+
+
+class Wall(NamedTuple):
+    """A line not to be crossed. Its outward unit normal is known to within `spread_rad`."""
+
+    normal_east: float
+    normal_north: float
+    distance_m: float
+    spread_rad: float = 0.0
 
 
 def drive(
-    briefing: SourceBriefing, here_m: Point, heading_rad: float, goal_m: Point, peers_m: Sequence[Point]
+    briefing: SourceBriefing, here_m: Point, heading_rad: float, goal_m: Point, peers: Sequence[Peer]
 ) -> tuple[float, float]:
     """The speed and turn rate to hold for one step."""
     east_m, north_m = goal_m[0] - here_m[0], goal_m[1] - here_m[1]
-    wanted_m = min(math.hypot(east_m, north_m), briefing.speed_mps * briefing.step_s)
+    wanted_m = min(math.hypot(east_m, north_m), briefing.stride_m)
     if wanted_m < 1e-9 * briefing.side_m:
         return 0.0, 0.0
-    peers = _peer_walls(here_m, peers_m, briefing.separation_m)
-    walls = _edge_walls(briefing, here_m) + peers
+    peer_walls = _peer_walls(here_m, peers, briefing.separation_m)
+    walls = _edge_walls(briefing, here_m) + peer_walls
     course_rad = math.atan2(north_m, east_m)
-    if _free_m(peers, course_rad) < wanted_m:
+    if _free_m(peer_walls, course_rad) < wanted_m:
         course_rad += max(
             (0.0, *SWERVES_RAD),
             key=lambda swerve: (
@@ -43,25 +58,36 @@ def drive(
 
 def _edge_walls(briefing: SourceBriefing, here_m: Point) -> list[Wall]:
     (west_m, south_m, east_m, north_m), (x_m, y_m) = briefing.bounds_m, here_m
-    return [(-1, 0, x_m - west_m), (0, -1, y_m - south_m), (1, 0, east_m - x_m), (0, 1, north_m - y_m)]
-
-
-def _peer_walls(here_m: Point, peers_m: Sequence[Point], separation_m: float) -> list[Wall]:
-    """A buffered Voronoi cell: each of two robots may use half of the slack between them."""
-    offsets_m = [(x_m - here_m[0], y_m - here_m[1]) for x_m, y_m in peers_m]
     return [
-        (east_m / distance_m, north_m / distance_m, (distance_m - separation_m) / 2)
-        for east_m, north_m in offsets_m
-        if (distance_m := math.hypot(east_m, north_m)) > 0
+        Wall(-1, 0, x_m - west_m),
+        Wall(0, -1, y_m - south_m),
+        Wall(1, 0, east_m - x_m),
+        Wall(0, 1, north_m - y_m),
     ]
+
+
+def _peer_walls(here_m: Point, peers: Sequence[Peer], separation_m: float) -> list[Wall]:
+    """A buffered Voronoi cell: each of two robots may use half of the slack between them.
+
+    Each wall holds wherever the peer is within its doubt, which must not reach this robot.
+    """
+    walls = []
+    for (x_m, y_m), doubt_m in peers:
+        east_m, north_m = x_m - here_m[0], y_m - here_m[1]
+        if distance_m := math.hypot(east_m, north_m):
+            slack_m, spread_rad = distance_m - doubt_m - separation_m, math.asin(doubt_m / distance_m)
+            walls.append(Wall(east_m / distance_m, north_m / distance_m, slack_m / 2, spread_rad))
+    return walls
 
 
 def _free_m(walls: Sequence[Wall], course_rad: float) -> float:
     """How far a course runs before it meets a wall."""
     east, north = math.cos(course_rad), math.sin(course_rad)
     free_m = math.inf
-    for normal_east, normal_north, distance_m in walls:
+    for normal_east, normal_north, distance_m, spread_rad in walls:
         closing = east * normal_east + north * normal_north
+        if spread_rad:
+            closing = math.cos(max(math.acos(min(max(closing, -1), 1)) - spread_rad, 0))
         if closing > 1e-12:
             free_m = min(free_m, max(distance_m, 0.0) / closing)
     return free_m

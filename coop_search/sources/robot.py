@@ -5,19 +5,31 @@ from collections import deque
 
 from coop_search.core.duty import GRACE_S, Duty, OffDuty
 from coop_search.core.messages import Author, Inbox, Message, Odometry
+from coop_search.core.settings import Point
 from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_messages import DriveCommand, Illuminance, Orders, Reading, RobotUpdate
+from coop_search.core.source_messages import (
+    DriveCommand,
+    Illuminance,
+    Orders,
+    Reading,
+    RobotUpdate,
+    is_usable,
+)
 from coop_search.sources.driving import drive
+from coop_search.sources.separation import Peers
 
 REPEATED_RECENT = 2  # readings that are sent again at once, for a short gap
 REPEATED_OLD = 3  # and in rotation, for a long one
 REPEATED_UNORDERED = 1000  # while no orders come, since a restarted controller knows nothing
 KEPT_STATES = 32
 SEARCHING, NO_ORDERS, NO_ODOMETRY = "searching", "stopped: no orders", "stopped: no odometry"
+UNUSABLE_READINGS = "its readings are not above 0, and cannot be used; check the sensor and its unit"
 STOP = (0.0, 0.0)
 
 
 class Robot:
+    """The part of the search that runs aboard one robot."""
+
     def __init__(self, briefing: SourceBriefing, name: str) -> None:
         self.state = "starting"
         self._briefing = briefing
@@ -27,8 +39,9 @@ class Robot:
         self._states: deque[Odometry] = deque(maxlen=KEPT_STATES)
         self._log: list[Reading] = []
         self._rotation = 0
+        self._is_dark = False
         self._orders: Orders | None = None
-        self._peers: dict[str, RobotUpdate] = {}
+        self._peers = Peers(briefing, name)
 
     def sense(self, now_s: float, inbox: Inbox) -> list[Message]:
         for state in inbox.of(Odometry):
@@ -43,26 +56,34 @@ class Robot:
             for light in inbox.of(Illuminance):
                 self._note(light)
         readings = (*self._old_readings(now_s, first_recent), *self._log[first_recent:])
-        return [RobotUpdate(self._author.header(now_s), *self._states[-1].position_m[:2], readings)]
+        self._peers.renew_promise(now_s, self._here_m)
+        return [RobotUpdate(self._author.header(now_s), *self._here_m, readings, self._peers.still_until_s)]
 
     def steer(self, now_s: float, inbox: Inbox) -> list[Message]:
         for orders in inbox.of(Orders):
             if self._orders is None or orders.header > self._orders.header:
                 self._orders = orders
+            for place in orders.places:
+                self._peers.learn(place)
         for update in inbox.of(RobotUpdate):
-            peer = update.header.source
-            if peer != self._name and update.header >= self._peers.get(peer, update).header:
-                self._peers[peer] = update
+            self._peers.hear(update)
         self.state = self._duty.excuse(now_s, inbox) or self._readiness(now_s)
-        command = self._command() if self.state == SEARCHING else STOP
+        command = self._command(now_s) if self.state == SEARCHING else STOP
+        if self._is_dark and self.state in (SEARCHING, NO_ORDERS):
+            self.state = UNUSABLE_READINGS
         return [DriveCommand(self._author.header(now_s), *command)]
+
+    @property
+    def _here_m(self) -> Point:
+        return self._states[-1].position_m[:2]
 
     def _note(self, light: Illuminance) -> None:
         """Log a new and sound reading, at the place where the robot was when it was taken."""
         stamp_s = light.header.stamp_s
         nearest = min(self._states, key=lambda state: abs(state.header.stamp_s - stamp_s))
         is_new = not self._log or stamp_s > self._log[-1].stamp_s
-        if is_new and 0 < light.illuminance < math.inf and abs(nearest.header.stamp_s - stamp_s) <= GRACE_S:
+        self._is_dark = not is_usable(light.illuminance)
+        if is_new and not self._is_dark and abs(nearest.header.stamp_s - stamp_s) <= GRACE_S:
             self._log.append(Reading(stamp_s, *nearest.position_m[:2], light.illuminance))
 
     def _old_readings(self, now_s: float, count: int) -> list[Reading]:
@@ -82,19 +103,23 @@ class Robot:
         """Whether the step that starts now would end within the life of the last order."""
         if self._orders is None:
             return False
-        step_s = self._briefing.step_s
-        missed = round((now_s - self._orders.header.stamp_s) / step_s)
-        return (missed + 1) * step_s <= self._briefing.order_timeout_s + 1e-9
+        briefing = self._briefing
+        return briefing.step_at(now_s) - briefing.step_at(self._orders.header.stamp_s) < briefing.order_steps
 
     def _readiness(self, now_s: float) -> str:
         if not self._knows_its_place(now_s):
             return NO_ODOMETRY
-        return SEARCHING if self._has_orders(now_s) else NO_ORDERS
+        if not self._has_orders(now_s):
+            return NO_ORDERS
+        peer = self._peers.unplaced(now_s, self._here_m)
+        return f"stopped: does not know where {peer} is" if peer else SEARCHING
 
-    def _command(self) -> tuple[float, float]:
+    def _command(self, now_s: float) -> tuple[float, float]:
         assert self._orders is not None
         goal = next((goal for goal in self._orders.goals if goal.robot == self._name), None)
         if goal is None or not math.isfinite(goal.x_m + goal.y_m):
             return STOP
-        state, peers_m = self._states[-1], [(peer.x_m, peer.y_m) for _, peer in sorted(self._peers.items())]
-        return drive(self._briefing, state.position_m[:2], state.heading_rad, (goal.x_m, goal.y_m), peers_m)
+        speed_mps, turn_radps = drive(
+            self._briefing, self._here_m, self._states[-1].heading_rad, goal[1:], self._peers.at(now_s)
+        )
+        return 0.0 if self._peers.must_stand(now_s) else speed_mps, turn_radps

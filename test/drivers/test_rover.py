@@ -14,13 +14,14 @@ TICK_S = 0.05
 class Bench:
     """A unicycle that stands at (2, 3), facing north, and believes itself at (10, 20), facing west."""
 
-    def __init__(self, **settings):
+    def __init__(self, frame="odom", **settings):
         scenario = {
             "area": {"size_m": 10},
             "team": {"starts_m": [[2, 3]], "speed_mps": 0.5},
             "driver": {"rovers": [{"heading_deg": 90} | settings]},
         }
         self.driver = RoverDriver(SourceScenario.model_validate(scenario), "robot_0")
+        self.frame = frame
         self.now_s, self.place, self.heading, self.news = 1.8e9, 10 + 20j, math.pi, []
         self.run(TICK_S)
 
@@ -37,7 +38,7 @@ class Bench:
             self.place += speed_mps * TICK_S * np.exp(1j * self.heading)
             self.now_s += TICK_S
             own = Odometry.level(self.header(500), (self.place.real, self.place.imag, 0.0), self.heading)
-            self.news += self.driver.locate(own, self.now_s)
+            self.news += self.driver.locate(own, self.frame, self.now_s)
         return self.driver.wheels(self.now_s)
 
 
@@ -51,8 +52,36 @@ def test_a_step_is_a_turn_and_then_a_straight_line_in_the_areas_frame():
     assert state.header.stamp_s == pytest.approx(bench.now_s, abs=0.11)
 
 
-def test_a_localised_robot_keeps_its_own_frame():
-    assert Bench(localised=True).news[-1].position_m == (10, 20, 0)
+@pytest.mark.parametrize(("frame", "settings"), [("map", {}), ("/map", {}), ("lab", {"area_frame": "lab"})])
+def test_a_localised_robot_keeps_its_own_frame(frame, settings):
+    assert Bench(frame, localised=True, **settings).news[-1].position_m == (10, 20, 0)
+
+
+@pytest.mark.parametrize("frame", ["odom", "robot_0/odom", ""])
+def test_a_localised_robot_in_another_frame_is_neither_placed_nor_driven(frame):
+    bench = Bench(frame, localised=True)
+    bench.command(0.3)
+    assert (bench.run(0.2), bench.news) == (STOP, [])
+    assert f"in the frame {frame!r}, not 'map'" in bench.driver.state
+
+
+@pytest.mark.parametrize(
+    ("settings", "given", "charges"),
+    [
+        ({}, [1.02, 0.9], [1, 0.9]),
+        ({}, [0.9, 0.15], [0.9, 0.15]),
+        ({}, [111, 55], [1, 0.55]),
+        ({}, [15], [0.15]),
+        ({}, [55, 0.9], [0.55, 0.009]),
+        ({"battery_in_percent": True}, [0.9], [0.009]),
+    ],
+)
+def test_a_charge_is_a_fraction_or_a_percentage(settings, given, charges):
+    bench = Bench(**settings)
+    passed = [bench.driver.read_battery(Battery(bench.header(), each), bench.now_s)[0] for each in given]
+    assert [battery.charge for battery in passed] == pytest.approx(charges)
+    bench.command(0.3)
+    assert (bench.run(0.2) == STOP) == (charges[-1] < 0.2)
 
 
 def test_it_stops_a_second_after_a_command_was_due():
@@ -98,7 +127,15 @@ def test_an_unknown_charge_does_not_stop_it():
 
 def test_a_fast_sensor_is_thinned_and_bad_readings_are_dropped():
     bench, readings = Bench(), []
-    for lux in [math.nan, -1.0, math.inf, 7.0] * 25:
+    for lux in [math.nan, -math.inf, math.inf, 7.0] * 25:
         bench.run(TICK_S)
         readings += bench.driver.read_light(Illuminance(Header(0.0, "", 0), lux), bench.now_s)  # unstamped
     assert [reading.illuminance for reading in readings] in ([7.0] * 10, [7.0] * 11)
+
+
+@pytest.mark.parametrize("lux", [0.0, -63.0])
+def test_a_reading_of_0_or_less_is_reported_and_passed_on(lux):
+    bench = Bench()
+    (reading,) = bench.driver.read_light(Illuminance(bench.header(), lux), bench.now_s)
+    bench.run(TICK_S)
+    assert (reading.illuminance, "not above 0" in bench.driver.state) == (lux, True)

@@ -97,3 +97,12 @@ def test_readings_are_placed_by_their_stamps_and_bad_ones_are_dropped():
     (update,) = robot.sense(6, inbox(*states, light(4.6, 2), light(4.6, 2), *bad, light(6, 3)))
     assert update.readings == ((4.6, 0.1, 0.5, 2), (6, 0.3, 0.5, 3))
     assert update.x_m == 0.3
+
+
+@pytest.mark.parametrize("level", [0.0, -63.0])
+def test_a_robot_says_when_its_readings_cannot_be_used(level):
+    robot = robot_of()
+    robot.sense(0, inbox(state(0), light(0, level)))
+    robot.steer(0, inbox())
+    assert "not above 0" in robot.state
+    assert (drives(robot, 1, order(1)), robot.state) == (True, "searching")

@@ -27,6 +27,8 @@ COMMAND_TYPES = {"geometry_msgs/msg/TwistStamped": TwistStamped, "geometry_msgs/
 
 
 class RoverNode:
+    """Joins a `RoverDriver` to the robot's own topics and to those of the contract."""
+
     has_work_to_keep = True  # the last command must be a stop
 
     def __init__(self, ros_node: RosNode) -> None:
@@ -40,9 +42,14 @@ class RoverNode:
         self._wheels: Any = None
         self._driven_s = 0.0
 
-        self._relay(Odometry, driver.settings.odometry_topic, driver.locate)
-        self._relay(Illuminance, driver.settings.illuminance_topic, driver.read_light)
-        self._relay(Battery, driver.settings.battery_topic, driver.read_battery)
+        settings = driver.settings
+        self._relay(
+            Odometry, settings.odometry_topic, lambda own, frame: driver.locate(own, frame, time.time())
+        )
+        self._relay(
+            Illuminance, settings.illuminance_topic, lambda own, _: driver.read_light(own, time.time())
+        )
+        self._relay(Battery, settings.battery_topic, lambda own, _: driver.read_battery(own, time.time()))
         self._port.take_commands(driver.admit)
         ros_node.create_subscription(ros_type(Hold), f"/{Hold.topic}", self._hold, latched())
         steady = Clock(clock_type=ClockType.STEADY_TIME)
@@ -62,12 +69,15 @@ class RoverNode:
             self._send(*STOP)
             self._wheels.wait_for_all_acked(Duration(seconds=LAST_WORD_S))
 
-    def _relay(self, kind: type[Message], topic: str, take: Callable[[Any, float], list[Message]]) -> None:
+    def _relay(self, kind: type[Message], topic: str, take: Callable[[Any, str], list[Message]]) -> None:
+        """`take` gets each of the robot's own messages with its frame_id."""
         channel = Channel(kind, self._port.vehicle)
         self._ros_node.create_subscription(
             ros_type(kind),
             own_topic(self._driver.settings, self._port.vehicle, topic),
-            lambda message: self._port.publish(take(from_ros(message, channel, UNIX_TIME), time.time())),
+            lambda message: self._port.publish(
+                take(from_ros(message, channel, UNIX_TIME), message.header.frame_id)
+            ),
             live(1),
         )
 
@@ -89,7 +99,10 @@ class RoverNode:
     def _drive(self) -> None:
         command = self._driver.wheels(time.time())
         if not self._wheels:
-            return self._port.report(f"nothing takes a Twist or TwistStamped on {self._command_topic}")
+            return self._port.report(
+                f"nothing takes a Twist or TwistStamped on {self._command_topic}; "
+                "a robot on another machine needs --network"
+            )
         self._port.report(self._driver.state)
         if command != STOP:
             self._driven_s = time.monotonic()
