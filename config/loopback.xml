@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Fast DDS on 127.0.0.1 alone: no multicast, no shared memory, no other interface. -->
+<!-- Fast DDS 2 (Jazzy) on 127.0.0.1 alone: no multicast, no shared memory, no other interface. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>

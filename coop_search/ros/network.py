@@ -8,24 +8,52 @@ from coop_search.core.errors import InputError
 from coop_search.ros.launch_plan import LAUNCHER_PID
 
 SPARE_DOMAINS = range(1, 100)
+NETWORK_ALLOWED = "COOP_SEARCH_NETWORK"  # 1 in the environment of a node that may leave loopback
+FAST_DDS = ("rmw_fastrtps_cpp", "rmw_fastrtps_dynamic_cpp")
+DISTRIBUTIONS = ("jazzy", "kilted")
+OPEN_NETWORK_ADVICE = (
+    f"or, on a network that you trust, add --network (network:=true for a launch file, {NETWORK_ALLOWED}=1 "
+    "for a node started alone)"
+)
 _claims: list[socket.socket] = []
 
 
 def node_environment(network: bool, whole_graph: bool) -> dict[str, str]:
     """The variables to add for each node. Unless `network`, DDS stays on loopback."""
     environment = {LAUNCHER_PID: str(os.getpid()), "OPENBLAS_NUM_THREADS": "1"}
+    environment |= {NETWORK_ALLOWED: "1"} if network else loopback_environment()
     if whole_graph:
         environment["ROS_DOMAIN_ID"] = str(_claim_domain(may_move=not network))
-    if network:
-        return environment
-    if "fastrtps" not in os.environ.get("RMW_IMPLEMENTATION", "fastrtps"):
-        return environment | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": ""}
-    return environment | {
-        "FASTRTPS_DEFAULT_PROFILES_FILE": str(files("coop_search.config") / "loopback.xml"),
+    return environment
+
+
+def loopback_environment() -> dict[str, str]:
+    """The variables that keep DDS on 127.0.0.1. Refuses a ROS for which we know of none."""
+    middleware = os.environ.get("RMW_IMPLEMENTATION") or FAST_DDS[0]
+    if middleware not in FAST_DDS:
+        raise InputError(
+            f"{middleware} cannot be kept on loopback; set RMW_IMPLEMENTATION={FAST_DDS[0]} "
+            + OPEN_NETWORK_ADVICE
+        )
+    distribution = os.environ.get("ROS_DISTRO")  # the ROS wheels set none
+    if distribution and distribution not in DISTRIBUTIONS:
+        raise InputError(
+            f"ROS {distribution} is not known to stay on loopback; use {' or '.join(DISTRIBUTIONS)} "
+            + OPEN_NETWORK_ADVICE
+        )
+    profiles = files("coop_search.config")
+    return {
+        NETWORK_ALLOWED: "",
+        "RMW_IMPLEMENTATION": middleware,
+        "FASTRTPS_DEFAULT_PROFILES_FILE": str(profiles / "loopback.xml"),  # read by Fast DDS 2
+        "FASTDDS_DEFAULT_PROFILES_FILE": str(profiles / "loopback_fastdds3.xml"),
+        "SKIP_DEFAULT_XML_FILE": "1",  # a profile in the working folder would replace ours
+        "FASTDDS_ENVIRONMENT_FILE": "",
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # LOCALHOST would add a transport on 0.0.0.0
         "ROS_LOCALHOST_ONLY": "",
         "ROS_STATIC_PEERS": "",
         "ROS_DISCOVERY_SERVER": "",
+        "ROS2_EASY_MODE": "",
     }
 
 
