@@ -3,8 +3,10 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint requirements/run.txt
 WITH_ROS := scripts/with-ros
 BUILT := .workspace/built
+LOWEST := .venv-lowest
+LOWEST_TESTS := test/core test/formats test/engine test/cli test/sources test/study test/test_api.py
 
-.PHONY: run test setup launch lint acceptance clean
+.PHONY: run test setup launch lint acceptance lowest clean
 
 run: .venv/has-package
 	@$(BIN)/coop-search run chatsworth $(ARGS)
@@ -26,8 +28,18 @@ lint: setup
 acceptance: setup
 	$(WITH_ROS) pytest -m acceptance $(ARGS)
 
+# Without the oracles and extras of dev.txt. Old libraries warn of each other's deprecations.
+lowest: $(LOWEST)/ready
+	OPENBLAS_NUM_THREADS=1 $(LOWEST)/bin/pytest -W ignore::DeprecationWarning $(or $(ARGS),$(LOWEST_TESTS))
+
 clean:
-	rm -rf .venv .workspace
+	rm -rf .venv .workspace $(LOWEST)
+
+$(LOWEST)/ready: pyproject.toml setup.py requirements/lowest.txt
+	$(PYTHON) -m venv $(LOWEST)
+	$(LOWEST)/bin/pip install --quiet --no-compile --requirement requirements/lowest.txt --editable . \
+		$(shell grep ^pytest requirements/dev.txt)
+	@touch $@
 
 .venv/has-package: pyproject.toml setup.py requirements/run.txt
 	$(PYTHON) -m venv $(if $(ROS_DISTRO),--system-site-packages) .venv

@@ -19,7 +19,7 @@ jobs:
         run: |
           apt-get update
           apt-get upgrade -y
-          apt-get install -y --no-install-recommends python3-venv
+          apt-get install -y python3-venv python3-coverage python3-pandas  # as on a desktop
           rosdep update --rosdistro jazzy
           rosdep install --from-paths . --ignore-src -y
       - name: Lint, build and test
@@ -27,6 +27,16 @@ jobs:
         run: |
           source /opt/ros/jazzy/setup.bash
           env -u CI make test
+
+  lowest:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: env -u CI make lowest
 
   image:
     runs-on: ubuntu-24.04
