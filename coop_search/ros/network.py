@@ -2,7 +2,10 @@
 
 import os
 import socket
+import sys
 from importlib.resources import files
+from pathlib import Path
+from xml.etree import ElementTree
 
 from coop_search.core.errors import InputError
 from coop_search.ros.launch_plan import LAUNCHER_PID
@@ -10,7 +13,10 @@ from coop_search.ros.launch_plan import LAUNCHER_PID
 SPARE_DOMAINS = range(1, 100)
 NETWORK_ALLOWED = "COOP_SEARCH_NETWORK"  # 1 in the environment of a node that may leave loopback
 FAST_DDS = ("rmw_fastrtps_cpp", "rmw_fastrtps_dynamic_cpp")
-DISTRIBUTIONS = ("jazzy", "kilted")
+PROFILES = {  # by the middleware's release; each rejects the other's profile
+    "8.4": ("FASTRTPS_DEFAULT_PROFILES_FILE", "loopback.xml"),  # Jazzy
+    "9.3": ("FASTDDS_DEFAULT_PROFILES_FILE", "loopback_fastdds3.xml"),  # Kilted
+}
 OPEN_NETWORK_ADVICE = (
     f"or, on a network that you trust, add --network (network:=true for a launch file, {NETWORK_ALLOWED}=1 "
     "for a node started alone)"
@@ -35,18 +41,18 @@ def loopback_environment() -> dict[str, str]:
             f"{middleware} cannot be kept on loopback; set RMW_IMPLEMENTATION={FAST_DDS[0]} "
             + OPEN_NETWORK_ADVICE
         )
-    distribution = os.environ.get("ROS_DISTRO")  # the ROS wheels set none
-    if distribution and distribution not in DISTRIBUTIONS:
+    release = _release_of(middleware)
+    if release not in PROFILES:
         raise InputError(
-            f"ROS {distribution} is not known to stay on loopback; use {' or '.join(DISTRIBUTIONS)} "
+            f"{middleware} ({release}) is not known to stay on loopback; use that of Jazzy or Kilted "
             + OPEN_NETWORK_ADVICE
         )
-    profiles = files("coop_search.config")
+    variable, profile = PROFILES[release]
     return {
         NETWORK_ALLOWED: "",
         "RMW_IMPLEMENTATION": middleware,
-        "FASTRTPS_DEFAULT_PROFILES_FILE": str(profiles / "loopback.xml"),  # read by Fast DDS 2
-        "FASTDDS_DEFAULT_PROFILES_FILE": str(profiles / "loopback_fastdds3.xml"),
+        "FASTRTPS_DEFAULT_PROFILES_FILE": "",  # Kilted reads this one too
+        variable: str(files("coop_search.config") / profile),
         "SKIP_DEFAULT_XML_FILE": "1",  # a profile in the working folder would replace ours
         "FASTDDS_ENVIRONMENT_FILE": "",
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # LOCALHOST would add a transport on 0.0.0.0
@@ -55,6 +61,15 @@ def loopback_environment() -> dict[str, str]:
         "ROS_DISCOVERY_SERVER": "",
         "ROS2_EASY_MODE": "",
     }
+
+
+def _release_of(package: str) -> str:
+    """Major and minor version of a ROS package. The ROS wheels are in the venv, and set no ROS_DISTRO."""
+    for prefix in [*os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep), sys.prefix]:
+        manifest = Path(prefix, "share", package, "package.xml")
+        if manifest.is_file():
+            return ElementTree.parse(manifest).findtext("version", "").rpartition(".")[0]
+    return "not installed"
 
 
 def _claim_domain(may_move: bool) -> int:
