@@ -1,10 +1,11 @@
 """Settings that say how to read recorded traffic."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
+from coop_search.core.errors import SettingError
 from coop_search.core.settings import Settings
 
 
@@ -61,10 +62,10 @@ class TrafficSettings(Settings):
         """`coordinates`, or metres where another setting implies that x and y are lengths."""
         return "metres" if self.length_unit or self.projection else self.coordinates
 
-    @model_validator(mode="after")
-    def _agree(self) -> Self:
+    def check_agreement(self) -> None:
         if self.frame_rate_hz and self.time_unit:
-            raise ValueError("frame_rate_hz and time_unit both say what the times count; keep one")
+            raise SettingError("traffic.frame_rate_hz", "and traffic.time_unit both give the unit; keep one")
         if self.coordinates == "degrees" and (self.length_unit or self.projection):
-            raise ValueError("degrees have no length_unit or projection; drop that, or coordinates")
-        return self
+            raise SettingError(
+                "traffic.coordinates", "degrees have no traffic.length_unit or traffic.projection; keep one"
+            )

@@ -44,6 +44,7 @@ def read_traffic(
 ) -> Traffic:
     """In metres from `origin`. Without one, a file in metres keeps its own, and lon/lat is centred."""
     settings = settings or TrafficSettings()
+    settings.check_agreement()
     network = read_network(settings.network) if settings.network else None
     with reading(path, MAX_FILE_BYTES):
         content = _read(path, settings)
