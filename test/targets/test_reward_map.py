@@ -57,10 +57,11 @@ def fly_with_restarts(mission, restarts):
     [
         ({}, {190: "reward_map"}),
         ({}, {100: "planner", 185: "reward_map", 190: "reward_map"}),
-        (POOR | {"link.loss": 0.2, "link.delay_s": 0.5}, {160: "reward_map"}),
+        (POOR | {"link.loss": 0.2, "link.delay_s": 0.5}, {188: "reward_map"}),
     ],
 )
 def test_a_restarted_reward_map_gives_forecast_back_what_it_had_learned(settings, restarts):
+    """The restarts come late, before the flights part and the two runs search different ground."""
     mission = open_mission("chatsworth", {"strategy": "forecast", "duration_s": 201} | settings)
     planner_only = {step: node for step, node in restarts.items() if node == "planner"}
     (calm, expected), (restarted, found) = (
