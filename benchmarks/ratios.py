@@ -28,7 +28,7 @@ REPEATS = 3
 def camp_mission(targets):
     """One camp of the default radius, so four times the targets are four times as dense. Both UAVs see it."""
     camp = {"world.camps.count": 1, "world.camps.targets": targets}
-    return open_mission("sparse", camp | {"area.size_m": 1200, "duration_s": 20})
+    return open_mission("sparse", camp | {"area.size_m": 1200, "duration_s": 10})
 
 
 def tracker_seconds(mission):

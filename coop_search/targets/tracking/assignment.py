@@ -15,7 +15,8 @@ from coop_search.core.compiled import compiled
 
 MAX_WHOLE_PAIRS = 200**2
 NEAREST = 12
-NEIGHBOURHOOD_TRACKS = 128
+LIKELIEST = 6  # of the nearest
+NEIGHBOURHOOD_TRACKS = 80
 
 
 def is_small(tracks: int, detections: int) -> bool:
@@ -43,7 +44,8 @@ def _partners(gains: Floats, rows: Ints, columns: Ints) -> Ints:
 
 def assign_locally(gains: Floats, candidates: Ints, tracks_m: Floats) -> Ints:
     """Each track's detection, or -1. `gains` and `candidates` are as [track, candidate]."""
-    gated, count = gains > 0, candidates.max() + 1
+    gated = (gains > 0) & (gains >= np.sort(gains)[:, [-LIKELIEST]])
+    count = candidates.max() + 1
     suitors = csr_array((gains[gated], (candidates[gated], gated.nonzero()[0])), (count, len(gains)))
     partners, settled = np.full(len(gains), -1), gated.sum(axis=1) == 0
     free = np.ones(count, bool)

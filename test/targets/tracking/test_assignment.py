@@ -10,7 +10,7 @@ def test_a_pair_with_no_gain_is_left_alone():
     assert assign(np.array([[3.0, 2.0, 0.0], [2.5, 0.0, 0.0], [0.0, 0.0, 0.0]])).tolist() == [1, 0, -1]
 
 
-@pytest.mark.parametrize(("side_m", "least_share"), [(5000, 1 - 1e-9), (1000, 0.999), (400, 0.99)])
+@pytest.mark.parametrize(("side_m", "least_share"), [(5000, 1 - 1e-9), (1000, 0.998), (400, 0.98)])
 @pytest.mark.parametrize("detected", [700, 1000])
 def test_local_assignment_is_near_the_best_of_all(side_m, least_share, detected):
     random = np.random.default_rng(0)
