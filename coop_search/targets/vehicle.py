@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from coop_search.core.briefing import Briefing
 from coop_search.core.duty import GRACE_S, Duty, OffDuty
 from coop_search.core.fence import safe_bank_rad
+from coop_search.core.flight import Flight, turn_radius_m
 from coop_search.core.messages import Author, Header, Inbox, Message, Odometry
 from coop_search.core.uav_messages import (
     BankCommand,
@@ -26,14 +28,18 @@ from coop_search.targets.pilot import Pilot
 from coop_search.targets.strategy import UavStrategy
 from coop_search.targets.tracking.conversion import place_on_map
 from coop_search.targets.tracking.tracker import Tracker
+from coop_search.targets.way_back import WayBack, is_outside
 
 OWN_PATCHES_RESENT = 2
 PEERS_PATCHES_RELAYED = 1
 TRACKED_LATENESS_STEPS = 3
 DEAD_RECKONING_S = 2.0
+HOVERING = "not searching: hovering or on the ground"
 
 
 class Vehicle:
+    """One UAV's part of the search, in three stages of a step: detect, fuse and steer."""
+
     def __init__(self, briefing: Briefing, strategy: UavStrategy, name: str) -> None:
         self.state = "starting"
         self.cop = Cop()
@@ -47,6 +53,7 @@ class Vehicle:
         self._pilot = Pilot(briefing, self._uav, self._autonomy)
         self._duty = Duty(briefing.failsafe, briefing.duration_s)
         self._excuse: OffDuty | None = None
+        self._is_returning = False
         self._scanned_s = -math.inf
         self._filtered: dict[str, Header] = {}
 
@@ -54,6 +61,8 @@ class Vehicle:
         """Place each new scan on the map, from where the UAV was at its stamp."""
         for state in inbox.of(Odometry):
             self._navigation.note(state)
+        if self._navigation.is_hovering:
+            return []
         sensor, messages = self._uav.sensor, list[Message]()
         accuracy = (sensor.radius_m, sensor.range_noise_m, math.radians(sensor.azimuth_noise_deg))
         for scan in inbox.of(Scan):
@@ -93,9 +102,8 @@ class Vehicle:
 
         resent = self._own_patches.take(OWN_PATCHES_RESENT) + self._peers_patches.take(PEERS_PATCHES_RELAYED)
         tracks = self._tracker.report(footprints, own)
-        update = CopUpdate(
-            self._author.header(now_s), flight, tracks, (*counted.values(), *resent), not self._excuse
-        )
+        on_duty = not (self._excuse or self._navigation.is_hovering)
+        update = CopUpdate(self._author.header(now_s), flight, tracks, (*counted.values(), *resent), on_duty)
         self._own_patches.include(self.cop.merge(update))
         self._autonomy.note(update)
         return [update]
@@ -114,21 +122,40 @@ class Vehicle:
         if flight is None:  # silence hands the aircraft to its autopilot's own failsafe
             self.state = "not commanding: no odometry"
             return []
-        wish_rad = (
-            self._pilot.loiter_bank_rad(flight)
-            if self._excuse
-            else self._pilot.search_bank_rad(now_s, flight)
-        )
-        self.state = self._excuse or self._pilot.state
-        limit_rad = self._uav.airframe.max_bank_rad
+        if self._navigation.is_hovering:
+            self.state = HOVERING
+            return []
+        airframe, fence = self._uav.airframe, self._uav.fence
+        if (wish_rad := self._return_bank_rad(flight)) is not None:
+            fence, activity = self._way_back.fence, self._way_back.state
+        elif self._excuse:
+            wish_rad, activity = self._pilot.loiter_bank_rad(flight), self._excuse
+        else:
+            wish_rad, activity = self._pilot.search_bank_rad(now_s, flight), self._pilot.state
+        self.state = self._excuse or activity
+        limit_rad = airframe.max_bank_rad
         wish_rad = min(max(wish_rad, -limit_rad), limit_rad) if math.isfinite(wish_rad) else 0.0
-        bank_rad = safe_bank_rad(flight, self._uav.airframe, self._uav.fence, wish_rad, self._briefing.step_s)
+        bank_rad = safe_bank_rad(flight, airframe, fence, wish_rad, self._briefing.step_s)
         handing_back = self._excuse in (OffDuty.LOW_BATTERY, OffDuty.MISSION_OVER)
-        return [BankCommand(self._author.header(now_s), bank_rad, handing_back)]
+        reason = "" if self.state.startswith("searching") else str(self.state)
+        return [BankCommand(self._author.header(now_s), bank_rad, handing_back, reason)]
 
     def share_maps(self, now_s: float, inbox: Inbox) -> Sequence[Message]:
         """With no ground nodes, one UAV's maps stand for the team's."""
         return self._autonomy.maps(now_s)
+
+    @cached_property
+    def _way_back(self) -> WayBack:
+        area, airframe, margin_m = self._briefing.area, self._uav.airframe, self._uav.fence.margin_m
+        return WayBack(area, margin_m, airframe, area.shrunk(margin_m + turn_radius_m(airframe, 0.0)).shape)
+
+    def _return_bank_rad(self, flight: Flight) -> float | None:
+        """Most flights never leave the area, and so never work out a way back."""
+        if not (self._is_returning or is_outside(flight, self._uav.fence)):
+            return None
+        wish_rad = self._way_back.wish_rad(flight, self._uav.airframe, self._uav.fence)
+        self._is_returning = wish_rad is not None
+        return wish_rad
 
     def _new_scans_over(self, mine: Footprint, scans: Sequence[Detections]) -> list[Detections]:
         new = []

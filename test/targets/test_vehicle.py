@@ -148,3 +148,23 @@ def test_losing_three_messages_in_ten_costs_under_a_tenth_of_the_targets_seen():
         for each in missions
     )
     assert lossy >= 0.9 * clear
+
+
+def test_a_hovering_uav_is_off_duty_and_its_scans_do_not_count():
+    mission = open_mission("sparse")
+    vehicle = Vehicle(mission.briefing, mission.strategy(), "uav_0")
+    header = Header(5.0, "uav_0", 0)
+    state = Odometry.level(header, (0.0, 0.0, 100.0), 0.0, 0.0, (1.0, 0.0))
+    inbox = Inbox({Odometry: [state], Scan: [Scan(header, np.array([100.0]), np.array([0.0]))]})
+    assert vehicle.detect(5.0, inbox) == vehicle.steer(5.0, inbox) == []
+    assert not vehicle.fuse(5.0, inbox)[0].searching
+    assert vehicle.state == "not searching: hovering or on the ground"
+
+
+def test_a_command_says_why_the_uav_is_not_searching():
+    mission = open_mission("sparse")
+    vehicle = Vehicle(mission.briefing, mission.strategy(), "uav_0")
+    header = Header(5.0, "uav_0", 0)
+    state = Odometry.level(header, (0.0, 0.0, 100.0), 0.0, 0.0, (30.0, 0.0))
+    (command,) = vehicle.steer(5.0, Inbox({Odometry: [state], Battery: [Battery(header, 0.05)]}))
+    assert (command.handing_back, command.reason) == (True, "handed back: low battery")

@@ -1,0 +1,59 @@
+"""Shortest routes inside a polygon, around its holes and inward corners."""
+
+from functools import cached_property
+
+import numpy as np
+import shapely
+from scipy.sparse.csgraph import shortest_path
+from shapely.geometry.base import BaseGeometry
+
+from coop_search.core.arrays import Floats, Ints
+
+SLACK_M = 0.5  # lets a line run along the boundary
+
+
+class Router:
+    """A shortest route bends only at the region's corners, so it is a path in their visibility graph."""
+
+    def __init__(self, region: BaseGeometry) -> None:
+        self.region = region
+        self._passable = region.buffer(SLACK_M, join_style="mitre")
+        shapely.prepare(self._passable)
+
+    def nearest_m(self, point_m: Floats) -> Floats:
+        """The nearest point of the region."""
+        return shapely.get_coordinates(shapely.shortest_line(self.region, shapely.Point(point_m)))[0]
+
+    def route_m(self, start_m: Floats, goal_m: Floats) -> Floats:
+        """The corners of the shortest route, with both ends. Empty if the region does not join the two."""
+        direct_m = np.array([start_m, goal_m])
+        if self._passable.covers(shapely.LineString(direct_m)):
+            return direct_m
+        lengths_m, previous = self._corner_graph
+        totals_m = self._sight_lines_m(start_m)[:, None] + lengths_m + self._sight_lines_m(goal_m)
+        first, last = np.unravel_index(totals_m.argmin(), totals_m.shape)
+        if np.isinf(totals_m[first, last]):
+            return np.empty((0, 2))
+        backward = [last]
+        while backward[-1] != first:
+            backward.append(previous[first, backward[-1]])
+        return np.vstack([start_m, self._corners_m[backward[::-1]], goal_m])
+
+    def prepare(self) -> None:
+        """Builds the graph now, rather than for the first route that needs it."""
+        _ = self._corner_graph
+
+    @cached_property
+    def _corners_m(self) -> Floats:
+        return np.unique(shapely.get_coordinates(self.region), axis=0)
+
+    @cached_property
+    def _corner_graph(self) -> tuple[Floats, Ints]:
+        """The length of the shortest route between each two corners, and its last corner but one."""
+        direct_m = np.array([self._sight_lines_m(corner_m) for corner_m in self._corners_m])
+        return shortest_path(direct_m, directed=False, return_predecessors=True)
+
+    def _sight_lines_m(self, point_m: Floats) -> Floats:
+        """The distance to each corner, infinite where the line leaves the region."""
+        lines = shapely.linestrings(np.stack(np.broadcast_arrays(point_m, self._corners_m), axis=1))
+        return np.where(shapely.covers(self._passable, lines), shapely.length(lines), np.inf)
