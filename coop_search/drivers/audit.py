@@ -62,7 +62,7 @@ def audit_topic(hearing: Hearing, step_s: float) -> Iterator[Finding]:
         return
     if not hearing.samples:
         if not faults and not term.is_optional:
-            yield Finding("silent topic", f"{peers[0].node} offers it, but sent nothing")
+            yield Finding("silent topic", f"{peers[0].node} offers it, but sent nothing; see its log")
         return
     yield from _audit_values(hearing)
     if not term.is_optional:

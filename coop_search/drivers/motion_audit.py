@@ -9,8 +9,9 @@ from coop_search.core.arrays import Floats
 from coop_search.core.flight import GRAVITY_MPS2
 from coop_search.core.messages import Odometry
 from coop_search.drivers.audit import Finding
-from coop_search.targets.navigation import MAX_WIND_SHARE
+from coop_search.targets.navigation import MAX_WIND_SHARE, is_hovering
 
+AIRBORNE_M = 20.0
 LEG_S = 0.4  # long enough for a move to stand out from noise
 LEAST_LEGS = 3
 MOVING_SHARE = 0.2  # of the top speed
@@ -31,6 +32,15 @@ def audit_motion(
     if not kept:
         return
     yield from _audit_place(kept[-1], bounds_m)
+    if (
+        flies
+        and sum(each.position_m[2] > AIRBORNE_M and is_hovering(each, speed_mps) for each in kept)
+        >= LEAST_LEGS
+    ):
+        yield Finding(
+            "hovering", "it is aloft but hardly moves; the search needs a fixed wing in forward flight"
+        )
+        return
 
     spans_s = np.diff([state.header.stamp_s for state in kept])
     velocities = np.diff([complex(*state.position_m[:2]) for state in kept]) / spans_s

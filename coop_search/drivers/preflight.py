@@ -9,7 +9,7 @@ from coop_search.core.scenario import Scenario
 from coop_search.core.source_scenario import SourceScenario
 from coop_search.core.uav_scenario import UavScenario
 from coop_search.drivers.mavlink.endpoint import Endpoint, autopilot_of
-from coop_search.drivers.mavlink.guard import FenceGuard
+from coop_search.drivers.mavlink.guard import loiter_room_m
 from coop_search.drivers.rover_preflight import check_rovers
 from coop_search.drivers.vehicle_count import check_vehicle_count
 
@@ -51,11 +51,11 @@ def _check_aircraft(scenario: UavScenario) -> None:
 
 def _check_room(briefing: Briefing, wind_mps: float) -> None:
     for uav in briefing.team.values():
-        guard = FenceGuard(uav, briefing.area, wind_mps)
-        if guard.haven.is_empty:
+        room_m = loiter_room_m(uav, wind_mps)
+        if briefing.area.shrunk(room_m).shape.is_empty:
             raise SettingError(
                 "area",
-                f"has no room for the circle of {2 * guard.room_m:.0f} m that {uav.name} needs to loiter "
+                f"has no room for the circle of {2 * room_m:.0f} m that {uav.name} needs to loiter "
                 "in a wind; widen it, lower team.speed_mps or raise team.max_bank_deg",
             )
 

@@ -15,13 +15,15 @@ AIRFRAME = Airframe(30.0, 0.6, 1.0)
 BOUNDS_M = (-2500, -2500, 2500, 2500)
 
 
-def findings(heading_rad, bank_rad, distort=lambda flight: flight, period_s=0.1, edit=lambda state: state):
+def findings(
+    heading_rad, bank_rad, distort=lambda flight: flight, period_s=0.1, edit=lambda state: state, height_m=100
+):
     flight, states = Flight(0.0, 0.0, heading_rad, bank_rad, 8.0, -6.0), []
     for step in range(round(6 / period_s)):
         told = distort(flight)
         header, velocity_mps = Header(step * period_s, "uav_0", step), ground_velocity_mps(flight, AIRFRAME)
         states.append(
-            edit(Odometry.level(header, (*told[:2], 100), told.heading_rad, told.bank_rad, velocity_mps))
+            edit(Odometry.level(header, (*told[:2], height_m), told.heading_rad, told.bank_rad, velocity_mps))
         )
         flight = fly(flight, AIRFRAME, bank_rad, period_s)
     return [finding.name for finding in audit_motion(states, 30.0, True, BOUNDS_M)]
@@ -46,9 +48,13 @@ def test_a_twist_in_the_map_frame_another_origin_and_standing_still_are_named():
     def in_map_frame(state):
         return replace(state, velocity_mps=(*state.ground_velocity_mps, 0.0))
 
+    def standing_still(state):
+        return replace(state, position_m=(0, 0, state.position_m[2]), velocity_mps=(0, 0, 0))
+
     assert findings(2.0, 0.0, edit=in_map_frame) == ["velocity disagrees with motion"]
     assert findings(0.0, 0.0, lambda flight: flight._replace(x_m=flight.x_m + 4e5)) == ["wrong frame"]
-    assert findings(0.0, 0.0, lambda flight: flight._replace(x_m=0, y_m=0)) == ["heading not checked"]
+    for height_m, finding in ((0, "heading not checked"), (100, "hovering")):
+        assert findings(0.0, 0.0, edit=standing_still, height_m=height_m) == [finding]
 
 
 @pytest.mark.parametrize("scenario", ["sparse", "illumination"])

@@ -14,7 +14,8 @@ from pathlib import Path
 import rclpy
 from coop_search.msg import Scan
 from rclpy.signals import SignalHandlerOptions
-from rigs.aircraft import TICK_S, Aircraft
+from rigs.aircraft import AIRCRAFT
+from rigs.airframe import TICK_S
 
 SIGHT_M = 650.0
 TICKS_A_SECOND = round(1 / TICK_S)
@@ -46,11 +47,18 @@ def scan(aircraft, targets_m, time_s):
     return message
 
 
+def answer_texts(aircraft):
+    """The pilot does what the driver last asked."""
+    if aircraft.texts and "to search" in aircraft.texts[-1]:
+        aircraft.choose("loiter" if "reselect" in aircraft.texts[-1] else "search")
+    aircraft.texts.clear()
+
+
 def main(plan_file, truth_file):
     plan = json.loads(Path(plan_file).read_text())
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     node = rclpy.create_node("camera")
-    fleet = [Aircraft(wire=UdpWire(each.pop("port")), **each) for each in plan["aircraft"]]
+    fleet = [AIRCRAFT[each.pop("dialect")](UdpWire(each.pop("port")), **each) for each in plan["aircraft"]]
     cameras = [node.create_publisher(Scan, f"/uav_{index}/scan", 1) for index in range(len(fleet))]
     began_s = time.time()
     with Path(truth_file).open("w") as truth:
@@ -61,17 +69,15 @@ def main(plan_file, truth_file):
             if tick % TICKS_A_SECOND == 0:
                 for aircraft, camera in zip(fleet, cameras, strict=True):
                     camera.publish(scan(aircraft, plan["targets_m"], began_s + tick * TICK_S))
-                    if aircraft.heard:  # the pilot hands over once the driver is there
-                        aircraft.choose("search")
-                    del aircraft.heard[1:]
+                    aircraft.heard.clear()
             if tick % 10 == 0:
                 print(json.dumps([_truth(each) for each in fleet]), file=truth, flush=True)
                 for aircraft in fleet:
-                    aircraft.texts.clear()
+                    answer_texts(aircraft)
 
 
 def _truth(aircraft):
-    names = ("place_m", "height_m", "airspeed_mps", "bank_rad", "mode", "failsafes", "texts")
+    names = ("place_m", "height_m", "airspeed_mps", "bank_rad", "mode", "failsafe", "texts")
     return {name: getattr(aircraft, name) for name in names}
 
 

@@ -2,7 +2,8 @@
 
 from collections import deque
 
-from rigs.aircraft import TICK_S, Aircraft
+from rigs.aircraft import AIRCRAFT
+from rigs.airframe import TICK_S
 
 from coop_search.core.messages import Header, Odometry
 from coop_search.core.uav_messages import BankCommand
@@ -35,7 +36,7 @@ class Bench:
         self.mission = open_mission("sparse", PLACE | (settings or {}), simulated=False)
         self.uav = self.mission.briefing.team["uav_0"]
         self.up, self.down, self.system_id = deque(), deque(), system_id
-        self.aircraft = Aircraft(dialect, Wire(self, self.up, self.down), ORIGIN_DEG, **aircraft)
+        self.aircraft = AIRCRAFT[dialect](Wire(self, self.up, self.down), ORIGIN_DEG, **aircraft)
         self.news, self.track, self.state = [], [], None
         self.start_driver()
 
@@ -46,15 +47,15 @@ class Bench:
             link, self.uav, self.mission.briefing.area, self.mission.scenario.area.origin, 1.0
         )
 
-    def command(self, bank_rad, age_s=0.0, handing_back=False):
-        command = BankCommand(Header(self.now_s - age_s, "uav_0", 0), bank_rad, handing_back)
+    def command(self, bank_rad, age_s=0.0, **extras):
+        command = BankCommand(Header(self.now_s - age_s, "uav_0", 0), bank_rad, **extras)
         return self.driver.commands.admit(command, self.now_s)
 
-    def run(self, seconds, bank_rad=None, handing_back=False):
+    def run(self, seconds, bank_rad=None, **extras):
         """With a bank, it is commanded once a second."""
         for tick in range(round(seconds / TICK_S)):
             if bank_rad is not None and tick % round(1 / TICK_S) == 0:
-                self.command(bank_rad, handing_back=handing_back)
+                self.command(bank_rad, **extras)
             self.now_s += TICK_S
             self.aircraft.step()
             for message in self.driver.tick(self.now_s) if self.driver else ():
@@ -67,9 +68,20 @@ class Bench:
         return self
 
     def hand_over(self):
-        self.run(8)
+        self.run(4)
         assert self.aircraft.choose("search")
         return self.run(2)
+
+    def reselect(self):
+        """The pilot leaves the search's mode, and selects it again."""
+        self.aircraft.choose("loiter")
+        return self.hand_over()
+
+    def steered(self, last_s):
+        return bool(self.sent("SET_ATTITUDE_TARGET", last_s))
+
+    def located(self, last_s):
+        return bool(self.state and self.now_s - self.state.header.stamp_s < last_s)
 
     def sent(self, kind, last_s=float("inf")):
         since_s = self.aircraft.time_s - last_s

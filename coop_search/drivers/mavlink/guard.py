@@ -1,69 +1,86 @@
-"""The fence once more, for an aircraft that is clumsier than the search's model of it."""
+"""The fence once more, for an aircraft that turns more slowly than the search's model of it."""
 
 import math
 
-import shapely
-
 from coop_search.core.area import Area
 from coop_search.core.briefing import Uav
-from coop_search.core.fence import clearance_m, safe_bank_rad
-from coop_search.core.flight import Airframe, Flight, ground_velocity_mps, turn_radius_m
+from coop_search.core.fence import Fence, escape_room_m, safe_bank_rad
+from coop_search.core.flight import Airframe, Flight, turn_radius_m
 from coop_search.core.messages import Odometry
-from coop_search.drivers.mavlink.energy import clip
-from coop_search.targets.navigation import Navigation
+from coop_search.drivers.mavlink.turn_rate import FIRST_SHARE, TurnRate
+from coop_search.targets.navigation import Navigation, coast
+from coop_search.targets.way_back import WayBack
 
 DELAY_S = 0.5  # from a command to the start of the roll
 STEP_S = 0.5
 ROLL_RATE_RADPS = math.radians(15)
-TURN_SHARE = 0.9  # of a coordinated turn's rate
 USUAL_WIND_SHARE = 0.3  # of the airspeed
 ROOM_SHARE = 1.4  # of the loiter's radius, to find a way into it
 
 
-def clumsy_airframe(airframe: Airframe, airspeed_mps: float) -> Airframe:
-    bank_rad = math.atan(TURN_SHARE * math.tan(airframe.max_bank_rad))
-    return Airframe(airspeed_mps, bank_rad, min(airframe.roll_rate_radps, ROLL_RATE_RADPS))
+def ideal_bank_rad(bank_rad: float, turn_share: float) -> float:
+    """The bank at which a coordinated turn is as fast as this aircraft's."""
+    return math.atan(turn_share * math.tan(bank_rad))
+
+
+def slow_airframe(airframe: Airframe, airspeed_mps: float, turn_share: float) -> Airframe:
+    """An ideal aircraft that turns no faster than ours, and takes as long to roll into its turn."""
+    bank_rad = ideal_bank_rad(airframe.max_bank_rad, turn_share)
+    rolling_s = airframe.max_bank_rad / min(airframe.roll_rate_radps, ROLL_RATE_RADPS)
+    return Airframe(airspeed_mps, bank_rad, bank_rad / rolling_s)
+
+
+def loiter_room_m(uav: Uav, wind_mps: float = 0.0) -> float:
+    """How far from every edge the centre of a loiter must be, before the turn rate has been measured."""
+    speed_mps = uav.airframe.speed_mps
+    airframe = slow_airframe(uav.airframe, speed_mps, FIRST_SHARE)
+    return uav.fence.margin_m + ROOM_SHARE * turn_radius_m(
+        airframe, max(wind_mps, USUAL_WIND_SHARE * speed_mps)
+    )
 
 
 class FenceGuard:
-    def __init__(self, uav: Uav, area: Area, wind_mps: float = 0.0) -> None:
-        self._uav = uav
-        speed_mps = uav.airframe.speed_mps
-        radius_m = turn_radius_m(
-            clumsy_airframe(uav.airframe, speed_mps), max(wind_mps, USUAL_WIND_SHARE * speed_mps)
-        )
-        self.room_m = uav.fence.margin_m + ROOM_SHARE * radius_m
-        self.haven = area.shape.buffer(-self.room_m)  # where a loiter can be centred
-        # Compile now, and not with an aircraft in hand.
-        self._is_outside(Flight(0.0, 0.0, 0.0))
-        self._fenced_rad(Flight(0.0, 0.0, 0.0), uav.airframe, 0.0, STEP_S)
-        ground_velocity_mps(Flight(0.0, 0.0, 0.0), uav.airframe)
+    """Keeps the aircraft in the area, brings it back if it is outside, and keeps it out of no-fly zones."""
+
+    def __init__(self, uav: Uav, area: Area) -> None:
+        self._uav, self.turn_rate = uav, TurnRate(uav.airframe.max_bank_rad)
+        airframe = slow_airframe(uav.airframe, uav.airframe.speed_mps, FIRST_SHARE)
+        self.way_back = WayBack(area, uav.fence.margin_m, airframe, area.shrunk(loiter_room_m(uav)).shape)
+        # Build and compile now, and not with an aircraft in hand.
+        self.way_back.router.prepare()
+        for point in (area.shape.envelope.buffer(1).exterior, area.shape.representative_point()):
+            x_m, y_m = point.coords[0]
+            flight = coast(Flight(x_m, y_m, 0.0), airframe, 1e-3)
+            self._safe_rad(flight, airframe, 0.0, STEP_S)
+        self.way_back.state = ""
 
     def bank_rad(
         self, state: Odometry, airspeed_mps: float, wish_rad: float, hold_s: float, now_s: float
     ) -> float:
         """The wish, unless it would end at the fence, even if the autopilot had to keep it for `hold_s`."""
-        full_rad, clumsy = self._uav.airframe.max_bank_rad, clumsy_airframe(self._uav.airframe, airspeed_mps)
-        navigation = Navigation(clumsy)
+        share, stamp_s = self.turn_rate.share, state.header.stamp_s
+        airframe = slow_airframe(self._uav.airframe, airspeed_mps, share)
+        navigation = Navigation(self._uav.airframe._replace(speed_mps=airspeed_mps))
         navigation.note(state)
-        flight = navigation.at(max(now_s, state.header.stamp_s) + DELAY_S, math.inf)
+        flight = navigation.at(stamp_s, 0.0)
         assert flight is not None
-        if self._is_outside(flight):
-            return clip(self._course_error_rad(flight, clumsy), -full_rad, full_rad)
-        share = clumsy.max_bank_rad / full_rad
-        return self._fenced_rad(flight, clumsy, share * wish_rad, hold_s) / share
+        flight = flight._replace(bank_rad=ideal_bank_rad(flight.bank_rad, share))
+        flight = coast(flight, airframe, max(now_s - stamp_s, 0.0) + DELAY_S)
+        return ideal_bank_rad(
+            self._safe_rad(flight, airframe, ideal_bank_rad(wish_rad, share), hold_s), 1 / share
+        )
 
-    def _is_outside(self, flight: Flight) -> bool:
-        return clearance_m(self._uav.fence, flight.x_m, flight.y_m) < -self._uav.fence.margin_m
-
-    def _fenced_rad(self, flight: Flight, airframe: Airframe, bank_rad: float, hold_s: float) -> float:
-        for duration_s in (hold_s, STEP_S):
-            bank_rad = safe_bank_rad(flight, airframe, self._uav.fence, bank_rad, duration_s)
+    def _safe_rad(self, flight: Flight, airframe: Airframe, wish_rad: float, hold_s: float) -> float:
+        fence, zones = self._uav.fence, self.way_back.fence
+        if (return_rad := self.way_back.wish_rad(flight, airframe, fence)) is not None:
+            return _fenced_rad(flight, airframe, zones, return_rad, hold_s)
+        bank_rad = _fenced_rad(flight, airframe, fence, wish_rad, hold_s)
+        if escape_room_m(flight, airframe, fence) < -fence.margin_m:  # better over the edge than into a zone
+            return _fenced_rad(flight, airframe, zones, bank_rad, hold_s)
         return bank_rad
 
-    def _course_error_rad(self, flight: Flight, airframe: Airframe) -> float:
-        """How far to the right the nearest haven lies."""
-        (x_m, y_m), _ = shapely.shortest_line(self.haven, shapely.Point(flight.x_m, flight.y_m)).coords
-        east_mps, north_mps = ground_velocity_mps(flight, airframe)
-        bearing_rad = math.atan2(y_m - flight.y_m, x_m - flight.x_m)
-        return math.remainder(math.atan2(north_mps, east_mps) - bearing_rad, math.tau)
+
+def _fenced_rad(flight: Flight, airframe: Airframe, fence: Fence, bank_rad: float, hold_s: float) -> float:
+    for duration_s in (hold_s, STEP_S):
+        bank_rad = safe_bank_rad(flight, airframe, fence, bank_rad, duration_s)
+    return bank_rad

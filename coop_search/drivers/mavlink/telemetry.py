@@ -5,6 +5,7 @@ forward, left, up (REP 103). So roll stays, pitch changes sign, and yaw becomes 
 """
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -20,9 +21,11 @@ PERIODS_S = {
     mavlink.MAVLINK_MSG_ID_ATTITUDE: 0.1,
     mavlink.MAVLINK_MSG_ID_GLOBAL_POSITION_INT: 0.1,
     mavlink.MAVLINK_MSG_ID_VFR_HUD: 0.2,
-    mavlink.MAVLINK_MSG_ID_SYS_STATUS: 1.0,
+    mavlink.MAVLINK_MSG_ID_SYS_STATUS: 0.25,
+    mavlink.MAVLINK_MSG_ID_GPS_RAW_INT: 0.5,
+    mavlink.MAVLINK_MSG_ID_EXTENDED_SYS_STATE: 1.0,
 }
-HEARTBEAT_LIFE_S = 3.5  # they come once a second, and two may be lost
+STATUS_LIFE_S = 3.5  # the slowest reports come once a second, and two may be lost
 MAX_PAIRING_S = 0.5  # between a position and the attitude that goes with it
 NORTH_PROBE_DEG = 1e-4
 
@@ -41,25 +44,32 @@ def quaternion(roll_rad: float, pitch_rad: float, yaw_rad: float) -> tuple[float
 
 
 class Telemetry:
+    """The newest of each kind of report, and the aircraft's state made from them."""
+
     def __init__(self, name: str, origin: Origin) -> None:
-        self.heartbeat: Any = None
         self.attitude: Any = None
         self.state: Odometry | None = None
         self.airspeed_mps = math.nan  # as indicated; PX4 gives none without a sensor
         self.throttle = 0.0
         self.climb_mps = 0.0
-        self._sea_level_height_m = 0.0
+        self.position: Any = None  # the report that gave the state
+        self._reports: dict[int, Any] = {}
         self._origin, self._author = origin, Author(name)
         self._attitude_clock, self._position_clock = RemoteClock(), RemoteClock()
         self._heard_s: dict[int, float] = {}
+        self._gaps_s: dict[int, float] = {}  # between the last two of each stream
 
     @property
     def true_airspeed_mps(self) -> float:
         """In the standard atmosphere."""
-        return self.airspeed_mps * (1 - min(self._sea_level_height_m, 20_000) / 44_330) ** -2.128
+        return self.airspeed_mps * (1 - min(self.position.alt / 1e3, 20_000) / 44_330) ** -2.128
 
-    def has_heartbeat(self, now_s: float) -> bool:
-        return self._age_s(mavlink.MAVLINK_MSG_ID_HEARTBEAT, now_s) <= HEARTBEAT_LIFE_S
+    def latest(self, message_id: int, now_s: float) -> Any:
+        """None unless one has come lately."""
+        return self._reports[message_id] if self._age_s(message_id, now_s) <= STATUS_LIFE_S else None
+
+    def heartbeat(self, now_s: float) -> Any:
+        return self.latest(mavlink.MAVLINK_MSG_ID_HEARTBEAT, now_s)
 
     def has_airspeed(self, now_s: float) -> bool:
         return (
@@ -69,16 +79,20 @@ class Telemetry:
     def fresh_state(self, now_s: float) -> Odometry | None:
         return self.state if self.state and abs(now_s - self.state.header.stamp_s) <= GRACE_S else None
 
-    def overdue(self, now_s: float) -> list[int]:
+    def overdue(self, periods_s: Mapping[int, float], now_s: float) -> list[int]:
         """The streams that come far slower than asked, or not at all."""
-        return [stream for stream, period_s in PERIODS_S.items() if self._age_s(stream, now_s) > 2 * period_s]
+        return [
+            stream
+            for stream, period_s in periods_s.items()
+            if max(self._age_s(stream, now_s), self._gaps_s.get(stream, 0.0)) > 2 * period_s
+        ]
 
     def hear(self, message: Any, now_s: float) -> list[Message]:
         """Returns what the search should be told."""
-        self._heard_s[message.get_msgId()] = now_s
+        stream = message.get_msgId()
+        self._gaps_s[stream] = self._age_s(stream, now_s)
+        self._heard_s[stream], self._reports[stream] = now_s, message
         match message.get_type():
-            case "HEARTBEAT":
-                self.heartbeat = message
             case "VFR_HUD":
                 self.airspeed_mps, self.throttle = message.airspeed, min(message.throttle / 100, 1.0)
             case "ATTITUDE":
@@ -89,8 +103,7 @@ class Telemetry:
             case "GLOBAL_POSITION_INT":
                 stamp_s = self._position_clock.local_s(message.time_boot_ms / 1e3, now_s)
                 if stamp_s is not None and (state := self._locate(message, stamp_s)):
-                    self.state, self.climb_mps = state, -message.vz / 100
-                    self._sea_level_height_m = message.alt / 1e3
+                    self.state, self.position, self.climb_mps = state, message, -message.vz / 100
                     return [state]
             case "SYS_STATUS" if 0 <= message.battery_remaining <= 100:  # -1 is unknown
                 return [Battery(self._author.header(now_s), message.battery_remaining / 100)]

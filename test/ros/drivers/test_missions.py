@@ -41,7 +41,7 @@ def test_two_jsbsim_aircraft_fly_a_whole_mission_inside_the_fence(tmp_path, dial
         assert clearance_m > 0
         assert height_error_m < 7.5  # half the separation
         assert len(searching) > 0.9 * len(track)
-        assert any("search over" in text for row in track for text in row["texts"])
+        assert any("mission over" in text for row in track for text in row["texts"])
 
     x_m, y_m, density = np.loadtxt(tmp_path / "out" / "map.csv", delimiter=",", skiprows=1).T
     for camp_m in CAMPS_M:

@@ -1,0 +1,117 @@
+"""When the driver may command, and when the search may use the position. Nothing here knows how to steer."""
+
+import math
+from typing import Any, Protocol
+
+from pymavlink.dialects.v20 import ardupilotmega as mavlink
+
+from coop_search.core.messages import Odometry
+from coop_search.drivers.mavlink.consent import Consent
+from coop_search.drivers.mavlink.parameters import Parameters
+from coop_search.drivers.mavlink.position_health import JUMPED, PositionHealth
+from coop_search.drivers.mavlink.telemetry import Telemetry
+
+FAILSAFE_STATES = (
+    mavlink.MAV_STATE_CRITICAL,
+    mavlink.MAV_STATE_EMERGENCY,
+    mavlink.MAV_STATE_FLIGHT_TERMINATION,
+)
+STALL_SHARE = 0.9  # of the autopilot's time-out
+
+
+class Guarded(Protocol):
+    """What the safeguards need to know of an autopilot and its kind of vehicle."""
+
+    parameters: Parameters
+
+    @property
+    def mode(self) -> str:
+        """The mode in which the pilot lends the aircraft to the search."""
+
+    @property
+    def silence_s(self) -> float:
+        """How long the autopilot keeps our last command if we fall silent."""
+
+    def is_in_mode(self, heartbeat: Any) -> bool | None:
+        """None while it is not yet clear who selected the mode."""
+
+    def fault(self, now_s: float) -> str | None:
+        """A reason of its own not to be commanded."""
+
+    def flight_fault(self, now_s: float) -> str | None:
+        """Why the vehicle, though aloft, is not flying as the search assumes."""
+
+
+class Safeguards:
+    """Any fault ends the pilot's consent, and only the pilot can give it again."""
+
+    def __init__(self, telemetry: Telemetry, autopilot: Guarded, airborne_m: float) -> None:
+        self.state = ""  # why the driver may not command
+        self.is_standing_by = False  # nothing is amiss, and the pilot has yet to select our mode
+        self._telemetry, self._autopilot, self._airborne_m = telemetry, autopilot, airborne_m
+        self._consent, self._position = Consent(), PositionHealth(telemetry)
+        self._checked_s = -math.inf
+
+    @property
+    def may_command(self) -> bool:
+        return self._consent.is_given
+
+    def is_fit_to_search(self, now_s: float) -> bool:
+        """Without odometry the search leaves the vehicle out, and its scans too."""
+        is_misflown = self._is_airborne(now_s) and self._autopilot.flight_fault(now_s)
+        return not (self._position.fault or self._position.has_jumped or is_misflown)
+
+    def note(self, state: Odometry, now_s: float) -> None:
+        self._position.note(state, self._is_airborne(now_s), now_s)
+        self._position.update(now_s)
+
+    def check(self, now_s: float) -> None:
+        """Call this before each command."""
+        self._position.update(now_s)
+        heartbeat, fault, mode = self._telemetry.heartbeat(now_s), self._fault(now_s), self._autopilot.mode
+        is_in_mode = self._autopilot.is_in_mode(heartbeat) if heartbeat else None
+        self._consent.update(is_in_mode, fault, now_s)
+        self._checked_s, self.is_standing_by = now_s, not fault and is_in_mode is False
+        ended_by, readiness = self._consent.ended_by, JUMPED if self._position.has_jumped else "ready"
+        if self.may_command:
+            self.state, self._position.has_jumped = "", False
+        elif ended_by:
+            self.state = f"handed back: {fault if fault and not is_in_mode else ended_by}"
+        elif fault:
+            self.state = fault
+        elif is_in_mode:
+            self.state = f"{readiness}; reselect {mode} to search"
+        else:
+            self.state = f"{readiness}; select {mode} to search"
+
+    def _fault(self, now_s: float) -> str | None:
+        """Causes come before their effects: a hand-back, for one, sets off PX4's failsafe."""
+        told = self._telemetry
+        heartbeat, status = told.heartbeat(now_s), told.latest(mavlink.MAVLINK_MSG_ID_SYS_STATUS, now_s)
+        was_sending = self.may_command or self.is_standing_by
+        if was_sending and abs(now_s - self._checked_s) > STALL_SHARE * self._autopilot.silence_s:
+            return "driver stalled"
+        if heartbeat is None or status is None:
+            return "no status from the autopilot"
+        if self._position.fault:
+            return self._position.fault
+        if told.fresh_state(now_s) is None:
+            return "no fresh position near area.origin"
+        if (
+            status.onboard_control_sensors_enabled
+            & ~status.onboard_control_sensors_health
+            & mavlink.MAV_SYS_STATUS_GEOFENCE
+        ):
+            return "geofence breached"
+        autopilot = self._autopilot
+        return (
+            autopilot.parameters.fault
+            or autopilot.fault(now_s)
+            or (autopilot.flight_fault(now_s) if self._is_airborne(now_s) else "not armed and airborne")
+            or ("autopilot failsafe" if heartbeat.system_status in FAILSAFE_STATES else None)
+        )
+
+    def _is_airborne(self, now_s: float) -> bool:
+        heartbeat, state = self._telemetry.heartbeat(now_s), self._telemetry.state
+        is_armed = heartbeat and heartbeat.base_mode & mavlink.MAV_MODE_FLAG_SAFETY_ARMED
+        return bool(is_armed and state and state.position_m[2] >= self._airborne_m)
