@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NoReturn, Protocol
 from coop_search.core.errors import CoopSearchError
 from coop_search.core.text_output import print_any_text
 from coop_search.ros.launch_plan import FAILED_AT_START, LAUNCHER_PID
+from coop_search.ros.startup import start_node
 
 if TYPE_CHECKING:
     from rclpy.node import Node as RosNode
@@ -40,13 +41,16 @@ def run_process(build: Callable[["RosNode"], Program]) -> NoReturn:
         signal.signal(number, lambda *_: stop.set())
     threading.Thread(target=_watch, args=(stop, programs), daemon=True).start()
 
+    try:
+        ros_node = start_node("coop_search")
+    except CoopSearchError as error:
+        print(f"error: {error}", file=sys.stderr)
+        _exit(FAILED_AT_START)
+
     import rclpy
     from rclpy.executors import SingleThreadedExecutor
     from rclpy.experimental import EventsExecutor
-    from rclpy.signals import SignalHandlerOptions
 
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    ros_node = rclpy.create_node("coop_search")
     # The events executor halves the cost of a lockstep turn. It is experimental, so real vehicles avoid it.
     executor = EventsExecutor() if ros_node.get_parameter("use_sim_time").value else SingleThreadedExecutor()
     executor.add_node(ros_node)

@@ -10,12 +10,12 @@ from rclpy.duration import Infinite
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node as RosNode
 from rclpy.qos import DurabilityPolicy, LivelinessPolicy, QoSCompatibility, QoSProfile, qos_check_compatible
-from rclpy.signals import SignalHandlerOptions
 
 from coop_search.drivers.audit import Hearing, Peer, Sample
 from coop_search.engine.graph import Channel
 from coop_search.ros.conversion import from_ros, ros_type
 from coop_search.ros.qos import latched, live
+from coop_search.ros.startup import start_node
 from coop_search.ros.timebase import Timebase
 
 DEPTH = 100
@@ -25,8 +25,7 @@ DISCOVERY_S = 5.0  # the longest wait for topics to appear, before the listening
 
 def listen(hearings: Sequence[Hearing], duration_s: float) -> None:
     """Fills in the hearings."""
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    node, executor = rclpy.create_node("check_driver", enable_rosout=False), SingleThreadedExecutor()
+    node, executor = start_node("check_driver", [], enable_rosout=False), SingleThreadedExecutor()
     executor.add_node(node)
 
     def spin(seconds: float, is_done: Callable[[], bool] = lambda: False) -> None:

@@ -10,10 +10,11 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.messages import Finished, Inbox, Message, Odometry
 from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_messages import SourceEstimate, SourceEstimates
+from coop_search.core.source_messages import Illuminance, SourceEstimate, SourceEstimates
 from coop_search.core.source_scenario import SourceScenario
 from coop_search.formats.film import MAX_MAP_SIDE, Scenery, Snapshot
 from coop_search.study.recorder import Recorder
+from coop_search.study.source.reading_tally import ReadingTally
 from coop_search.world.illumination import Illumination
 
 
@@ -26,9 +27,11 @@ class SourceRecorder(Recorder):
         self.stop_radius_m = briefing.stop_radius * briefing.side_m
         self.estimates: tuple[SourceEstimate, ...] = ()
         self.stopped = False  # by the team's own decision
+        self._readings = ReadingTally(briefing)
 
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
+        self._readings.add(inbox.of(Illuminance))
         for estimates in inbox.of(SourceEstimates):
             self.estimates = estimates.sources
         self.stopped |= bool(inbox.of(Finished))
@@ -40,7 +43,13 @@ class SourceRecorder(Recorder):
         count = len(self.briefing.robots)
         route_m = sum(float(np.hypot(*np.diff(path_m, axis=0).T).sum()) for path_m in paths_m) / count
         if not self.simulated:
-            return {"stopped": self.stopped, "route_length": route_m, "search_time_s": self.time_s}
+            return {
+                "stopped": self.stopped,
+                "route_length": route_m,
+                "search_time_s": self.time_s,
+                "unusable_readings": float(self._readings.unusable),
+                "robots_left_out": float(len(self._readings.left_out)),
+            }
         target_m = self.field.positions_m[0]
         arrived = sum(math.dist(path_m[-1], target_m) <= self.stop_radius_m for path_m in paths_m)
         success = self.stopped and arrived == count
@@ -57,6 +66,8 @@ class SourceRecorder(Recorder):
 
     def facts(self) -> dict[str, Any]:
         facts = super().facts()
+        if left_out := self._readings.left_out:
+            facts |= {"complete": False, "left_out": left_out}
         if self.simulated:
             sources = np.column_stack([self.field.positions_m, self.field.intensities]).tolist()
             facts["sources"] = [dict(zip(("x", "y", "intensity"), one, strict=True)) for one in sources]
