@@ -38,7 +38,7 @@ class HeatCounter:
     An observer is a vehicle since its first scan. A restart makes a new one, so no count is overwritten.
     """
 
-    def __init__(self, grid: Grid, vehicle: str, step_s: float = 1.0) -> None:
+    def __init__(self, grid: Grid, vehicle: str, step_s: float) -> None:
         self._grid, self._step_s = grid, step_s
         self._vehicle, self._observer = vehicle, ""
         tiles = tiles_across(grid.rows) * tiles_across(grid.columns)

@@ -47,7 +47,7 @@ class Vehicle:
         self._author = Author(name)
         self._navigation = Navigation(self._uav.airframe)
         self._tracker = Tracker(briefing.tracker)
-        self._counter = HeatCounter(briefing.grid, name)
+        self._counter = HeatCounter(briefing.grid, name, briefing.step_s)
         self._own_patches, self._peers_patches = Rebroadcast(self.cop), Rebroadcast(self.cop)
         self._autonomy = Autonomy(briefing, strategy, name, self.cop)
         self._pilot = Pilot(briefing, self._uav, self._autonomy)

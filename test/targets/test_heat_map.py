@@ -16,7 +16,7 @@ CORNERS_M = GRID.centres_m()[:, None] + 50 * np.array([(1, 1), (1, -1), (-1, 1),
 def survey(steps, targets_of, seed=0):
     """The patches of three UAVs that jump about, and the paper's lists of counts."""
     random, patches, lists = np.random.default_rng(seed), [], defaultdict(list)
-    counters = [HeatCounter(GRID, f"uav_{index}") for index in range(3)]
+    counters = [HeatCounter(GRID, f"uav_{index}", 1.0) for index in range(3)]
     for step in range(steps):
         footprints, targets_m = random.uniform((0, 0, 300), (2100, 1900, 700), (3, 3)), targets_of(random)
         for own, counter in enumerate(counters):

@@ -20,9 +20,9 @@ def seconds_in_view(recorder, names):
     return np.minimum(np.any(whole, axis=0).sum(axis=0) * recorder.briefing.step_s, recorder.time_s)
 
 
-@pytest.mark.parametrize("strategy", ["gp", "forecast"])
-def test_the_table_the_report_and_the_replay_agree_with_the_flights(tmp_path, strategy):
-    recorder = open_mission("chatsworth", {"strategy": strategy, "duration_s": 60}).run()
+@pytest.mark.parametrize(("strategy", "step_s"), [("gp", 0.5), ("forecast", 1.0)])
+def test_the_table_the_report_and_the_replay_agree_with_the_flights(tmp_path, strategy, step_s):
+    recorder = open_mission("chatsworth", {"strategy": strategy, "duration_s": 60, "step_s": step_s}).run()
     recorder.save(tmp_path)
     expected_s, film = seconds_in_view(recorder, ["uav_0", "uav_1"]), Film.read(tmp_path / "frames.npz")
     assert pl.read_csv(tmp_path / "map.csv")["seen_s"].to_numpy() == pytest.approx(expected_s)
