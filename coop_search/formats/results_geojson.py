@@ -18,7 +18,7 @@ from coop_search.core.uav_scenario import UavScenario
 from coop_search.formats.results import RESULTS_FORMAT
 
 DECIMALS = 7  # about a centimetre
-MAX_CELLS_IN_FULL = 100_000  # past this, cells with no density are left out
+MAX_CELLS_IN_FULL = 100_000  # past this, cells never searched are left out
 CELLS_AT_ONCE = 10_000
 CELL_RING = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
 
@@ -30,6 +30,7 @@ def write_results_geojson(
     grid: Grid,
     cells: Ints,
     density: Floats,
+    seen_s: Floats,
 ) -> None:
     """Features of kind area, cell and path. Writes nothing if the scenario has no place."""
     origin = scenario.area.origin
@@ -38,7 +39,7 @@ def write_results_geojson(
     about = {"type": "FeatureCollection", "name": scenario.name, "format": RESULTS_FORMAT}
     with path.open("w", encoding="utf-8") as file:
         file.write(json.dumps(about)[:-1] + ', "features": [\n' + _area(origin, Area.of(scenario.area)))
-        for features in (_cells(origin, grid, cells, density), _paths(origin, poses)):
+        for features in (_cells(origin, grid, cells, density, seen_s), _paths(origin, poses)):
             file.writelines(f",\n{feature}" for feature in features)
         file.write("\n]}\n")
 
@@ -58,15 +59,15 @@ def _area(origin: Origin, area: Area) -> str:
     return _feature("MultiPolygon", polygons, kind="area")
 
 
-def _cells(origin: Origin, grid: Grid, cells: Ints, density: Floats) -> Iterator[str]:
+def _cells(origin: Origin, grid: Grid, cells: Ints, density: Floats, seen_s: Floats) -> Iterator[str]:
     if len(cells) > MAX_CELLS_IN_FULL:
-        cells, density = cells[density > 0], density[density > 0]
+        cells, density, seen_s = cells[seen_s > 0], density[seen_s > 0], seen_s[seen_s > 0]
     for first in range(0, len(cells), CELLS_AT_ONCE):
         part = slice(first, first + CELLS_AT_ONCE)
         corners = np.column_stack(np.divmod(cells[part], grid.columns)[::-1])[:, None] + CELL_RING
         rings = _degrees(origin, corners * grid.cell_m + (grid.west_m, grid.south_m))
-        for ring, value in zip(rings, density[part].round(6).tolist(), strict=True):
-            yield _feature("Polygon", [ring], kind="cell", density=value)
+        for ring, value, seconds in zip(rings, density[part].round(6), seen_s[part], strict=True):
+            yield _feature("Polygon", [ring], kind="cell", density=value, seen_s=seconds)
 
 
 def _paths(origin: Origin, poses: Mapping[str, ArrayLike]) -> Iterator[str]:

@@ -16,7 +16,8 @@ POSES = {"uav_0": [(0, 0, 0, 0), (1, 0, 30, 0)], "uav_1": []}
 
 def write(path, origin):
     scenario = UavScenario(area={"polygons_m": POLYGONS_M, "origin": origin})
-    write_results_geojson(path, scenario, POSES, Grid(0.0, 0.0, 100.0, 2, 3), np.array([5]), np.array([0.25]))
+    cells, density, seen_s = np.array([5]), np.array([0.25]), np.array([12.0])
+    write_results_geojson(path, scenario, POSES, Grid(0.0, 0.0, 100.0, 2, 3), cells, density, seen_s)
 
 
 def test_features_lie_where_they_should_on_earth(tmp_path):
@@ -31,6 +32,7 @@ def test_features_lie_where_they_should_on_earth(tmp_path):
     assert path.coords[0] == (25, 60)
     assert EARTH.geometry_length(path) == pytest.approx(30, abs=0.02)
     assert (features[1]["properties"]["density"], features[2]["properties"]["vehicle"]) == (0.25, "uav_0")
+    assert features[1]["properties"]["seen_s"] == 12
 
 
 def test_nothing_is_written_without_a_place(tmp_path):

@@ -118,6 +118,7 @@ class UavRecorder(Recorder):
             self.briefing.grid,
             cells,
             self.density[cells],
+            self.in_view_s[cells],
         )
 
     def scenery(self) -> Scenery:
