@@ -15,5 +15,5 @@ def searchers_stream(seed: int, consumer: str) -> np.random.Generator:
     """The same numbers from a generator that does not hold the seed, from which the world would follow."""
     digest = hashlib.sha256(f"{seed} {consumer}".encode()).digest()
     bits = np.random.PCG64(int.from_bytes(digest))
-    bits.state = random_stream(seed, consumer).bit_generator.state
+    bits.state = random_stream(seed, consumer).bit_generator.state  # type: ignore[assignment]
     return np.random.Generator(bits)
