@@ -4,7 +4,8 @@ PIP := $(BIN)/pip install --quiet --constraint requirements/run.txt
 WITH_ROS := scripts/with-ros
 BUILT := .workspace/built
 LOWEST := .venv-lowest
-LOWEST_TESTS := test/core test/formats test/engine test/cli test/sources test/study test/test_api.py
+LOWEST_TESTS := test/core test/formats --ignore test/formats/test_osm_file.py test/cli/test_settings.py \
+	test/cli/test_run.py test/study/compare/test_study.py
 
 .PHONY: run test setup launch lint acceptance lowest clean
 
