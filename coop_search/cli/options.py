@@ -14,7 +14,10 @@ Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where results go.
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results in --out.")]
 Record = Annotated[bool, typer.Option("--record", help="Also write the topics to a rosbag2 MCAP in --out.")]
 TrafficFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Recorded traffic to search for.")]
-AreaFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The area: GeoJSON or a .plan file.")]
+AreaFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="The area: GeoJSON, KML, KMZ, .shp, .zip, .gpkg, .plan or .poly."),
+]
 Sets = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated.")
 ]

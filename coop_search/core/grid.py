@@ -65,6 +65,17 @@ class Grid(NamedTuple):
         return np.column_stack([column + 0.5, row + 0.5]) * self.cell_m + (self.west_m, self.south_m)
 
 
+def cell_within_m(area: Area, cell_m: float, fixed: bool) -> float:
+    """This size, or a smaller one if the area would hold no cell's centre and so have no map."""
+    depth_m = area.depth_m()
+    if depth_m > cell_m or area.contains(Grid.covering(area, cell_m).centres_m()).any():
+        return cell_m
+    smaller_m = max(depth_m // 4, 1.0)
+    if fixed:
+        raise SettingError("grid.cell_m", f"is so large that no cell lies in the area; use {smaller_m:g}")
+    return smaller_m
+
+
 @compiled
 def cell_at(grid: Grid, x_m: float, y_m: float) -> int:
     """The number of the cell under a point, or -1 off the grid."""

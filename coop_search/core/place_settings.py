@@ -1,14 +1,19 @@
 """Settings that say where a UAV search happens."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from coop_search.core.settings import Point, Settings
 
 Side = Annotated[float, Field(ge=10, le=1e7)]
 Ring = tuple[Point, ...]
+Role = Literal["search", "no_fly", "fence", "ignore"]
+Names = Annotated[
+    tuple[str, ...],
+    BeforeValidator(lambda given: list(map(str, given if isinstance(given, list | tuple) else [given]))),
+]
 
 
 class Origin(Settings):
@@ -20,6 +25,15 @@ class Origin(Settings):
         None,
         description="PROJ string or EPSG code of the metres; by default transverse Mercator at the origin",
     )
+
+
+class Roles(Settings):
+    """What the shapes in an area file are, whatever the file says. Each lists names or numbers."""
+
+    search: Names = Field((), description="Shapes to search, by name or number, such as [Meadow, 3]")
+    no_fly: Names = Field((), description="Shapes that are no-fly zones")
+    fence: Names = Field((), description="Shapes that UAVs must stay inside")
+    ignore: Names = Field((), description="Shapes to pass over")
 
 
 class AreaSettings(Settings):
@@ -35,6 +49,9 @@ class AreaSettings(Settings):
     no_fly_m: tuple[Ring, ...] = Field(
         (), description="No-fly zones, inside the area or not, each a list of corners; area.file adds its own"
     )
-    file: Path | None = Field(None, description="Instead of a size: a GeoJSON or QGroundControl .plan file")
+    file: Path | None = Field(
+        None, description="Instead of a size: a GeoJSON, KML, KMZ, shapefile, GeoPackage, .plan or .poly file"
+    )
+    roles: Roles | None = Field(None, description="Roles of the file's shapes; by default what the file says")
     origin: Origin | None = Field(None, description="Place on Earth; by default what the files say")
     margin_m: float = Field(25.0, ge=0, le=1e4, description="Distance that UAVs keep from the area's edge")

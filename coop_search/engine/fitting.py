@@ -4,11 +4,14 @@ import math
 
 import numpy as np
 
+from coop_search.core.area import Area
 from coop_search.core.arrays import Floats
 from coop_search.core.briefing import airframe_of, team_members
+from coop_search.core.earth import check_true_metres
 from coop_search.core.errors import SettingError
 from coop_search.core.fence import escape_reach_m
 from coop_search.core.flight import Flight
+from coop_search.core.grid import cell_within_m
 from coop_search.core.place_settings import AreaSettings
 from coop_search.core.traffic import Traffic
 from coop_search.core.uav_scenario import PAPER_DURATION_S, GridSettings, UavScenario, VehicleSettings
@@ -31,6 +34,9 @@ def fit_scenario(scenario: UavScenario, traffic: Traffic | None) -> UavScenario:
     area = scenario.area
     if area.polygons_m is None:
         area = _fit_area(scenario, traffic if scenario.traffic.file else None, members, cell_m)
+    ground = Area.of(area)
+    check_true_metres(area.origin, ground.rings_m[0][:1])
+    cell_m = cell_within_m(ground, cell_m, fixed=scenario.grid.cell_m is not None)
     return scenario.model_copy(
         update={
             "duration_s": _fit_duration(scenario, traffic),

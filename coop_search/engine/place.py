@@ -15,15 +15,19 @@ SCHEMATIC_REACH_M = 2500.0
 CENTRE_M = np.zeros(2)
 
 
-def read_place(scenario: UavScenario) -> tuple[UavScenario, Traffic | None]:
-    """The traffic, and the scenario with its area file replaced by polygons and an origin."""
+def read_place(scenario: UavScenario) -> tuple[UavScenario, Traffic | None, tuple[str, ...]]:
+    """The scenario with polygons and an origin in place of its area file, the traffic, and notes on both."""
     area, kind, traffic = scenario.area, scenario.world.kind, None
     shapes = [key for key in ("size_m", "polygons_m", "file") if getattr(area, key) is not None]
     if len(shapes) > 1:
         raise SettingError(f"area.{shapes[0]}", f"and area.{shapes[1]} both give the area; keep one")
     if area.origin:
         to_degrees(area.origin, CENTRE_M[None])
-    drawn = AreaFile.read(area.file) if area.file else None
+    if area.roles and not area.file:
+        raise SettingError(
+            "area.roles", "names shapes in an area file, but there is none; give one with --area"
+        )
+    drawn = AreaFile.read(area.file, area.roles) if area.file else None
     if scenario.traffic.file:
         kind, traffic = "traffic", read_traffic(scenario.traffic.file, scenario.traffic, area.origin)
         area = area.model_copy(update={"origin": traffic.origin})
@@ -32,7 +36,8 @@ def read_place(scenario: UavScenario) -> tuple[UavScenario, Traffic | None]:
     if kind == "chatsworth":
         traffic = chatsworth_traffic()
     world = scenario.world.model_copy(update={"kind": kind})
-    return scenario.model_copy(update={"area": area, "world": world}), traffic
+    notes = (drawn.notes if drawn else ()) + (traffic.notes if traffic else ())
+    return scenario.model_copy(update={"area": area, "world": world}), traffic, notes
 
 
 def _shared_origin(
@@ -70,4 +75,4 @@ def _shared_origin(
 def _with_polygons(area: AreaSettings, drawn: AreaFile, origin: Origin | None) -> AreaSettings:
     read = drawn.area(origin)
     shapes = {"polygons_m": read.polygons_m, "no_fly_m": tuple(dict.fromkeys(area.no_fly_m + read.no_fly_m))}
-    return area.model_copy(update={"file": None, "centre_m": None, "origin": origin, **shapes})
+    return area.model_copy(update={"file": None, "roles": None, "centre_m": None, "origin": origin, **shapes})

@@ -1,8 +1,8 @@
-"""The polygons and circles in a GeoJSON document or a QGroundControl plan."""
+"""The polygons and circles in GeoJSON, a QGroundControl plan or a Mission Planner polygon."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,20 +10,37 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.earth import MAX_REACH_M
 from coop_search.core.errors import InputError
+from coop_search.core.place_settings import Role
 
-NO_FLY = re.compile(
-    r"no[\W_]?(fly|go)|keep[\W_]?out|exclu(de|sion)|\bnfz|prohibited|restricted", re.IGNORECASE
-)
+NAME_KEYS = ("name", "title", "label")
+RADIUS_KEYS = ("radius", "radius_m", "_radius", "_mradius")
+RADIUS_UNIT_KEY = re.compile(r"(radius_?)?(units?|uom)")
+MAX_NAME_LENGTH = 60
 
 
 @dataclass(frozen=True)
 class Figure:
-    """A polygon, or a circle about a single point. Its role is search, fence or zone."""
+    """A polygon, circle, line or point. Its role is None until the format, a mark or a setting gives one."""
 
-    label: str
-    role: str
+    kind: str
     rings: list[Floats]
+    properties: dict[str, Any] = field(default_factory=dict)  # with lower-case keys
+    layers: tuple[str, ...] = ()  # or folders, outermost first
     radius_m: float = 0.0
+    role: Role | None = None
+    number: int = 0
+
+    @property
+    def name(self) -> str:
+        return next((str(self.properties[key]).strip() for key in NAME_KEYS if self.properties.get(key)), "")
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} {self.number}" + (f" {self.name[:MAX_NAME_LENGTH]!r}" if self.name else "")
+
+    @property
+    def has_inside(self) -> bool:
+        return self.kind in ("polygon", "circle")
 
 
 def _ring(points: Any) -> Floats:
@@ -34,43 +51,68 @@ def _ring(points: Any) -> Floats:
     return ring
 
 
-def geojson_figures(document: Any) -> Iterator[Figure]:
-    for number, (rings, role) in enumerate(_geojson_polygons(document, "search"), 1):
-        yield Figure(f"polygon {number}", role, list(map(_ring, rings)))
+def _radius_m(written: Any) -> float:
+    if not 0 < float(written) < MAX_REACH_M:
+        raise InputError(f"has a circle with a radius of {float(written):g} m; correct it")
+    return float(written)
 
 
-def _geojson_polygons(node: Any, role: str) -> Iterator[tuple[Any, str]]:
-    """Points and lines, such as a launch site, are passed over."""
-    kind = node["type"].lower()
-    if kind in ("featurecollection", "geometrycollection"):
-        for member in node["features" if kind == "featurecollection" else "geometries"]:
-            yield from _geojson_polygons(member, role)
-    elif kind == "feature" and node["geometry"]:
-        yield from _geojson_polygons(node["geometry"], _role(node.get("properties") or {}))
-    elif kind in ("polygon", "multipolygon"):
-        polygons = [node["coordinates"]] if kind == "polygon" else node["coordinates"]
-        yield from ((rings, role) for rings in polygons if rings and all(rings))
-    elif role == "zone":
-        raise InputError(f"marks a {node['type']} as a no-fly zone; draw the zone as a polygon")
+def geojson_figures(node: Any, layers: tuple[str, ...] = ()) -> Iterator[Figure]:
+    if node["type"].lower() == "featurecollection":
+        for member in node["features"]:
+            yield from geojson_figures(member, (*layers, str(node["name"])) if "name" in node else layers)
+        return
+    geometry = node["geometry"] if node["type"].lower() == "feature" else node
+    # DJI writes its mark beside the properties, and others write a circle's radius in the geometry.
+    sources = (node, geometry, (geometry or {}).get("extent"), {"type": None}, node.get("properties"))
+    properties = {key.lower(): value for source in sources if source for key, value in source.items()}
+    for key in ("geometry", "geometries", "coordinates", "properties"):
+        properties.pop(key, None)
+    yield from feature_figures(geometry, properties, layers)
 
 
-def _role(properties: dict[str, Any]) -> str:
-    for name, value in properties.items():
-        key, text = name.lower(), str(value).lower()
-        if (
-            (NO_FLY.match(key) and text in ("true", "yes", "1"))
-            or (key == "inclusion" and text in ("false", "no", "0"))
-            or (key in ("name", "type", "kind", "role", "zone", "class") and NO_FLY.match(text))
-        ):
-            return "zone"
-    return "search"
+def feature_figures(geometry: Any, properties: dict[str, Any], layers: tuple[str, ...]) -> list[Figure]:
+    """Those of one GeoJSON geometry. A point that comes with a polygon only places its label."""
+    parts = list(_parts(geometry)) if geometry else []
+    if any(kind == "polygon" for kind, _ in parts):
+        return [Figure(kind, rings, properties, layers) for kind, rings in parts if kind != "point"]
+    radius = next((properties[key] for key in RADIUS_KEYS if properties.get(key)), None)
+    units = {str(unit).lower() for key, unit in properties.items() if unit and RADIUS_UNIT_KEY.fullmatch(key)}
+    if radius and units - {"m", "meter", "meters", "metre", "metres"}:
+        raise InputError("has a circle whose radius is not in metres; convert it")
+    return [
+        Figure("circle", rings, properties, layers, _radius_m(radius))
+        if kind == "point" and radius
+        else Figure(kind, rings, properties, layers)
+        for kind, rings in parts or [("empty shape", [])]
+    ]
+
+
+def _parts(geometry: Any) -> Iterator[tuple[str, list[Floats]]]:
+    kind = geometry["type"].lower()
+    if kind == "geometrycollection":
+        for member in geometry["geometries"]:
+            yield from _parts(member)
+        return
+    members = geometry["coordinates"] if kind.startswith("multi") else [geometry["coordinates"]]
+    for member in filter(None, members):
+        match kind.removeprefix("multi"):
+            case "polygon":
+                if any(member):
+                    yield "polygon", list(map(_ring, filter(None, member)))
+            case "linestring":
+                yield "line", [_ring(member)]
+            case "point" | "circle":
+                yield "point", [_ring([member])]
+            case _:
+                raise InputError(f"has a shape of the unknown type {kind!r:.40}; draw it as a polygon")
 
 
 def into_degrees(figures: list[Figure], crs: Any) -> bool:
     """Convert from the system that `crs` names. False if it names none and the corners can only be metres."""
     rings = [ring for figure in figures for ring in figure.rings]
     if not crs:
-        return bool(np.abs(np.vstack(rings)).max() <= 360)
+        return all(np.abs(ring).max() <= 360 for ring in rings)
     import pyproj
 
     name = crs if isinstance(crs, str) else crs["properties"]["name"]
@@ -87,15 +129,31 @@ def plan_figures(plan: dict[str, Any]) -> Iterator[Figure]:
     """QGroundControl writes latitude first."""
     fence = plan.get("geoFence") or {}
     if fence.get("polygon"):  # version 1 has a single fence
-        yield Figure("the fence", "fence", [_ring(fence["polygon"])[:, ::-1]])
-    for number, entry in enumerate([*fence.get("polygons", ()), *fence.get("circles", ())], 1):
-        label, role = f"fence {number}", {True: "fence", False: "zone"}[entry["inclusion"]]
+        yield Figure("polygon", [_ring(fence["polygon"])[:, ::-1]], role="fence")
+    roles: dict[bool, Role] = {True: "fence", False: "no_fly"}
+    for entry in [*fence.get("polygons", ()), *fence.get("circles", ())]:
+        role = roles[entry["inclusion"]]
         if circle := entry.get("circle"):
-            if not 0 < (radius_m := float(circle["radius"])) < MAX_REACH_M:
-                raise InputError(f"{label}: cannot have a radius of {radius_m:g} m; correct it")
-            yield Figure(label, role, [_ring([circle["center"]])[:, ::-1]], radius_m)
+            centre = _ring([circle["center"]])[:, ::-1]
+            yield Figure("circle", [centre], radius_m=_radius_m(circle["radius"]), role=role)
         else:
-            yield Figure(label, role, [_ring(entry["polygon"])[:, ::-1]])
-    for number, item in enumerate((plan.get("mission") or {}).get("items", ()), 1):
+            yield Figure("polygon", [_ring(entry["polygon"])[:, ::-1]], role=role)
+    for item in (plan.get("mission") or {}).get("items", ()):
         if str(item.get("complexItemType")).lower() == "survey":
-            yield Figure(f"survey (item {number})", "search", [_ring(item["polygon"])[:, ::-1]])
+            yield Figure("polygon", [_ring(item["polygon"])[:, ::-1]], {"name": "survey"}, role="search")
+
+
+def poly_figure(text: str) -> Figure:
+    """Mission Planner writes a latitude and a longitude on each line, and comments after #."""
+    corners = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if words := line.partition("#")[0].replace(",", " ").split():
+            try:
+                latitude, longitude = map(float, words)
+            except ValueError as error:
+                raise InputError(
+                    f"line {number}: {line!r:.60} is not a latitude and a longitude; "
+                    "write each corner as Mission Planner does, such as 47.25 8.5"
+                ) from error
+            corners.append((longitude, latitude))
+    return Figure("polygon", [_ring(corners)]) if corners else Figure("empty shape", [])

@@ -1,7 +1,7 @@
-"""Search areas from GeoJSON and from QGroundControl plans."""
+"""Search areas and no-fly zones from users' files."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,50 +12,68 @@ from coop_search.core.area import PRECISION_M, Area
 from coop_search.core.arrays import Floats
 from coop_search.core.earth import MAX_METRES, MAX_REACH_M, are_degrees, origin_amid, to_metres
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Origin
-from coop_search.formats.area_figures import Figure, geojson_figures, into_degrees, plan_figures
+from coop_search.core.place_settings import Origin, Roles
+from coop_search.formats.area_figures import Figure, geojson_figures, into_degrees, plan_figures, poly_figure
+from coop_search.formats.area_layers import layer_figures, shapefile_parts, unzipped
+from coop_search.formats.area_roles import listed, refuse_overlaps, with_roles
 from coop_search.formats.streams import open_bytes, reading
 
 MAX_FILE_BYTES = 50_000_000
-MAX_CORNERS = 20_000
+MAX_FILE_CORNERS = 500_000
+MAX_CORNERS = 20_000  # of the joined area, and again of the joined zones
+MAX_LINES_PRINTED = 12
+MAX_SPAN_DEG = 10  # of an area that is written with longitudes past 180
 SLIVER_M2 = 1.0
 CIRCLE_SIDES = 32
 SLIP_SHARE = 0.01  # of a polygon's area
+ROLE_WORDS = {
+    "search": "searched",
+    None: "searched (not marked)",
+    "fence": "fence",
+    "no_fly": "no-fly zone",
+    "ignore": "passed over",
+}
 
 
 @dataclass(frozen=True)
 class AreaFile:
+    """The shapes in an area file, each with its role."""
+
     path: Path
     figures: list[Figure] = field(repr=False)
     in_degrees: bool
 
     @classmethod
-    def read(cls, path: Path) -> "AreaFile":
-        with reading(path, MAX_FILE_BYTES), open_bytes(path) as file:
-            try:
-                document = json.loads(file.read(MAX_FILE_BYTES))
-                is_plan = "geoFence" in document or "mission" in document
-                figures = list(plan_figures(document) if is_plan else geojson_figures(document))
-                if all(figure.role == "zone" for figure in figures):
-                    raise InputError("holds no polygon, inclusion fence or survey to search; draw one")
-                in_degrees = is_plan or into_degrees(figures, document.get("crs"))
-            except json.JSONDecodeError as error:
+    def read(cls, path: Path, roles: Roles | None = None) -> "AreaFile":
+        with reading(path, MAX_FILE_BYTES):
+            figures, in_degrees, order = _figures_in(path)
+            if not any(figure.has_inside for figure in figures):
+                raise InputError("holds no polygon, inclusion fence or survey to search; draw one")
+            figures.sort(key=lambda figure: not figure.has_inside)
+            numbered = [replace(figure, number=number) for number, figure in enumerate(figures, 1)]
+            area = cls(path, with_roles(numbered, roles or Roles()), in_degrees)
+            if all(figure.role == "no_fly" for figure in area._used):
                 raise InputError(
-                    f"line {error.lineno}: is cut short or not JSON ({error.msg}); export it again"
-                ) from error
-            except UnicodeError:
-                raise
-            except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
-                raise InputError(
-                    f"is not GeoJSON or a QGroundControl plan ({error!r}); export it again"
-                ) from error
-            area = cls(path, figures, in_degrees)
-            if len(area._corners) > MAX_CORNERS:
-                raise InputError(f"has over {MAX_CORNERS:,} corners, which is the limit; simplify it")
-            if in_degrees and not are_degrees(area._corners).all():
-                order = "latitude, longitude" if is_plan else "longitude, latitude"
-                raise InputError(f"has corners that are not degrees on Earth; write each as [{order}]")
+                    "holds no polygon to search, only no-fly zones or ignored shapes "
+                    f"({listed(area.figures)}); draw the search area in it, or name it in area.roles.search"
+                )
+            if len(area._corners) > MAX_FILE_CORNERS:
+                raise InputError(f"has over {MAX_FILE_CORNERS:,} corners, which is the limit; simplify it")
+            if in_degrees:
+                area._wrap_longitudes()
+                if not are_degrees(area._corners).all():
+                    raise InputError(f"has corners that are not degrees on Earth; write each as [{order}]")
         return area
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Each shape's name and role; in a long file, the first few of each role."""
+        if len(self.figures) <= MAX_LINES_PRINTED:
+            lines = [f"  {figure.label}: {ROLE_WORDS[figure.role]}" for figure in self.figures]
+        else:
+            groups = {role: [each for each in self.figures if each.role == role] for role in ROLE_WORDS}
+            lines = [f"  {listed(group)}: {ROLE_WORDS[role]}" for role, group in groups.items() if group]
+        return ("\n".join([f"Read from {self.path.name!r}:", *lines]),)
 
     @property
     def middle(self) -> Origin:
@@ -70,45 +88,92 @@ class AreaFile:
     def area(self, origin: Origin | None) -> Area:
         """What is to be searched, within the fences and outside every hole and zone."""
         with reading(self.path, MAX_FILE_BYTES):
-            shapes: dict[str, list[BaseGeometry]] = {"search": [], "fence": [], "zone": []}
+            shapes: dict[str, list[BaseGeometry]] = {"search": [], "fence": [], "no_fly": []}
             holes = []
-            for figure in self.figures:
+            for figure in self._used:
                 outline, *own = _polygons_m(figure, origin if self.in_degrees else None)
-                shapes[figure.role].append(outline.difference(shapely.union_all(own)) if own else outline)
-                holes += own if figure.role == "search" else []
-            searched, fences = shapes["search"], shapes["fence"]
-            self._refuse_unmarked_zones(searched)
+                shape = outline.difference(shapely.union_all(own)) if own else outline
+                shapes[figure.role or "search"].append(shape)
+                holes += own if figure.role != "no_fly" else []
+            searched, fences, zones = shapes.values()
+            refuse_overlaps([each for each in self._used if each.role in ("search", None)], searched, holes)
             islands = shapely.STRtree(searched)
             for hole in holes:
                 within = islands.geometries[islands.query(hole, "contains")]
-                shapes["zone"].append(hole.difference(shapely.union_all(within)))
+                zones.append(hole.difference(shapely.union_all(within)))
             shape = shapely.union_all(searched or fences)
             if fences:
                 common = shapely.intersection_all(fences)
                 shape = shape.intersection(common if common.area else shapely.union_all(fences))
-            shape = shapely.set_precision(shape.difference(shapely.union_all(shapes["zone"])), PRECISION_M)
+            no_fly = shapely.union_all(zones)
+            shape = _within_limit(shapely.set_precision(shape.difference(no_fly), PRECISION_M), "outline")
             parts = [part for part in shapely.get_parts(shape) if part.area > SLIVER_M2]
             if not parts:
                 raise InputError(
                     "leaves nothing to search inside its fences and outside its zones; redraw it"
                 )
-        return Area(
-            shapely.MultiPolygon(parts).normalize(), [*shapely.set_precision(shapes["zone"], PRECISION_M)]
-        )
+            no_fly = _within_limit(shapely.set_precision(no_fly, PRECISION_M), "no-fly zones")
+        return Area(shapely.MultiPolygon(parts).normalize(), [] if no_fly.is_empty else [no_fly])
+
+    @property
+    def _used(self) -> list[Figure]:
+        return [figure for figure in self.figures if figure.role != "ignore"]
 
     @property
     def _corners(self) -> Floats:
-        return np.vstack([ring for figure in self.figures for ring in figure.rings])
+        return np.vstack([ring for figure in self._used for ring in figure.rings])
 
-    def _refuse_unmarked_zones(self, searched: list[BaseGeometry]) -> None:
-        """A GeoJSON polygon inside another adds nothing to search, so it may well be meant as a zone."""
-        labels = [figure.label for figure in self.figures if figure.role == "search"]
-        for outer, inner in shapely.STRtree(searched).query(np.array(searched, object), "contains").T:
-            if labels[inner].startswith("polygon") and not searched[inner].equals(searched[outer]):
-                raise InputError(
-                    f"{labels[inner]} lies inside {labels[outer]}; if it is a no-fly zone, give it "
-                    'the property "no_fly": true or make it a hole, and otherwise delete it'
-                )
+    def _wrap_longitudes(self) -> None:
+        """Web maps count on past 180 degrees, east or west."""
+        if np.ptp(self._corners[:, 0] % 360) < MAX_SPAN_DEG:
+            for ring in (ring for figure in self._used for ring in figure.rings):
+                ring[:, 0] -= 360 * np.round(ring[:, 0] / 360)
+
+
+def _figures_in(path: Path) -> tuple[list[Figure], bool, str]:
+    """Also whether they are in degrees, and the order in which the format writes those."""
+    name = Path(path.name.lower().removesuffix(".gz"))
+    try:
+        if name.suffix in (".zip", ".kmz"):
+            return layer_figures(unzipped(path, MAX_FILE_BYTES)), True, "longitude, latitude"
+        if name.suffix in (".kml", ".gpkg", ".shp"):
+            paths = shapefile_parts(path) if name.suffix == ".shp" else [path]
+            files = {each.name.lower().removesuffix(".gz"): _content(each) for each in paths}
+            return layer_figures(files), True, "longitude, latitude"
+        if name.suffix == ".poly":
+            figure = poly_figure(_content(path).decode("utf-8-sig"))
+            return [replace(figure, layers=(name.stem,))], True, "latitude longitude"
+        document = json.loads(_content(path))
+        if "geoFence" in document or "mission" in document:
+            return list(plan_figures(document)), True, "latitude, longitude"
+        figures = list(geojson_figures(document, (name.stem,)))
+        return figures, into_degrees(figures, document.get("crs")), "longitude, latitude"
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"line {error.lineno}: is cut short or not JSON ({error.msg}); export it again, "
+            "or if it is .kml, .kmz, .shp, .zip, .gpkg or .poly, give its name that ending"
+        ) from error
+    except UnicodeError:
+        raise
+    except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"is not GeoJSON or another area file ({error!r:.120}); export it again") from error
+
+
+def _content(path: Path) -> bytes:
+    with open_bytes(path) as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"holds over {MAX_FILE_BYTES:,} bytes, which is the limit; export a smaller part")
+    return content
+
+
+def _within_limit(shape: BaseGeometry, what: str) -> BaseGeometry:
+    """Points along a straight edge are not corners."""
+    if shapely.get_num_coordinates(shape) > MAX_CORNERS:
+        shape = shape.simplify(PRECISION_M)
+    if shapely.get_num_coordinates(shape) - len(shapely.get_rings(shapely.get_parts(shape))) > MAX_CORNERS:
+        raise InputError(f"has over {MAX_CORNERS:,} corners in its {what}, which is the limit; simplify it")
+    return shape
 
 
 def _polygons_m(figure: Figure, origin: Origin | None) -> list[BaseGeometry]:
@@ -117,7 +182,7 @@ def _polygons_m(figure: Figure, origin: Origin | None) -> list[BaseGeometry]:
     if not all(np.abs(ring_m).max() < MAX_METRES for ring_m in rings_m):
         raise InputError(f"{figure.label}: has a corner that is not a place near the others; correct it")
     if figure.radius_m:
-        radius_m = figure.radius_m / (np.cos(np.pi / CIRCLE_SIDES) if figure.role == "zone" else 1)
+        radius_m = figure.radius_m / (np.cos(np.pi / CIRCLE_SIDES) if figure.role == "no_fly" else 1)
         return [shapely.Point(rings_m[0][0]).buffer(radius_m, quad_segs=CIRCLE_SIDES // 4)]
     if min(len(np.unique(ring_m, axis=0)) for ring_m in rings_m) < 3:
         raise InputError(f"{figure.label}: has a ring of under three corners; redraw it")

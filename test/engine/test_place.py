@@ -2,16 +2,19 @@
 
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pyproj
 import pytest
 
 from coop_search.core.errors import InputError
+from coop_search.core.uav_scenario import UavScenario
 from coop_search.formats.scenario_file import write_scenario
 from coop_search.study.jobs import open_mission
 from coop_search.study.uav.mission import UavMission
 
+AREAS = Path(__file__).parents[1] / "data" / "areas"
 LINE = [(t, "a", 7000 + 5 * t, -300) for t in range(41)]
 BUS = [(t, "bus", 8.5 + t / 20_000, 47.4) for t in range(0, 700, 10)]
 
@@ -134,6 +137,35 @@ def test_an_area_far_from_the_traffic_is_refused(traffic_file, area_file):
 def test_the_schematic_stays_at_chatsworth_or_moves_under_the_area(area_file):
     assert open_mission("chatsworth", area_file(-118.603, 34.265)).briefing.area.bounds_m[:2] == (0, 0)
     assert open_mission("chatsworth", area_file(8.5, 47.4)).scenario.area.origin.longitude_deg == 8.52
+
+
+def test_a_tiny_field_gets_smaller_cells():
+    settings = {"area.file": AREAS / "tiny_field.geojson", "duration_s": 30}
+    settings |= {"team.speed_mps": 5, "team.max_bank_deg": 60, "area.margin_m": 5}
+    mission = open_mission("sparse", settings)
+    assert mission.scenario.grid.cell_m == 5
+    assert mission.run().figures()["coverage"] == 1
+    with pytest.raises(InputError, match=r"grid\.cell_m: .*use 5"):
+        open_mission("sparse", settings | {"grid.cell_m": 100})
+
+
+@pytest.mark.parametrize("area", [{}, {"area.file": AREAS.parent / "positions" / "square_60n.geojson"}])
+def test_an_origin_must_give_true_metres(area):
+    place = area | {"area.origin": {"latitude_deg": 60, "longitude_deg": 10}}
+    with pytest.raises(InputError, match="true metres"):
+        open_mission("sparse", place | {"area.origin.projection": "EPSG:3857"})
+    open_mission("sparse", place | {"area.origin.projection": "EPSG:32632"})
+
+
+@pytest.mark.parametrize("prepare", [UavMission.prepare, UavMission.prepare_for_field])
+def test_roles_are_set_reported_and_resolved_for_good(prepare):
+    area = {"file": AREAS / "three_parts.geojson", "roles": {"no_fly": [3]}}
+    mission = prepare(UavScenario(area=area, world={"kind": "camps"}))
+    assert "polygon 3: no-fly zone" in mission.notes[0]
+    assert (len(mission.scenario.area.polygons_m), len(mission.scenario.area.no_fly_m)) == (2, 1)
+    assert prepare(mission.scenario).scenario == mission.scenario
+    with pytest.raises(InputError, match=r"area\.roles: .*there is none"):
+        prepare(UavScenario(area={"roles": area["roles"]}))
 
 
 REFUSED = {

@@ -1,33 +1,13 @@
 import json
-import math
 
 import numpy as np
 import pyproj
 import pytest
 import shapely
+from drawn_areas import ORIGIN, collection, feature, lonlat, ring
 
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Origin
 from coop_search.formats.area_file import AreaFile
-
-ORIGIN = Origin(latitude_deg=47.4, longitude_deg=8.5)
-
-
-def lonlat(x_m, y_m):
-    azimuth_deg = math.degrees(math.atan2(x_m, y_m))
-    return list(pyproj.Geod(ellps="WGS84").fwd(8.5, 47.4, azimuth_deg, math.hypot(x_m, y_m))[:2])
-
-
-def ring(*box_m):
-    return [lonlat(*corner) for corner in shapely.box(*box_m).exterior.coords]
-
-
-def feature(*rings, kind="Polygon", **properties):
-    return {"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": rings}}
-
-
-def collection(*features):
-    return {"type": "FeatureCollection", "features": features}
 
 
 def fence(*box_m, inclusion=True):
@@ -62,7 +42,7 @@ AREAS = {
     "parts": (feature([ring(*BIG)], [ring(*APART)], kind="MultiPolygon"), big | apart),
     "island": (collection(feature(ring(*BIG), ring(*ZONE)), feature(ring(*ISLAND))), big - zone | island),
     "hole under a neighbour": (
-        collection(feature(ring(*BIG), ring(*ZONE)), feature(ring(*ACROSS))),
+        collection(feature(ring(*BIG), ring(*ZONE), role="search"), feature(ring(*ACROSS), role="search")),
         (big | across) - zone,
     ),
     "flagged zone": (
@@ -110,11 +90,15 @@ REFUSALS = {
     "under three corners": feature(ring(*BIG)[:2]),
     "not a finite number": feature([*ring(*BIG)[:3], [float("nan"), 47.4]]),
     r"\[longitude, latitude\]": feature([[34.2, -118.6], [34.3, -118.6], [34.3, -118.5]]),
-    "polygon 2 lies inside polygon 1": collection(feature(ring(*BIG)), feature(ring(*ZONE))),
-    "marks a Point": collection(feature(ring(*BIG)), feature(8.5, 47.4, kind="Point", no_fly=True)),
+    "polygon 1 and polygon 2 overlap": collection(feature(ring(*BIG)), feature(ring(*ZONE))),
+    "point 2 seems to be a no-fly zone": collection(
+        feature(ring(*BIG)), feature(8.5, 47.4, kind="Point", no_fly=True)
+    ),
     "leaves nothing": plan([fence(*ZONE), fence(*BIG, inclusion=False)]),
     "is not known": feature(ring(*BIG)) | {"crs": "Mars"},
-    "20,000 corners": feature([[8.5, 47.4]] * 20_001),
+    "20,000 corners": feature(
+        [[8.5 + n * 1e-5, 47.4 + n % 2 * 1e-5] for n in range(21_000)] + [[8.6, 47.5]],
+    ),
 }
 
 

@@ -15,6 +15,7 @@ from coop_search.core.uav_scenario import UavScenario
 from coop_search.engine.fitting import fit_scenario
 from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
 from coop_search.engine.place import read_place
+from coop_search.engine.reach import check_reach
 from coop_search.engine.uav_graph import Stage, search_nodes, simulator_node
 from coop_search.study.mission import Mission
 from coop_search.study.uav.recorder import UavRecorder
@@ -24,7 +25,7 @@ from coop_search.targets.strategy import UavStrategy
 from coop_search.world.camps import Camps
 from coop_search.world.chatsworth import CHATSWORTH
 from coop_search.world.starts import starting_flights
-from coop_search.world.uav_simulator import Targets, UavSimulator
+from coop_search.world.uav_simulator import Targets, UavSimulator, check_targets
 from coop_search.world.windows import Windows
 
 
@@ -38,12 +39,12 @@ class UavMission(Mission[UavScenario]):
     @classmethod
     def prepare(cls, scenario: UavScenario) -> Self:
         find_strategy(scenario.strategy)
-        scenario, traffic = read_place(scenario)
+        scenario, traffic, notes = read_place(scenario)
         if scenario.world.kind == "real":
             raise SettingError("world.kind", "is real, which cannot be simulated; use camps or chatsworth")
-        mission = cls(fit_scenario(scenario, traffic), traffic, notes=traffic.notes if traffic else ())
-        starting_flights(mission.scenario, mission.briefing)
-        mission.targets()
+        mission = cls(fit_scenario(scenario, traffic), traffic, notes=notes)
+        check_reach(mission.scenario, mission.briefing, starting_flights(mission.scenario, mission.briefing))
+        check_targets(mission.targets(), mission.briefing)
         return mission._ready_to_forecast()
 
     @classmethod
@@ -51,9 +52,9 @@ class UavMission(Mission[UavScenario]):
         """Traffic, if given, only places and sizes the area."""
         find_strategy(scenario.strategy)
         real = {"world": scenario.world.model_copy(update={"kind": "real"})}
-        fitted = fit_scenario(*read_place(scenario.model_copy(update=real)))
-        mission = cls(fitted.model_copy(update=real), simulated=False)
-        starting_flights(mission.scenario, mission.briefing)  # refuses an area too tight to turn in
+        scenario, traffic, notes = read_place(scenario.model_copy(update=real))
+        mission = cls(fit_scenario(scenario, traffic).model_copy(update=real), simulated=False, notes=notes)
+        check_reach(mission.scenario, mission.briefing, starting_flights(mission.scenario, mission.briefing))
         return mission._ready_to_forecast()
 
     def _ready_to_forecast(self) -> Self:
