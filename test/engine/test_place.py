@@ -86,7 +86,11 @@ def test_a_wild_fix_does_not_stretch_the_area(traffic_file):
         (LINE[:1], {}, "lasts 0 s"),
         (LINE, {"area.size_m": 2000, "area.centre_m": [0, 0]}, "area: holds none of the traffic"),
         ([(300 * t, *fix) for t, *fix in LINE], {}, "traffic.max_gap_s: most fixes are over 120 s"),
-        ([*LINE, (5000, "b", 7000, 0)], {"traffic.start_s": 900}, "traffic.start_s: .*no target"),
+        (
+            [*LINE, (5000, "b", 7000, 0)],
+            {"traffic.start_s": 900, "traffic.time_unit": "s"},
+            "traffic.start_s: .*no target",
+        ),
     ],
 )
 def test_what_the_recording_cannot_give_is_refused(traffic_file, rows, settings, message):
