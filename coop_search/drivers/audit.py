@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Message, Odometry
-from coop_search.core.source_messages import Illuminance
+from coop_search.core.source_messages import Illuminance, is_usable
 from coop_search.core.uav_messages import Scan
 from coop_search.drivers.contract import Term
 from coop_search.formats.ros_encoding import MAP_FRAME, body_frame
@@ -97,7 +97,9 @@ def _audit_values(hearing: Hearing) -> Iterator[Finding]:
 def _is_usable(message: Message) -> bool:
     if isinstance(message, Scan):
         return message.is_sound() and Message.is_sound(message) and bool((message.range_m >= 0).all())
-    return message.is_sound() and not (isinstance(message, Illuminance) and message.illuminance < 0)
+    return message.is_sound() and not (
+        isinstance(message, Illuminance) and not is_usable(message.illuminance)
+    )
 
 
 def _audit_rate(hearing: Hearing, step_s: float) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ GDAL picks its driver by a file's content, and some drivers open other files or 
 copies in a temporary folder, under our own names, whose content is known to be of one of these formats.
 """
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -20,6 +21,7 @@ from coop_search.formats.area_figures import Figure, feature_figures, into_degre
 MAGIC = {".shp": b"\0\0\x27\x0a", ".gpkg": b"SQLite format 3\0"}
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 KML_NAMESPACE = "http://www.opengis.net/kml/2.2"
+NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 KML_SHAPES = ("Polygon", "LineString", "LinearRing", "Point", "MultiGeometry")
 
 
@@ -106,6 +108,10 @@ def _kml_figures(content: bytes, copy: Path, name: str) -> Iterator[Figure]:
         element.tag = element.tag.rpartition("}")[2]
     if root.find(".//NetworkLink") is not None:
         raise InputError("has a network link, which is not followed; save what it shows in the file itself")
+    for coordinates in root.iter("coordinates"):
+        for number in (coordinates.text or "").replace(",", " ").split():
+            if not NUMBER.fullmatch(number):  # GDAL would take it for 0
+                raise InputError(f"has the coordinate {number[:30]!r}, which is no number; correct it")
     bare = ElementTree.Element("kml", xmlns=KML_NAMESPACE)
     document = ElementTree.SubElement(bare, "Document")
     marks = []

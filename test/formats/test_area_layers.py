@@ -1,4 +1,5 @@
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pyogrio.raw
@@ -117,3 +118,10 @@ def test_refusals(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=cause):
         AreaFile.read(tmp_path / name).area(ORIGIN)
+
+
+def test_a_mistyped_kml_coordinate_is_not_read_as_zero(tmp_path):
+    square = (Path(__file__).parents[1] / "data" / "areas" / "square.kml").read_text()
+    (tmp_path / "typo.kml").write_text(square.replace("<coordinates>", "<coordinates>x"))
+    with pytest.raises(InputError, match="which is no number"):
+        AreaFile.read(tmp_path / "typo.kml")

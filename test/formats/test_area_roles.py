@@ -11,6 +11,7 @@ from drawn_areas import ORIGIN, collection, feature, lonlat, ring
 from coop_search.core.errors import InputError
 from coop_search.core.place_settings import Roles
 from coop_search.formats.area_file import AreaFile
+from coop_search.formats.scenario_file import ScenarioDraft
 
 DATA = Path(__file__).parents[1] / "data" / "areas"
 FIELD, ACROSS, APART = (0, 0, 2000, 2000), (1500, 500, 3000, 1500), (3000, 0, 4000, 1000)
@@ -188,3 +189,10 @@ def test_notes_give_each_name_and_role_as_text(read):
         r"  polygon 2 'NFZ\x1b[2J': no-fly zone",
         "  point 3 'Helipad': passed over",
     ]
+
+
+def test_roles_written_for_one_file_do_not_pass_to_another(tmp_path):
+    (tmp_path / "farm.yaml").write_text("area: {file: farm.kml, roles: {search: [1, 2]}}")
+    draft = ScenarioDraft.read(tmp_path / "farm.yaml")
+    draft.override({"area.file": DATA / "zone_title_overlap.geojson"})
+    assert "roles" not in draft.settings["area"]
