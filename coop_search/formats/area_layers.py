@@ -120,7 +120,7 @@ def _kml_figures(content: bytes, copy: Path, name: str) -> Iterator[Figure]:
         if not shapes:
             yield Figure("empty shape", [], _kml_properties(placemark), folders)
         for shape in shapes:
-            ElementTree.SubElement(document, "Placemark").append(shape)
+            ElementTree.SubElement(document, "Placemark").append(_one_ring_to_a_hole(shape))
             marks.append((_kml_properties(placemark), folders))
     ElementTree.ElementTree(bare).write(copy, "utf-8", xml_declaration=True)
     geometries = [shape for *_, features in _layers(str(copy)) for shape, _ in features] if marks else []
@@ -128,6 +128,16 @@ def _kml_figures(content: bytes, copy: Path, name: str) -> Iterator[Figure]:
         raise InputError("has a shape that is empty or damaged; redraw or delete it")
     for geometry, (properties, folders) in zip(geometries, marks, strict=True):
         yield from feature_figures(geometry, properties, folders)
+
+
+def _one_ring_to_a_hole(shape: ElementTree.Element) -> ElementTree.Element:
+    """Some programs put every hole in one innerBoundaryIs, of which GDAL keeps a single ring."""
+    for polygon in list(shape.iter("Polygon")):
+        for boundary in polygon.findall("innerBoundaryIs"):
+            polygon.remove(boundary)
+            for ring in boundary.findall("LinearRing"):
+                ElementTree.SubElement(polygon, "innerBoundaryIs").append(ring)
+    return shape
 
 
 def _placemarks(

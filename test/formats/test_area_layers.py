@@ -1,3 +1,4 @@
+import re
 import zipfile
 from pathlib import Path
 
@@ -125,3 +126,12 @@ def test_a_mistyped_kml_coordinate_is_not_read_as_zero(tmp_path):
     (tmp_path / "typo.kml").write_text(square.replace("<coordinates>", "<coordinates>x"))
     with pytest.raises(InputError, match="which is no number"):
         AreaFile.read(tmp_path / "typo.kml")
+
+
+def test_holes_that_share_one_boundary_element_are_all_kept(tmp_path):
+    rings = [
+        re.search("<LinearRing>.*</LinearRing>", placemark((x, 500, x + 500, 1000)))[0] for x in (200, 900)
+    ]
+    holes = f"<innerBoundaryIs>{''.join(rings)}</innerBoundaryIs></Polygon>"
+    (tmp_path / "a.kml").write_text(kml("").replace("</Polygon>", holes))
+    assert AreaFile.read(tmp_path / "a.kml").area(ORIGIN).shape.area == pytest.approx(3.5e6, rel=1e-4)
