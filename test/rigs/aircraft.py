@@ -17,11 +17,11 @@ GLITCH_REJECTED_S = 8.0  # then the estimator jumps to the wrong fix, and report
 class Aircraft(Airframe):
     """What both autopilots do. The modes are "search", "loiter" and "return"."""
 
-    def __init__(self, wire, origin_deg, *, system=1, **airframe):
+    def __init__(self, wire, origin_deg, *, system=1, kind=mavlink.MAV_TYPE_FIXED_WING, **airframe):
         super().__init__(origin_deg, **airframe)
         self.wire, self.mav = wire, mavlink.MAVLink(wire, system, 1)
         self.mode, self.armed, self.failsafe, self.battery = "loiter", True, False, 90
-        self.kind, self.vtol_state = mavlink.MAV_TYPE_FIXED_WING, mavlink.MAV_VTOL_STATE_UNDEFINED
+        self.kind, self.vtol_state = kind, mavlink.MAV_VTOL_STATE_UNDEFINED
         self.parameters = dict(self.PARAMETERS)
         self.has_fix, self.gps_error_m = True, (0.0, 0.0)
         self.heard, self.texts, self.target_m = [], [], self.place_m

@@ -103,7 +103,7 @@ class Field:
         self.start_rig("rovers", {"lamps": LAMPS, "noise": 0.02, "rovers": ROVERS})
         return self.write("scenario.yaml", scenario)
 
-    def start_aircraft(self, dialects, wind_mps=(0, 0), targets_m=(), **settings):
+    def start_aircraft(self, dialects, wind_mps=(0, 0), targets_m=(), rig=None, **settings):
         ports = [free_port() for _ in dialects]
         aircraft = [
             {
@@ -114,6 +114,7 @@ class Field:
                 "system": index + 1,
                 "start_m": (600 * index - 300, 0),
             }
+            | (rig or {})
             for index, (dialect, port) in enumerate(zip(dialects, ports, strict=True))
         ]
         self.start_rig("airfield", {"aircraft": aircraft, "targets_m": targets_m})

@@ -33,6 +33,17 @@ def test_the_mavlink_driver_passes_with_either_autopilot(tmp_path):
 
 
 @pytest.mark.acceptance
+def test_a_multirotor_does_not_pass(tmp_path):
+    with Field(tmp_path) as field:
+        scenario = field.start_aircraft(("px4",), rig={"kind": 2})  # MAV_TYPE_QUADROTOR
+        for start in field.plan_drivers(scenario, "mavlink"):
+            start()
+        wait_until(lambda: "not a fixed-wing" in field.log("drivers"))
+        assert field.check(scenario, "--seconds", 3).wait(90) == 1
+    assert "FAULT  /uav_0/odom: silent topic" in field.log("check")
+
+
+@pytest.mark.acceptance
 @pytest.mark.parametrize(("scenario", "vehicle"), [("sparse", "uav_1"), ("illumination", "robot_1")])
 def test_the_simulator_keeps_the_contract(tmp_path, scenario, vehicle):
     with Field(tmp_path) as field:

@@ -43,7 +43,9 @@ def test_two_jsbsim_aircraft_fly_a_whole_mission_inside_the_fence(tmp_path, dial
         assert len(searching) > 0.9 * len(track)
         assert any("mission over" in text for row in track for text in row["texts"])
 
-    x_m, y_m, density = np.loadtxt(tmp_path / "out" / "map.csv", delimiter=",", skiprows=1).T
+    x_m, y_m, density = np.loadtxt(
+        tmp_path / "out" / "map.csv", delimiter=",", skiprows=1, usecols=(0, 1, 2)
+    ).T
     for camp_m in CAMPS_M:
         near = np.hypot(x_m - camp_m[0], y_m - camp_m[1]) < 150
         assert density[near].max() > 5 * np.median(density) + 0.05
