@@ -10,8 +10,8 @@ import sys
 import numpy as np
 
 from benchmarks.tracker import gospa_m
-from coop_search.study.jobs import open_mission
-from coop_search.study.uav.matching import count_matches
+from coop_search.jobs.loading import open_mission
+from coop_search.jobs.uav.matching import count_matches
 
 SENSORS = ((0, 1.0), (50, 1.0), (0, 0.7), (50, 0.7), (200, 1.0))  # false alarms, detection probability
 SEEDS = (0, 1, 2)

@@ -13,17 +13,18 @@ from benchmarks.forecast_towns import TOWNS, write_map
 from coop_search.core.seeds import random_stream
 from coop_search.formats.prior_file import read_prior
 from coop_search.formats.traffic.writer import write_traffic
+from coop_search.jobs.loading import open_mission
+from coop_search.jobs.uav.mission import UavMission
 from coop_search.study.compare.identity import held_inputs
 from coop_search.study.compare.trial import mission_for
-from coop_search.study.jobs import open_mission
-from coop_search.study.uav.mission import UavMission
 from coop_search.targets.forecast.density import Pooling
 from coop_search.targets.forecast.model import ForecastRewards
 from coop_search.targets.forecast.planner import TourPlanner
+from coop_search.targets.forecast.settings import ForecastSettings
 from coop_search.targets.strategy import UavStrategy
 from coop_search.world.camps import Camps
 from coop_search.world.chatsworth import CHATSWORTH
-from coop_search.world.sumo.drive import Order, make_traffic
+from coop_search.world.sumo.drive import TrafficRequest, make_traffic
 from coop_search.world.sumo.schematic import write_schematic
 
 WORLDS = {
@@ -83,16 +84,16 @@ class Roamers:
 class Counted(ForecastRewards):
     """Each cell's own counts, and the overall rate where there are none."""
 
-    def __init__(self, briefing):
+    def __init__(self, briefing, settings):
         alone = Pooling(
             road_share=0, road_s=3, nearby_radii=0.01, nearby_share=1, standing_share=0, standing_s=3
         )
-        super().__init__(briefing, alone)
+        super().__init__(briefing, settings, alone)
 
 
 class NoPlatoons(ForecastRewards):
-    def __init__(self, briefing):
-        super().__init__(briefing)
+    def __init__(self, briefing, settings):
+        super().__init__(briefing, settings)
         self.platoons_kept[:] = 0
 
 
@@ -102,8 +103,8 @@ class NoExploring(ForecastRewards):
 
 
 class NoAlarm(ForecastRewards):
-    def __init__(self, briefing):
-        super().__init__(briefing)
+    def __init__(self, briefing, settings):
+        super().__init__(briefing, settings)
         self.belief.alarm.rings = lambda *evidence: False
 
 
@@ -138,7 +139,8 @@ ABLATIONS = {
 @dataclass(frozen=True)
 class Experiment(UavMission):
     def strategy(self):
-        return ABLATIONS.get(self.scenario.strategy) or super().strategy()
+        ablation = ABLATIONS.get(self.scenario.strategy)
+        return ablation.given(self.settings_for(ForecastSettings)) if ablation else super().strategy()
 
     def targets(self):
         made_up = {"moved": MovingCamps, "even": Roamers}.get(self.scenario.name)
@@ -187,7 +189,10 @@ class Runs:
         if "=" in variant:
             mission, strategy = self._mission(world, tuple(variant.split())), "forecast"
         elif variant.endswith("prior"):
-            mission, strategy = replace(mission, prior=self._prior(mission, variant, seed)), "forecast"
+            options = mission.settings_for(ForecastSettings)._replace(
+                prior=self._prior(mission, variant, seed)
+            )
+            mission, strategy = replace(mission, loaded={"forecast": options}), "forecast"
         return mission_for(mission, strategy, seed)
 
     def _prior(self, mission, variant, seed):
@@ -212,8 +217,8 @@ class Runs:
         if not (path := self.folder / f"{world}.npz").exists():
             if world in TOWNS:
                 write_map(TOWNS[world], roads := self.folder / f"{world}.osm")
-                order = Order(TOWNS[world].vehicles, 2400)
+                order = TrafficRequest(TOWNS[world].vehicles, 2400)
             else:
-                roads, order = self._data / REAL_ROADS[world], Order(181, 1200)
+                roads, order = self._data / REAL_ROADS[world], TrafficRequest(181, 1200)
             write_traffic(make_traffic(roads, order), path)
         return path

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coop_search.core.earth import to_degrees
-from coop_search.core.place_settings import Origin
+from coop_search.models.site.earth import to_degrees
+from coop_search.models.site.settings import Origin
 
 
 class Town(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.plain import PlainMission, refit
 from benchmarks.timing import cpu_seconds
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
 from coop_search.targets.gp.regression import GridRegression
 
 SEEDS = (0, 1, 2)
@@ -18,7 +18,7 @@ SEEDS = (0, 1, 2)
 def gp_observations(mission):
     """The cells, means and variances that the GP is given at each plan, the initial ones first."""
     host, _ = mission.start()
-    heat, counts = host.stations["reward_map"].component.heat, mission.briefing.reward.initial_counts
+    heat, counts = host.runners["reward_map"].component.heat, mission.briefing.reward.initial_counts
     observations, looks = [], None
     for step in host.steps():
         if step % mission.briefing.steps_per_plan == 0:
@@ -30,10 +30,10 @@ def gp_observations(mission):
 
 def compare_gp(mission):
     briefing, (first, *later) = mission.briefing, gp_observations(mission)
-    regression = GridRegression(briefing.grid, briefing.gp)
+    regression = GridRegression(briefing.grid, mission.scenario.gp)
     regression.observe(*first)
     ours_s = cpu_seconds(lambda: [regression.observe(*each) for each in later]) / len(later)
-    theirs_s = cpu_seconds(lambda: refit(briefing.grid.centres_m(), *first[1:], briefing.gp), 3)
+    theirs_s = cpu_seconds(lambda: refit(briefing.grid.centres_m(), *first[1:], mission.scenario.gp), 3)
     print(f"GP: {ours_s * 1e3:.1f} ms, refit {theirs_s * 1e3:.0f} ms: {theirs_s / ours_s:.0f} times faster")
 
 

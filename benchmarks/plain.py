@@ -11,8 +11,8 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 
-from coop_search.core.flight import GRAVITY_MPS2
-from coop_search.world.starts import starting_flights
+from coop_search.jobs.uav.starts import starting_flights
+from coop_search.models.motion.flight import GRAVITY_MPS2
 
 SUBSTEPS = 4
 GATE = 15.2
@@ -30,7 +30,7 @@ def refit(centres_m, values, variances, settings):
 class PlainMission:
     def __init__(self, mission):
         self.briefing = briefing = mission.briefing
-        self.uav = briefing.team["uav_0"]
+        self.uav, self.gp = briefing.team["uav_0"], mission.scenario.gp
         self.targets = mission.targets()
         self.random = np.random.default_rng(mission.scenario.seed)
         self.states = np.array(
@@ -48,16 +48,14 @@ class PlainMission:
             self.sense(step * self.briefing.step_s)
             if step % self.briefing.steps_per_plan == 0:
                 mean = self.sums[1] / self.sums[0]
-                worth = sum(
-                    refit(self.centres_m, mean, self.sums[2] / self.sums[0] - mean**2, self.briefing.gp)
-                )
+                worth = sum(refit(self.centres_m, mean, self.sums[2] / self.sums[0] - mean**2, self.gp))
                 self.ceiling = np.maximum(worth, 0) / worth.max()
                 banks = self.plan()
             self.states = self.fly(self.states, banks, self.briefing.step_s)
         return np.mean(self.seen)
 
     def sense(self, now_s):
-        sensor, grid = self.uav.sensor, self.briefing.grid
+        sensor, grid = self.uav.sensor.settings, self.briefing.grid
         targets_m = self.targets.at(now_s)[1]
         noise = np.array([sensor.range_noise_m, np.radians(sensor.azimuth_noise_deg)])
         offsets_m = targets_m - self.states[:, None, :2]
@@ -125,10 +123,10 @@ class PlainMission:
     def roll_out(self, state):
         """Each candidate's first bank, and its looks as [step, candidate, cell]."""
         briefing, period_s = self.briefing, self.briefing.plan_period_s
-        commands = self.uav.airframe.max_bank_rad * np.array([0, -1, 1])
+        commands = self.uav.motion.airframe.max_bank_rad * np.array([0, -1, 1])
         reach_m = (
             self.uav.sensor.radius_m
-            + self.uav.airframe.speed_mps * period_s * briefing.planner.lookahead_steps
+            + self.uav.motion.airframe.speed_mps * period_s * briefing.planner.lookahead_steps
         )
         near = np.flatnonzero(np.linalg.norm(self.centres_m - state[:2], axis=1) <= reach_m)
         states, reward, looks, first_banks = state[None], self.reward[None, near], [], None
@@ -154,7 +152,7 @@ class PlainMission:
         return first_banks, everywhere
 
     def fly(self, states, banks, duration_s):
-        speed_mps, _, roll_rate = self.uav.airframe
+        speed_mps, _, roll_rate = self.uav.motion.airframe
         x_m, y_m, heading, bank = states.T
         dt_s = self.briefing.step_s / SUBSTEPS
         for _ in range(round(duration_s / dt_s)):
@@ -165,7 +163,7 @@ class PlainMission:
 
     def room_m(self, states):
         """How far inside the area the roomier of the two full turns stays."""
-        speed_mps, max_bank, _ = self.uav.airframe
+        speed_mps, max_bank, _ = self.uav.motion.airframe
         radius_m = speed_mps**2 / (GRAVITY_MPS2 * np.tan(max_bank))
         left = np.column_stack([-np.sin(states[:, 2]), np.cos(states[:, 2])])
         centres_m = states[:, :2] + np.array([radius_m, -radius_m])[:, None, None] * left

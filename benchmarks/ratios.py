@@ -12,9 +12,9 @@ from functools import partial
 import numpy as np
 
 from benchmarks.timing import cpu_seconds
-from coop_search.core.uav_messages import Detections
 from coop_search.engine.graph import Channel
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.targets.messages import Detections
 from coop_search.targets.strategies import STRATEGIES
 from coop_search.targets.tracking.tracker import Tracker
 

@@ -13,7 +13,7 @@ from multiprocessing import get_context
 
 from coop_search.engine.graph import RECORDER
 from coop_search.engine.host import Host
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
 
 # UAVs, cells along a side, targets, minutes
 BASE = (2, 50, 200, 10)

@@ -7,7 +7,7 @@ import time
 
 import numpy as np
 
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
 
 SEEDS = range(20)
 
@@ -15,7 +15,7 @@ SEEDS = range(20)
 def decision_times_s(mission):
     """The controller's whole step: merging the readings, the estimate, the steering and the orders."""
     host, _ = mission.start()
-    controller, times_s = host.stations["controller"].component, []
+    controller, times_s = host.runners["controller"].component, []
     decide = controller.decide
 
     def timed(now_s, inbox):

@@ -12,9 +12,9 @@ import polars as pl
 from matplotlib.figure import Figure
 from scipy.stats import bootstrap
 
+from coop_search.core.scene import vehicle_colour
 from coop_search.sources.strategies import STRATEGIES
 from coop_search.study.compare import compare
-from coop_search.study.palette import vehicle_colour
 
 FIRST_SEED, RUNS = 20_000, 100  # seeds that neither tuning nor training saw
 SOURCES, ROBOTS, NOISE = "field.sources", "team.count", "sensor.noise"

@@ -29,14 +29,17 @@ from stonesoup.types.detection import Detection
 from stonesoup.types.state import GaussianState
 from stonesoup.updater.kalman import KalmanUpdater
 
-from coop_search.core.flight import Flight, fly
 from coop_search.core.messages import Header
-from coop_search.core.uav_messages import Detections, Footprint
-from coop_search.core.uav_scenario import SensorSettings, TrackerSettings
-from coop_search.study.jobs import open_mission
-from coop_search.targets.tracking.conversion import place_on_map
+from coop_search.jobs.loading import open_mission
+from coop_search.models.motion.fixed_wing.turning import fly
+from coop_search.models.motion.flight import Flight
+from coop_search.models.sensors.disc import Disc
+from coop_search.models.sensors.footprint import Footprint
+from coop_search.models.sensors.range_azimuth import place_on_map
+from coop_search.models.settings import SensorSettings
+from coop_search.targets.messages import Detections
+from coop_search.targets.settings import TrackerSettings
 from coop_search.targets.tracking.tracker import Tracker
-from coop_search.world.target_sensor import TargetSensor
 
 SENSOR = SensorSettings(detection_probability=0.9, false_alarms=2)
 SETTINGS = TrackerSettings()
@@ -48,13 +51,15 @@ TUNING_SEED, SEEDS = 10_000, (0, 1, 2)
 def record(mission, seed):
     """Scans, each with the true positions of all targets."""
     targets, random = mission.variant("gp", seed).targets(), np.random.default_rng(seed)
-    sensor, airframe = TargetSensor(SENSOR, random), mission.briefing.team["uav_0"].airframe
+    sensor, airframe = Disc(SENSOR), mission.briefing.team["uav_0"].motion.airframe
     flight = Flight(*np.median(targets.at(0.0)[1], axis=0), random.uniform(-math.pi, math.pi))
     accuracy = (SENSOR.radius_m, SENSOR.range_noise_m, math.radians(SENSOR.azimuth_noise_deg))
     scans = []
     for step in range(STEPS):
         truth_m, footprint = targets.at(float(step))[1], Footprint(flight.x_m, flight.y_m, SENSOR.radius_m)
-        placed = place_on_map(flight, *sensor.scan(flight, truth_m)[:2], *accuracy)
+        placed = place_on_map(
+            flight, *sensor.measure(flight, truth_m[sensor.in_view(flight, truth_m)], random)[:2], *accuracy
+        )
         odds = (SENSOR.detection_probability, SENSOR.false_alarms)
         scans.append((Detections(Header(float(step), "uav", step), footprint, *odds, *placed), truth_m))
         flight = fly(flight, airframe, 0.15, 1.0)

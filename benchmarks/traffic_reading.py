@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from coop_search.formats.traffic_file import read_traffic
-from coop_search.world.replay import Replay, Stretches
+from coop_search.world.replay import Stretches, TrafficReplay
 
 TOWN, CITY = 181, 5000  # vehicles at a time
 TRIP_S = 300
@@ -88,7 +88,7 @@ def measure(read: Callable[[Path], int], path: Path) -> float:
 
 def replay_step_us(path: Path) -> float:
     traffic = read_traffic(path)
-    replay = Replay(traffic, Stretches.of(traffic, None), traffic.span_s - 50)
+    replay = TrafficReplay(traffic, Stretches.of(traffic, None), traffic.span_s - 50)
     replay.at(0.0)
     start_s = time.process_time()
     for step in range(1, 101):

@@ -11,10 +11,10 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
-from coop_search.study.jobs import open_mission
-from coop_search.study.mission import Mission
-from coop_search.study.run_output import claim_for_run, save_run
-from coop_search.study.uav.recorder import UavRecorder
+from coop_search.jobs.loading import open_mission
+from coop_search.jobs.mission import Mission
+from coop_search.jobs.recorder import GridMaps
+from coop_search.study.run_output import claim_for_run, draw_picture, save_run
 
 if TYPE_CHECKING:
     import polars as pl
@@ -110,21 +110,21 @@ class Run:
     @property
     def density(self) -> Floats:
         """The learned mean count of each cell as [row, column], from the south-west. NaN outside the area."""
-        return self._on_grid(self._uav_recorder.density)
+        return self._maps().layers["density"]
 
     @property
     def seen_s(self) -> Floats:
         """The seconds that each cell was in view, laid out as `density`. 0 marks ground never searched."""
-        return self._on_grid(self._uav_recorder.in_view_s)
+        return self._maps().layers["seen_s"]
 
     @property
     def true_density(self) -> Floats:
-        return self._on_grid(self._uav_recorder.target_score.true_density())
+        return self._maps().layers["true_density"]
 
     @property
     def extent_m(self) -> tuple[float, float, float, float]:
         """West, east, south and north of the maps, as `imshow(..., origin="lower")` takes them."""
-        return self._uav_recorder.briefing.grid.extent_m
+        return self._maps().extent_m
 
     def save(self, out: str | Path, overwrite: bool = False) -> None:
         """Write the files of `coop-search run`."""
@@ -133,18 +133,13 @@ class Run:
 
     def _repr_png_(self) -> bytes:
         with TemporaryDirectory() as folder:
-            self._recorder.draw(path := Path(folder, "run.png"))
+            draw_picture(self._recorder, path := Path(folder, "run.png"))
             return path.read_bytes()
 
     def __repr__(self) -> str:
         return f"Run({', '.join(f'{name}={value:.4g}' for name, value in self.figures.items())})"
 
-    @property
-    def _uav_recorder(self) -> UavRecorder:
-        if not isinstance(self._recorder, UavRecorder):
-            raise InputError("only a UAV search has maps; for the sources, see summary")
-        return self._recorder
-
-    def _on_grid(self, values: Floats) -> Floats:
-        briefing = self._uav_recorder.briefing
-        return np.where(briefing.inside, values, np.nan).reshape(briefing.grid.shape)
+    def _maps(self) -> GridMaps:
+        if not (maps := self._recorder.maps()):
+            raise InputError(f"a run of the job {self._mission.scenario.job} has no maps; see its summary")
+        return maps

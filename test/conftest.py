@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from coop_search.study.run_output import claim_for_run, save_run
+
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
@@ -25,3 +27,30 @@ def cli(tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=timeout)
 
     return call
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Makes a test file look like an installed package with one entry point, here and in subprocesses."""
+
+    def declare(group, name, file, attribute):
+        metadata = tmp_path / "site" / "toy-1.dist-info"
+        metadata.mkdir(parents=True)
+        (metadata / "METADATA").write_text("Name: toy\nVersion: 1\n")
+        (metadata / "entry_points.txt").write_text(f"[{group}]\n{name} = {Path(file).stem}:{attribute}\n")
+        for folder in (metadata.parent, Path(file).parent):
+            monkeypatch.syspath_prepend(folder)
+            monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+
+    return declare
+
+
+@pytest.fixture
+def save():
+    """Writes the results of a mission's recorder, as `run` does."""
+
+    def write(mission, recorder, folder):
+        with claim_for_run(mission, folder, overwrite=False) as output:
+            save_run(recorder, output)
+
+    return write

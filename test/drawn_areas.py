@@ -5,7 +5,7 @@ import math
 import pyproj
 import shapely
 
-from coop_search.core.place_settings import Origin
+from coop_search.models.site.settings import Origin
 
 ORIGIN = Origin(latitude_deg=47.4, longitude_deg=8.5)
 

@@ -88,7 +88,7 @@ def send_nonsense():
     publisher = node.create_publisher(Plans, "/plans", 10)
     for _ in range(10):
         for bank_rad, ahead_s in ((math.nan, 0), (0.5, 3600)):
-            plans = Plans(plans=[Plan(vehicle="uav_0", step_s=1e4, banks_rad=[bank_rad], blind=True)])
+            plans = Plans(plans=[Plan(vehicle="uav_0", step_s=1e4, commands=[bank_rad], blind=True)])
             plans.header.stamp.sec = int(time.time()) + ahead_s
             publisher.publish(plans)
         time.sleep(0.2)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import coop_search
+from coop_search.jobs.loading import open_mission
 from coop_search.study.compare import compare
-from coop_search.study.jobs import open_mission
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 OPTIMIST, SWARM = f"{EXAMPLES}/optimist.py:optimist", f"{EXAMPLES}/swarm.py:Swarm"

@@ -1,5 +1,6 @@
 """The coop-search command. Each subcommand imports its heavy libraries itself, so that --help is instant."""
 
+import gc
 import sys
 
 import typer
@@ -43,8 +44,11 @@ def _describe() -> None:
 
 def main() -> None:
     print_any_text()
+    gc.set_threshold(100_000)  # imports make millions of objects that last, and no garbage to look for
     try:
         app(prog_name="coop-search")
     except (CoopSearchError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    finally:
+        gc.freeze()  # spares the exit a search through all of them

@@ -2,7 +2,7 @@
 
 import os
 from importlib.util import find_spec
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -27,13 +27,14 @@ def check_driver(
     network: Network = False,
 ) -> None:
     """Listen to running drivers, and say what breaks the contract. It moves nothing."""
-    from coop_search.drivers.audit import Hearing
-    from coop_search.drivers.contract import terms_of
+    from coop_search.drivers.audit import TopicLog
+    from coop_search.drivers.contract import topics_of
     from coop_search.drivers.verdict import report
+    from coop_search.jobs.loading import open_mission
     from coop_search.ros.network import node_environment
-    from coop_search.study.jobs import open_mission
 
-    mission: Any = open_mission(scenario, options.overrides_of(None, None, None, area, sets), simulated=False)
+    overrides = options.overrides_of(None, None, None, area, sets) | {"strategy": None}  # none is loaded
+    mission = open_mission(scenario, overrides, simulated=False)
     graph = mission.hosted_graph()
     team = [node.name for node in graph.nodes if node.aboard]
     names = list(dict.fromkeys(filter(None, map(str.strip, vehicles.split(","))))) or team
@@ -50,10 +51,10 @@ def check_driver(
 
     from coop_search.ros.check.listener import listen
 
-    hearings = [Hearing(term, name) for name in names for term in terms_of(mission.scenario.job)]
+    logs = [TopicLog(topic, name) for name in names for topic in topics_of(mission.contracts()[name])]
     print(f"Listening for {seconds:g} s in ROS domain {os.environ.get('ROS_DOMAIN_ID') or 0}.", flush=True)
-    listen(hearings, seconds)
-    text, faults = report(hearings, mission.briefing)
+    listen(logs, seconds)
+    text, faults = report(logs, mission)
     print(text)
     if faults:
         raise typer.Exit(1)

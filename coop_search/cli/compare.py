@@ -13,7 +13,7 @@ from coop_search.core.errors import InputError
 
 if TYPE_CHECKING:
     from coop_search.study.compare import Results, Study
-    from coop_search.study.compare.tables import Sheet
+    from coop_search.study.compare.tables import TextTable
 
 Strategies = Annotated[
     str, typer.Option(metavar="A,B", help="Strategies to compare. UAV studies also know oracle.")
@@ -47,7 +47,7 @@ def compare(
     """Compare strategies on the same seeds. The same command resumes a study; more runs extend it."""
     from coop_search.study.compare import Design, Study
     from coop_search.study.compare.design import parse_sweeps
-    from coop_search.study.compare.figures import TRADES, figures_of
+    from coop_search.study.compare.metrics import metrics_of
     from coop_search.study.compare.tables import contrasts_sheet, means_sheet
 
     check_workers(jobs, scheduler)
@@ -56,13 +56,14 @@ def compare(
     print_notes(design.notes)
     with Study(design, out, overwrite) as study:
         results = carry_out(study, jobs, scheduler)
-    if figures := figures_of(results, headline=True):
-        print_sheet(f"{results.manifest.name}: means, with 95% intervals", means_sheet(results, figures))
-        for figure in TRADES[results.manifest.job]:
-            sheet = contrasts_sheet(results, figure).without(
+    if metrics := metrics_of(results, headline=True):
+        print_sheet(f"{results.manifest.name}: means, with 95% intervals", means_sheet(results, metrics))
+        trade_off = results.job.report.trade_off
+        for metric in trade_off[:2] if trade_off else metrics:
+            sheet = contrasts_sheet(results, metric).without(
                 "Pairs", "p, paired", "p, McNemar", "p, two-sample"
             )
-            print_sheet(f"{figure.title}: paired differences", sheet)
+            print_sheet(f"{metric.title}: paired differences", sheet)
     print(f"Runs: {study.folder / 'runs.csv'}\nReport: {study.folder / 'report.html'}")
     if warn_of_gaps(results):
         raise typer.Exit(1)
@@ -97,7 +98,7 @@ def warn_of_gaps(results: "Results") -> bool:
     return bool(results.failures or results.unflown)
 
 
-def print_sheet(title: str, sheet: "Sheet") -> None:
+def print_sheet(title: str, sheet: "TextTable") -> None:
     """Intervals go under their numbers where the terminal is too narrow to have them beside."""
     from rich import box
     from rich.console import Console

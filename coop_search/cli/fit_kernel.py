@@ -13,19 +13,19 @@ def fit_kernel(
     sets: options.Sets = None,
 ) -> None:
     """Survey with the lawnmower, and fit the GP's kernel to the heat map."""
-    from coop_search.study.jobs import open_mission
-    from coop_search.study.uav.recorder import UavRecorder
+    from coop_search.jobs.loading import open_mission
+    from coop_search.jobs.uav.recorder import UavRecorder
     from coop_search.targets.gp import fit
 
     overrides = options.overrides_of(None, seed, traffic, area, sets)
     mission = open_mission(scenario, overrides | {"strategy": None})
     print_notes(mission.notes)
-    if mission.scenario.job != "uav":
+    if not (start := getattr(mission.scenario, "gp", None)):
         raise InputError(f"{scenario}: only the UAV search has a kernel; use a UAV scenario")
     survey = mission.variant("lawnmower", mission.scenario.seed)
     with progress_bar("survey", survey.graph().last_step) as show:
         recorder = survey.run(show)
     assert isinstance(recorder, UavRecorder)
-    fitted = fit.fit_kernel(recorder.heat, recorder.briefing)
+    fitted = fit.fit_kernel(recorder.heat, recorder.briefing, start)
     length_m, variance = fitted.length_scale_m, fitted.signal_variance
     print(f"--set gp.length_scale_m={length_m:.0f} --set gp.signal_variance={variance:.4f}")

@@ -43,11 +43,11 @@ def launch(
 ) -> None:
     """Run one mission as a ROS 2 graph, one process a node."""
     from coop_search.formats.output import Output
+    from coop_search.jobs.loading import open_mission
     from coop_search.ros.launch_plan import PLANNED, find_backend
     from coop_search.ros.network import node_environment
     from coop_search.ros.processes import LaunchChoices, plan_processes
     from coop_search.ros.supervisor import supervise
-    from coop_search.study.jobs import open_mission
     from coop_search.study.run_output import claim_for_run, is_complete
 
     overrides = options.overrides_of(strategy, seed, traffic, area, sets)

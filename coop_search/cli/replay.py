@@ -12,15 +12,15 @@ PAGE, ANIMATION = "replay.html", "replay.gif"
 
 def replay(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The results of one run.")]) -> None:
     """Animate a run: replay.gif, and replay.html with a time slider and layer switches."""
+    from coop_search.formats.frames_file import read_frames
     from coop_search.formats.output import claim
-    from coop_search.study.replay.animation import GIF_FRAMES, write_gif
-    from coop_search.study.replay.page import write_page
-    from coop_search.study.replay.show import Show
+    from coop_search.study.drawing.animation import GIF_FRAMES, write_gif
+    from coop_search.study.drawing.page import write_page
 
-    show = Show.read(folder)
+    frames = read_frames(folder)
     with claim(folder, (PAGE, ANIMATION), extend=True) as output:
         with output.writing() as drafts, progress_bar("drawing", GIF_FRAMES) as advance:
-            write_page(show, drafts / PAGE)
-            write_gif(show, drafts / ANIMATION, advance)
+            write_page(frames, drafts / PAGE)
+            write_gif(frames, drafts / ANIMATION, advance)
         output.finish()
     print(f"Page: {folder / PAGE}\nAnimation: {folder / ANIMATION}")

@@ -41,12 +41,13 @@ def reproduce(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Reproduce tables I and II of the UAV paper, and print ours beside them."""
+    from coop_search.cli import paper_tables
     from coop_search.formats.output import claim
-    from coop_search.study.compare import Design, Study, paper
+    from coop_search.study.compare import Design, Study
 
     check_workers(jobs, scheduler)
-    strategies = [*paper.STRATEGIES, *(also.split(",") if also else ())]
-    parts: list[tuple[str, Path | None]] = [(scenario, None) for scenario in paper.TABLES]
+    strategies = [*paper_tables.STRATEGIES, *(also.split(",") if also else ())]
+    parts: list[tuple[str, Path | None]] = [(scenario, None) for scenario in paper_tables.TABLES]
     parts += [("chatsworth", traffic)] if traffic else []
     designs = [
         Design(scenario, strategies, runs, options.overrides_of(None, seed, file, None, sets))
@@ -70,15 +71,15 @@ def _table(
     study: "Study", scenario: str, traffic: Path | None, jobs: int | None, scheduler: str | None
 ) -> str:
     """Fly one of the paper's tables and print it. Returns it as Markdown."""
-    from coop_search.study.compare import paper
+    from coop_search.cli import paper_tables
 
     results = carry_out(study, jobs, scheduler)
-    title = paper.TITLES[scenario] + (", on the given traffic" if traffic else "")
+    title = paper_tables.TITLES[scenario] + (", on the given traffic" if traffic else "")
     print(f"{title}\n")
     text = [f"## {title}\n"]
-    for caption, sheet in paper.beside_paper(results, scenario).items():
+    for caption, sheet in paper_tables.beside_paper(results, scenario).items():
         print_sheet(caption, sheet)
-        text += [f"{caption}\n", paper.markdown(sheet)]
+        text += [f"{caption}\n", paper_tables.markdown(sheet)]
     print(f"Report: {study.folder / 'report.html'}\n", flush=True)
     if warn_of_gaps(results):
         raise typer.Exit(1)

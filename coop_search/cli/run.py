@@ -25,13 +25,13 @@ def run(
     allow_code: AllowCode = False,
 ) -> None:
     """Run one mission in this process, without ROS."""
-    from coop_search.study.jobs import open_mission
+    from coop_search.jobs.loading import open_mission
     from coop_search.study.run_output import claim_for_run, describe_output, save_run
 
     overrides = options.overrides_of(strategy, seed, traffic, area, sets)
     mission = open_mission(scenario, overrides, allow_code=allow_code)
     print_notes(mission.notes)
-    host, recorder = mission.start(taped=record)
+    host, recorder = mission.start(recorded=record)
     with stop_requests() as stops, claim_for_run(mission, out, overwrite, record) as output:
         if record:
             from coop_search.formats.bag import Bag

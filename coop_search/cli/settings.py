@@ -15,7 +15,7 @@ def init(
 ) -> None:
     """Write a commented scenario file to start from."""
     from coop_search.formats.scenario_guide import commented_yaml
-    from coop_search.study.jobs import read_scenario
+    from coop_search.jobs.loading import read_scenario
 
     text = commented_yaml(read_scenario(scenario).model_copy(update={"name": out.stem}))
     try:
@@ -28,11 +28,10 @@ def init(
 
 def settings() -> None:
     """Print every setting, with its default, limits and meaning."""
-    from coop_search.core.source_scenario import SourceScenario
-    from coop_search.core.uav_scenario import UavScenario
     from coop_search.formats.scenario_guide import reference_table
+    from coop_search.jobs.loading import JOBS, find_job, schema_of
 
     print("# Settings\n")
     print("`coop-search settings` prints this page. [Scenarios](scenarios.md) tells how to set them.")
-    for title, schema in (("UAV search", UavScenario), ("Source search", SourceScenario)):
-        print(f"\n## {title}\n\n{reference_table(schema)}", end="")
+    for job in map(find_job, JOBS):
+        print(f"\n## {job.title}\n\n{reference_table(schema_of(job))}", end="")

@@ -45,7 +45,7 @@ def traffic(
     from rich.console import Console
 
     from coop_search.formats.traffic.writer import write_traffic, writer_for
-    from coop_search.world.sumo.drive import ENOUGH, Order, make_traffic, mean_vehicles
+    from coop_search.world.sumo.drive import ENOUGH, TrafficRequest, make_traffic, mean_vehicles
 
     writer_for(out)
     if out.exists() and not overwrite:
@@ -56,7 +56,7 @@ def traffic(
         raise InputError(f"{error.filename}: {error.strerror}; choose another --out") from error
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that SUMO and its files go too
     with Console(stderr=True).status("SUMO is driving"):
-        made = make_traffic(roads, Order(vehicles, duration, warm_up, seed))
+        made = make_traffic(roads, TrafficRequest(vehicles, duration, warm_up, seed))
         write_traffic(made, out)
     count = mean_vehicles(made)
     print(f"{out}: {made.span_s:g} s of traffic, {count:.0f} vehicles at a time")

@@ -6,6 +6,8 @@ from coop_search.core.settings import Settings
 
 
 class AutopilotSettings(Settings):
+    """How to reach one aircraft's autopilot."""
+
     endpoint: str | None = Field(
         None,
         description="udpin:HOST:PORT, udpout:HOST:PORT, tcp:HOST:PORT or /dev/DEVICE,BAUD; "

@@ -9,19 +9,23 @@ GRACE_S = 1.0  # how long past its due time a command or a state still counts as
 
 
 class OffDuty(StrEnum):
+    """Why a vehicle is not searching."""
+
     PAUSED = "paused"
     LOW_BATTERY = "handed back: low battery"
     MISSION_OVER = "handed back: mission over"
 
 
 class Duty:
+    """Watches the operator's pause, the battery and the mission's clock."""
+
     def __init__(self, settings: FailsafeSettings, duration_s: float) -> None:
         self._low_battery = settings.low_battery
         self._duration_s = duration_s
         self._hold: Hold | None = None
         self._drained = False  # for good: a battery's reading recovers when its load drops
 
-    def excuse(self, now_s: float, inbox: Inbox) -> OffDuty | None:
+    def off_duty_reason(self, now_s: float, inbox: Inbox) -> OffDuty | None:
         """Why the vehicle must loiter or stand, if it must."""
         for hold in inbox.of(Hold):
             if self._hold is None or hold.header > self._hold.header:

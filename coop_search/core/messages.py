@@ -42,9 +42,13 @@ class Author:
 
 @dataclass(frozen=True, slots=True)
 class Message:
+    """The base of all that is sent. A subclass names its topic."""
+
     topic: ClassVar[str]
     # Between a vehicle and its own sensors or actuators: in its namespace, with its name as the source.
     onboard: ClassVar[bool] = False
+    # On the wall clock it is sent again until it arrives, and kept for a node that starts later.
+    reliable: ClassVar[bool] = False
 
     header: Header
 
@@ -88,12 +92,15 @@ class Hold(Message):
     """The operator has paused the search, or resumed it."""
 
     topic = "hold"
+    reliable = True
 
     paused: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Battery(Message):
+    """A vehicle's charge, as in sensor_msgs/BatteryState."""
+
     topic = "battery"
     onboard = True
 
@@ -105,7 +112,11 @@ class Battery(Message):
 
 @dataclass(frozen=True, slots=True)
 class Odometry(Message):
-    """A vehicle's own state, holding exactly the numbers that nav_msgs/Odometry carries."""
+    """A vehicle's own state, holding exactly the numbers that nav_msgs/Odometry carries.
+
+    Every node reads it at every step, and scipy's Rotation costs tens of microseconds a call. So its few
+    formulas are written out, and tests hold them to scipy's.
+    """
 
     topic = "odom"
     onboard = True
@@ -134,7 +145,7 @@ class Odometry(Message):
         cos_yaw, sin_yaw = math.cos(heading_rad / 2), math.sin(heading_rad / 2)
         cos_roll, sin_roll = math.cos(bank_rad / 2), math.sin(bank_rad / 2)
         x, y, z, w = sin_roll * cos_yaw, sin_roll * sin_yaw, cos_roll * sin_yaw, cos_roll * cos_yaw
-        return cls(header, position_m, (x, y, z, w), rotate((-x, -y, -z, w), (*ground_velocity_mps, 0.0)))
+        return cls(header, position_m, (x, y, z, w), _rotate((-x, -y, -z, w), (*ground_velocity_mps, 0.0)))
 
     @property
     def heading_rad(self) -> float:
@@ -149,10 +160,10 @@ class Odometry(Message):
     @property
     def ground_velocity_mps(self) -> tuple[float, float]:
         """East and north."""
-        return rotate(self.orientation, self.velocity_mps)[:2]
+        return _rotate(self.orientation, self.velocity_mps)[:2]
 
 
-def rotate(
+def _rotate(
     quaternion: tuple[float, float, float, float], vector: tuple[float, float, float]
 ) -> tuple[float, float, float]:
     x, y, z, w = quaternion

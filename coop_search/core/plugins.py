@@ -1,4 +1,4 @@
-"""Finding a strategy by name: ours, an installed package's, or one in a user's own file."""
+"""Finding a job, a model or a strategy by name: ours, an installed package's, or one in a user's own file."""
 
 import runpy
 from collections.abc import Mapping
@@ -11,23 +11,31 @@ from typing import Any
 from coop_search.core.errors import SettingError
 
 
-def find_plugin(name: str, built_in: Mapping[str, str], entry_point_group: str) -> Any:
-    """`name` is a key of `built_in`, an entry point of the group, or `FILE.py:NAME`."""
+def find_installed(key: str, name: str, built_in: Mapping[str, str], group: str, also: str = "") -> Any:
+    """`name`, the value of the setting `key`, is a key of `built_in` or an entry point of the group."""
     if name in built_in:
         return resolve_name(built_in[name])
-    if in_file := split_file_plugin(name):
-        path, attribute = in_file
-        if not path.is_file():
-            raise SettingError("strategy", f"there is no file {path}; check the path")
-        names = _run_file(path.resolve(), path.read_bytes())
-        if attribute not in names:
-            raise SettingError("strategy", f"{path} does not define {attribute!r}; write FILE.py:NAME")
-        return names[attribute]
-    installed = entry_points(group=entry_point_group)
+    installed = entry_points(group=group)
     if name in installed.names:
         return installed[name].load()
     choices = ", ".join([*built_in, *sorted(installed.names)])
-    raise SettingError("strategy", f"cannot be {name!r}; use one of {choices}, or FILE.py:NAME for your own")
+    raise SettingError(key, f"cannot be {name!r}; use one of {choices}{also}")
+
+
+def find_plugin(name: str, built_in: Mapping[str, str], group: str) -> Any:
+    """A strategy, which may also be named as `FILE.py:NAME`."""
+    if in_file := split_file_plugin(name):
+        return load_file_plugin(*in_file)
+    return find_installed("strategy", name, built_in, group, ", or FILE.py:NAME for your own")
+
+
+def load_file_plugin(path: Path, attribute: str) -> Any:
+    if not path.is_file():
+        raise SettingError("strategy", f"there is no file {path}; check the path")
+    names = _run_file(path.resolve(), path.read_bytes())
+    if attribute not in names:
+        raise SettingError("strategy", f"{path} does not define {attribute!r}; write FILE.py:NAME")
+    return names[attribute]
 
 
 def split_file_plugin(name: str) -> tuple[Path, str] | None:

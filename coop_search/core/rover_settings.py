@@ -6,6 +6,8 @@ from coop_search.core.settings import Settings
 
 
 class RoverSettings(Settings):
+    """Where one robot's own topics are, and how to read them."""
+
     namespace: str | None = Field(
         None, description="Where the robot's own topics are; by default /robot_0/base, and so on"
     )

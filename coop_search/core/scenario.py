@@ -8,14 +8,20 @@ from coop_search.core.autopilot_settings import AutopilotSettings
 from coop_search.core.rover_settings import RoverSettings
 from coop_search.core.settings import Point, Settings
 
+JOB_CHOICES = "uav, source, or a job from an installed package"
+
 
 class OutageSettings(Settings):
+    """A time during which some nodes are cut off from the rest."""
+
     start_s: float = Field(ge=0, description="When the outage begins")
     end_s: float = Field(ge=0, description="When it ends")
     nodes: tuple[str, ...] = Field(min_length=1, description="Nodes that hear only each other meanwhile")
 
 
 class LinkSettings(Settings):
+    """The simulated radio between the searching nodes."""
+
     loss: float = Field(0.0, ge=0, le=1, description="Chance that a message between two nodes is lost")
     delay_s: float = Field(0.0, ge=0, le=60, description="Time that a message takes")
     range_m: float | None = Field(None, gt=0, description="Reach of a radio; by default unlimited")
@@ -26,6 +32,8 @@ class LinkSettings(Settings):
 
 
 class FailsafeSettings(Settings):
+    """When a vehicle leaves the search."""
+
     low_battery: float = Field(0.2, ge=0, le=1, description="Charge at which a vehicle is handed back")
     handback_s: float = Field(
         30.0, ge=0, le=3600, description="How long a real vehicle is still held after the mission"
@@ -33,6 +41,8 @@ class FailsafeSettings(Settings):
 
 
 class DriverSettings(Settings):
+    """How the drivers reach real vehicles."""
+
     autopilots: tuple[AutopilotSettings, ...] = Field(
         (), max_length=128, description="For the backend mavlink: the aircraft, in order from uav_0"
     )
@@ -45,7 +55,7 @@ class Scenario(Settings):
     """Every setting of one run."""
 
     format: Literal[1] = Field(1, description="Version of the scenario format")
-    job: str = Field(description="uav or source")
+    job: str = Field(description=JOB_CHOICES)
     name: str = Field(
         "scenario", coerce_numbers_to_str=True, max_length=200, description="Name shown in the results"
     )

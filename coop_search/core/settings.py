@@ -1,8 +1,8 @@
 """The base of every section of a scenario."""
 
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, create_model, field_validator
 
 Point = tuple[float, float]
 
@@ -18,3 +18,21 @@ class Settings(BaseModel):
         if isinstance(value, bool) and cls.model_fields[str(info.field_name)].annotation is not bool:
             raise ValueError("true and false are not values of this setting")
         return value
+
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
+
+def departures_from(section: type[Settings]) -> type[Settings]:
+    """A section with the same numbers, each of which is null unless the truth departs from the assumption."""
+    fields: dict[str, Any] = {}
+    for name, info in section.model_fields.items():
+        if name != "kind":
+            meaning = f"{info.description}, as simulated; by default as assumed"
+            fields[name] = Annotated[(float | None, *info.metadata, Field(description=meaning))], None
+    return create_model(f"{section.__name__}Departures", __base__=Settings, **fields)
+
+
+def departed(assumed: AnySettings, departures: Settings) -> AnySettings:
+    """The true settings."""
+    return assumed.model_copy(update=departures.model_dump(exclude_none=True))

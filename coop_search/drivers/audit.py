@@ -9,24 +9,25 @@ from typing import NamedTuple
 
 from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Message, Odometry
-from coop_search.core.source_messages import Illuminance, is_usable
-from coop_search.core.uav_messages import Scan
-from coop_search.drivers.contract import Term
+from coop_search.drivers.contract import ContractTopic
 from coop_search.formats.ros_encoding import MAP_FRAME, body_frame
+from coop_search.models.messages import Illuminance, Scan, is_usable
 
 SLOW_FACTOR = 1.25
 MAX_LEAD_S = 0.1
 MAX_AGE_S = GRACE_S / 2  # the rest of the grace is for the way to other nodes
 
 
-class Sample(NamedTuple):
+class Arrival(NamedTuple):
+    """One message, and when and in which frames it came."""
+
     arrival_s: float  # Unix time, as is the message's stamp
     message: Message
     frame: str = ""
     child_frame: str = ""
 
 
-class Peer(NamedTuple):
+class TopicPeer(NamedTuple):
     """A publisher of one of the driver's topics, or a subscriber to its commands."""
 
     node: str
@@ -35,55 +36,59 @@ class Peer(NamedTuple):
 
 
 @dataclass
-class Hearing:
-    term: Term
+class TopicLog:
+    """All that was heard on one of a vehicle's topics."""
+
+    topic: ContractTopic
     vehicle: str
-    peers: list[Peer] = field(default_factory=list)
-    samples: list[Sample] = field(default_factory=list)
+    peers: list[TopicPeer] = field(default_factory=list)
+    samples: list[Arrival] = field(default_factory=list)
     ended_s: float = 0.0
 
 
 class Finding(NamedTuple):
+    """A fault of a driver, or a check that could not be made."""
+
     name: str
     advice: str
     is_fault: bool = True
 
 
-def audit_topic(hearing: Hearing, step_s: float) -> Iterator[Finding]:
-    term, peers = hearing.term, hearing.peers
-    if not peers and not hearing.samples:
-        if not term.is_optional:
-            missing = "subscribes to" if term.is_command else "publishes"
+def audit_topic(log: TopicLog, step_s: float) -> Iterator[Finding]:
+    topic, peers = log.topic, log.peers
+    if not peers and not log.samples:
+        if not topic.is_optional:
+            missing = "subscribes to" if topic.is_command else "publishes"
             yield Finding("missing topic", f"no node {missing} it; check the namespace and ROS_DOMAIN_ID")
         return
-    faults = list(_audit_peers(hearing))
+    faults = list(_audit_peers(log))
     yield from faults
-    if term.is_command:
+    if topic.is_command:
         return
-    if not hearing.samples:
-        if not faults and not term.is_optional:
+    if not log.samples:
+        if not faults and not topic.is_optional:
             yield Finding("silent topic", f"{peers[0].node} offers it, but sent nothing; see its log")
         return
-    yield from _audit_values(hearing)
-    if not term.is_optional:
-        yield from _audit_rate(hearing, step_s)
-        yield from _audit_stamps(hearing.samples)
+    yield from _audit_values(log)
+    if not topic.is_optional:
+        yield from _audit_rate(log, step_s)
+        yield from _audit_stamps(log.samples)
 
 
-def _audit_peers(hearing: Hearing) -> Iterator[Finding]:
-    for peer in hearing.peers:
-        if peer.type_name != hearing.term.type_name:
-            yield Finding("wrong type", f"{peer.node} uses {peer.type_name}; use {hearing.term.type_name}")
+def _audit_peers(log: TopicLog) -> Iterator[Finding]:
+    for peer in log.peers:
+        if peer.type_name != log.topic.type_name:
+            yield Finding("wrong type", f"{peer.node} uses {peer.type_name}; use {log.topic.type_name}")
         elif peer.qos_problem:
             yield Finding("QoS mismatch", f"{peer.node} {peer.qos_problem}")
-    if len(hearing.peers) > 1 and not hearing.term.is_command:
-        nodes = " and ".join(sorted(peer.node for peer in hearing.peers))
+    if len(log.peers) > 1 and not log.topic.is_command:
+        nodes = " and ".join(sorted(peer.node for peer in log.peers))
         yield Finding("several publishers", f"{nodes} publish it; keep one")
 
 
-def _audit_values(hearing: Hearing) -> Iterator[Finding]:
-    samples, body = hearing.samples, body_frame(hearing.vehicle)
-    if hearing.term.kind is Odometry:
+def _audit_values(log: TopicLog) -> Iterator[Finding]:
+    samples, body = log.samples, body_frame(log.vehicle)
+    if log.topic.kind is Odometry:
         if frames := {sample.frame for sample in samples} - {MAP_FRAME}:
             yield Finding(
                 "wrong frame", f"frame_id is {min(frames)!r}; give poses in the team's one frame, {MAP_FRAME}"
@@ -102,17 +107,17 @@ def _is_usable(message: Message) -> bool:
     )
 
 
-def _audit_rate(hearing: Hearing, step_s: float) -> Iterator[Finding]:
-    arrivals_s = [sample.arrival_s for sample in hearing.samples]
+def _audit_rate(log: TopicLog, step_s: float) -> Iterator[Finding]:
+    arrivals_s = [sample.arrival_s for sample in log.samples]
     period_s = (arrivals_s[-1] - arrivals_s[0]) / (len(arrivals_s) - 1) if arrivals_s[1:] else 0.0
-    longest_s = max(later - earlier for earlier, later in pairwise([*arrivals_s, hearing.ended_s]))
+    longest_s = max(later - earlier for earlier, later in pairwise([*arrivals_s, log.ended_s]))
     if period_s > SLOW_FACTOR * step_s:
         yield Finding("slow rate", f"a message every {period_s:.2g} s; send one at least every {step_s:g} s")
     elif longest_s > step_s + GRACE_S:
         yield Finding("slow rate", f"no message for {longest_s:.2g} s; send one at least every {step_s:g} s")
 
 
-def _audit_stamps(samples: list[Sample]) -> Iterator[Finding]:
+def _audit_stamps(samples: list[Arrival]) -> Iterator[Finding]:
     stamps_s = [sample.message.header.stamp_s for sample in samples]
     stuck = sum(later <= earlier for earlier, later in pairwise(stamps_s))
     age_s = median(sample.arrival_s - stamp_s for sample, stamp_s in zip(samples, stamps_s, strict=True))

@@ -3,37 +3,29 @@
 from typing import NamedTuple
 
 from coop_search.core.messages import Battery, Message, Odometry
-from coop_search.core.source_messages import DriveCommand, Illuminance
-from coop_search.core.uav_messages import BankCommand, Scan
 from coop_search.formats import ros_encoding
+from coop_search.jobs.mission import DriverContract
 
 
-class Term(NamedTuple):
-    """One topic. Unless it is optional, a message is due at least once a step."""
+class ContractTopic(NamedTuple):
+    """Unless it is optional, a message is due on it at least once a step."""
 
     kind: type[Message]
-    jobs: tuple[str, ...]
     is_command: bool = False  # the driver subscribes to it; it publishes the others
     is_optional: bool = False
-    is_perception: bool = False  # it comes from the user's own node, whatever the driver
 
     @property
     def type_name(self) -> str:
         return ros_encoding.type_name(self.kind)
 
-    def topic(self, vehicle: str) -> str:
+    def name(self, vehicle: str) -> str:
         return f"/{vehicle}/{self.kind.topic}"
 
 
-CONTRACT = (
-    Term(Odometry, ("uav", "source")),
-    Term(Battery, ("uav", "source"), is_optional=True),
-    Term(Scan, ("uav",), is_perception=True),
-    Term(BankCommand, ("uav",), is_command=True),
-    Term(Illuminance, ("source",)),
-    Term(DriveCommand, ("source",), is_command=True),
-)
-
-
-def terms_of(job: str) -> list[Term]:
-    return [term for term in CONTRACT if job in term.jobs]
+def topics_of(contract: DriverContract) -> list[ContractTopic]:
+    return [
+        ContractTopic(Odometry),
+        ContractTopic(Battery, is_optional=True),
+        *map(ContractTopic, contract.senses),
+        ContractTopic(contract.motion.command_type, is_command=True),
+    ]

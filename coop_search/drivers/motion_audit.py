@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.flight import GRAVITY_MPS2
 from coop_search.core.messages import Odometry
 from coop_search.drivers.audit import Finding
-from coop_search.targets.navigation import MAX_WIND_SHARE, is_hovering
+from coop_search.models.motion.fixed_wing.model import MAX_WIND_SHARE
+from coop_search.models.motion.flight import GRAVITY_MPS2
+from coop_search.models.motion.motion import Motion
 
 AIRBORNE_M = 20.0
 LEG_S = 0.4  # long enough for a move to stand out from noise
@@ -23,8 +25,9 @@ FRAME_ADVICE = "yaw is anticlockwise from east, with x east and y north (REP 103
 
 
 def audit_motion(
-    states: Sequence[Odometry], speed_mps: float, flies: bool, bounds_m: tuple[float, float, float, float]
+    states: Sequence[Odometry], motion: Motion[Any], bounds_m: tuple[float, float, float, float]
 ) -> Iterator[Finding]:
+    speed_mps, flies = motion.speed_mps, motion.flies
     kept: list[Odometry] = []
     for state in states:
         if state.is_sound() and (not kept or state.header.stamp_s >= kept[-1].header.stamp_s + LEG_S):
@@ -32,11 +35,7 @@ def audit_motion(
     if not kept:
         return
     yield from _audit_place(kept[-1], bounds_m)
-    if (
-        flies
-        and sum(each.position_m[2] > AIRBORNE_M and is_hovering(each, speed_mps) for each in kept)
-        >= LEAST_LEGS
-    ):
+    if sum(each.position_m[2] > AIRBORNE_M and not motion.fits(each) for each in kept) >= LEAST_LEGS:
         yield Finding(
             "hovering", "it is aloft but hardly moves; the search needs a fixed wing in forward flight"
         )

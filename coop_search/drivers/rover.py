@@ -6,10 +6,10 @@ from typing import NamedTuple
 from coop_search.core.duty import GRACE_S, Duty
 from coop_search.core.messages import Author, Battery, Hold, Inbox, Message, Odometry
 from coop_search.core.rover_settings import RoverSettings
-from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_messages import DriveCommand, Illuminance, is_usable
-from coop_search.core.source_scenario import SourceScenario
 from coop_search.drivers.freshness import CommandGate, RemoteClock
+from coop_search.jobs.source.scenario import SourceScenario
+from coop_search.jobs.source.team import briefing_of
+from coop_search.models.messages import DriveCommand, Illuminance, is_usable
 from coop_search.sources.driving import PIVOT_ABOVE_RAD
 from coop_search.sources.robot import UNUSABLE_READINGS
 
@@ -24,6 +24,8 @@ STOP = (0.0, 0.0)
 
 
 class Pose(NamedTuple):
+    """A position and a heading on the floor."""
+
     x_m: float
     y_m: float
     heading_rad: float
@@ -61,7 +63,7 @@ class RoverDriver:
 
     def __init__(self, scenario: SourceScenario, name: str, anchor: Pose | None = None) -> None:
         """`anchor` is where the origin of the robot's odometry lies in the area, if that is known already."""
-        self._briefing = briefing = SourceBriefing.of(scenario)
+        self._briefing = briefing = briefing_of(scenario)
         index = briefing.robots.index(name)
         self.settings = rover_of(scenario, index)
         self.anchor = Pose(0.0, 0.0, 0.0) if self.settings.localised else anchor
@@ -121,11 +123,11 @@ class RoverDriver:
         self._is_in_percent |= own.charge > MAX_FRACTION
         charge = own.charge / 100 if self._is_in_percent else own.charge
         battery = Battery(self._author.header(now_s), min(charge, 1.0))
-        self._duty.excuse(now_s, Inbox({Battery: [battery]}))
+        self._duty.off_duty_reason(now_s, Inbox({Battery: [battery]}))
         return [battery]
 
     def hold(self, hold: Hold, now_s: float) -> None:
-        self._duty.excuse(now_s, Inbox({Hold: [hold]}))
+        self._duty.off_duty_reason(now_s, Inbox({Hold: [hold]}))
 
     def admit(self, command: DriveCommand, now_s: float) -> bool:
         if not self._commands.admit(command, now_s):
@@ -153,8 +155,8 @@ class RoverDriver:
             )
         elif self._pose is None or abs(now_s - self._pose_s) > GRACE_S:
             self.state = "stopped: no odometry"
-        elif excuse := self._duty.excuse(now_s, Inbox({})):
-            self.state = excuse
+        elif off_duty_reason := self._duty.off_duty_reason(now_s, Inbox({})):
+            self.state = off_duty_reason
         elif command is None:
             self.state = UNUSABLE_READINGS if self._is_dark else "stopped: no commands"
         else:

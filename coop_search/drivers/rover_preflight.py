@@ -3,21 +3,24 @@
 import re
 
 from coop_search.core.errors import SettingError
-from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_scenario import SourceScenario
-from coop_search.drivers.contract import terms_of
+from coop_search.drivers.contract import topics_of
 from coop_search.drivers.rover import own_topic, rover_of
 from coop_search.drivers.vehicle_count import check_vehicle_count
+from coop_search.jobs.source.mission import SourceMission
 
 TOPIC_NAME = re.compile(r"(/[A-Za-z_]\w*)+", re.ASCII)
 TOPIC_KEYS = ("odometry_topic", "illuminance_topic", "battery_topic", "command_topic")
 
 
-def check_rovers(scenario: SourceScenario) -> None:
-    briefing = SourceBriefing.of(scenario)
+def check_rovers(mission: SourceMission) -> None:
+    scenario, briefing = mission.scenario, mission.briefing
     robots = briefing.robots
     check_vehicle_count("driver.rovers", len(scenario.driver.rovers), len(robots))
-    owners = {term.topic(name): "the search's own topic" for name in robots for term in terms_of("source")}
+    owners = {
+        topic.name(name): "the search's own topic"
+        for name, contract in mission.contracts().items()
+        for topic in topics_of(contract)
+    }
     for index, name in enumerate(robots):
         rover = rover_of(scenario, index)
         if not rover.localised and index >= len(scenario.team.starts_m):

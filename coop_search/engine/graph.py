@@ -30,6 +30,8 @@ class Channel(NamedTuple):
 
 
 class Receiver(Protocol):
+    """What stands between the senders and a task, such as a radio."""
+
     def receive(self, now_s: float, sent: Iterable[Message]) -> list[Message]:
         """What has arrived by now, given what was sent since the last call."""
 
@@ -48,6 +50,8 @@ class Task:
 
 @dataclass(frozen=True)
 class Node:
+    """A component, how to build it, and the tasks that it runs."""
+
     name: str
     build: Callable[[], object]
     tasks: tuple[Task, ...]
@@ -56,6 +60,8 @@ class Node:
 
 @dataclass(frozen=True)
 class Graph:
+    """A mission's nodes, and its clock."""
+
     nodes: tuple[Node, ...]
     step_s: float
     last_step: int

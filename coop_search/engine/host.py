@@ -1,19 +1,29 @@
 """The discrete-event host: a whole graph in one process."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Generator, Iterator
-from functools import partial
+from functools import lru_cache
+from typing import Any
 
 import scipy.linalg  # noqa: F401  (numba calls its BLAS, which must be loaded to be limited)
 import simpy
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from coop_search.core.messages import Finished, Message
 from coop_search.engine.graph import Channel, Graph, Task
-from coop_search.engine.station import Station
+from coop_search.engine.runner import NodeRunner
 
-# One thread is faster on these small matrices, and gives the same sums on any number of cores.
-_one_thread = partial(threadpool_limits, 1)
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> ThreadpoolController:
+    """Finding them takes as long as a short run, so it is done again only after an import."""
+    return ThreadpoolController()
+
+
+def _one_thread() -> Any:
+    """One thread is faster on these small matrices, and gives the same sums on any number of cores."""
+    return _thread_pools(len(sys.modules)).limit(limits=1)
 
 
 class Host:
@@ -22,16 +32,16 @@ class Host:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         with _one_thread():
-            self.stations = {node.name: Station(node) for node in graph.nodes}
+            self.runners = {node.name: NodeRunner(node) for node in graph.nodes}
         self._readers: dict[Channel, list[list[Message]]] = defaultdict(list)
-        for station in self.stations.values():
-            for channel, mailboxes in station.mailboxes.items():
+        for runner in self.runners.values():
+            for channel, mailboxes in runner.mailboxes.items():
                 self._readers[channel] += mailboxes
         self._stages = 1 + max(task.stage for _, task in graph.tasks())
         self._finished = False
         self._events = simpy.Environment()
         for node, task in graph.tasks():
-            self._events.process(self._repeat(self.stations[node.name], task))
+            self._events.process(self._repeat(self.runners[node.name], task))
 
     def tap(self, channel: Channel, mailbox: list[Message]) -> None:
         """Add to the mailbox every message that is sent on the channel."""
@@ -46,11 +56,11 @@ class Host:
                 if self._finished:
                     return
 
-    def _repeat(self, station: Station, task: Task) -> Generator[simpy.Event, None, None]:
+    def _repeat(self, runner: NodeRunner, task: Task) -> Generator[simpy.Event, None, None]:
         for step in range(self.graph.last_step + 1):
             if self.graph.is_due(task, step):
                 yield self._events.timeout(step * self._stages + task.stage - self._events.now)
-                for message in station.run(task, self.graph.time_s(step)):
+                for message in runner.run(task, self.graph.time_s(step)):
                     self._finished |= isinstance(message, Finished)
                     for mail in self._readers[Channel.of(message)]:
                         mail.append(message)

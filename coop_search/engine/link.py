@@ -7,7 +7,7 @@ from coop_search.core.errors import SettingError
 from coop_search.core.messages import Odometry
 from coop_search.core.scenario import LinkSettings
 from coop_search.engine.graph import RECORDER, SIMULATOR, Channel, Graph, Node, Task
-from coop_search.world.radio import Radio
+from coop_search.engine.radio import Radio
 
 
 def with_radio(graph: Graph, link: LinkSettings, seed: int) -> Graph:

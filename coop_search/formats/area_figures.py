@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.earth import MAX_REACH_M
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Role
+from coop_search.models.site.earth import MAX_REACH_M
+from coop_search.models.site.settings import Role
 
 NAME_KEYS = ("name", "title", "label")
 RADIUS_KEYS = ("radius", "radius_m", "_radius", "_mradius")
@@ -19,7 +19,7 @@ MAX_NAME_LENGTH = 60
 
 
 @dataclass(frozen=True)
-class Figure:
+class DrawnShape:
     """A polygon, circle, line or point. Its role is None until the format, a mark or a setting gives one."""
 
     kind: str
@@ -57,7 +57,7 @@ def _radius_m(written: Any) -> float:
     return float(written)
 
 
-def geojson_figures(node: Any, layers: tuple[str, ...] = ()) -> Iterator[Figure]:
+def geojson_figures(node: Any, layers: tuple[str, ...] = ()) -> Iterator[DrawnShape]:
     if node["type"].lower() == "featurecollection":
         for member in node["features"]:
             yield from geojson_figures(member, (*layers, str(node["name"])) if "name" in node else layers)
@@ -71,19 +71,19 @@ def geojson_figures(node: Any, layers: tuple[str, ...] = ()) -> Iterator[Figure]
     yield from feature_figures(geometry, properties, layers)
 
 
-def feature_figures(geometry: Any, properties: dict[str, Any], layers: tuple[str, ...]) -> list[Figure]:
+def feature_figures(geometry: Any, properties: dict[str, Any], layers: tuple[str, ...]) -> list[DrawnShape]:
     """Those of one GeoJSON geometry. A point that comes with a polygon only places its label."""
     parts = list(_parts(geometry)) if geometry else []
     if any(kind == "polygon" for kind, _ in parts):
-        return [Figure(kind, rings, properties, layers) for kind, rings in parts if kind != "point"]
+        return [DrawnShape(kind, rings, properties, layers) for kind, rings in parts if kind != "point"]
     radius = next((properties[key] for key in RADIUS_KEYS if properties.get(key)), None)
     units = {str(unit).lower() for key, unit in properties.items() if unit and RADIUS_UNIT_KEY.fullmatch(key)}
     if radius and units - {"m", "meter", "meters", "metre", "metres"}:
         raise InputError("has a circle whose radius is not in metres; convert it")
     return [
-        Figure("circle", rings, properties, layers, _radius_m(radius))
+        DrawnShape("circle", rings, properties, layers, _radius_m(radius))
         if kind == "point" and radius
-        else Figure(kind, rings, properties, layers)
+        else DrawnShape(kind, rings, properties, layers)
         for kind, rings in parts or [("empty shape", [])]
     ]
 
@@ -108,7 +108,7 @@ def _parts(geometry: Any) -> Iterator[tuple[str, list[Floats]]]:
                 raise InputError(f"has a shape of the unknown type {kind!r:.40}; draw it as a polygon")
 
 
-def into_degrees(figures: list[Figure], crs: Any) -> bool:
+def into_degrees(figures: list[DrawnShape], crs: Any) -> bool:
     """Convert from the system that `crs` names. False if it names none and the corners can only be metres."""
     rings = [ring for figure in figures for ring in figure.rings]
     if not crs:
@@ -125,25 +125,25 @@ def into_degrees(figures: list[Figure], crs: Any) -> bool:
     return True
 
 
-def plan_figures(plan: dict[str, Any]) -> Iterator[Figure]:
+def plan_figures(plan: dict[str, Any]) -> Iterator[DrawnShape]:
     """QGroundControl writes latitude first."""
     fence = plan.get("geoFence") or {}
     if fence.get("polygon"):  # version 1 has a single fence
-        yield Figure("polygon", [_ring(fence["polygon"])[:, ::-1]], role="fence")
+        yield DrawnShape("polygon", [_ring(fence["polygon"])[:, ::-1]], role="fence")
     roles: dict[bool, Role] = {True: "fence", False: "no_fly"}
     for entry in [*fence.get("polygons", ()), *fence.get("circles", ())]:
         role = roles[entry["inclusion"]]
         if circle := entry.get("circle"):
             centre = _ring([circle["center"]])[:, ::-1]
-            yield Figure("circle", [centre], radius_m=_radius_m(circle["radius"]), role=role)
+            yield DrawnShape("circle", [centre], radius_m=_radius_m(circle["radius"]), role=role)
         else:
-            yield Figure("polygon", [_ring(entry["polygon"])[:, ::-1]], role=role)
+            yield DrawnShape("polygon", [_ring(entry["polygon"])[:, ::-1]], role=role)
     for item in (plan.get("mission") or {}).get("items", ()):
         if str(item.get("complexItemType")).lower() == "survey":
-            yield Figure("polygon", [_ring(item["polygon"])[:, ::-1]], {"name": "survey"}, role="search")
+            yield DrawnShape("polygon", [_ring(item["polygon"])[:, ::-1]], {"name": "survey"}, role="search")
 
 
-def poly_figure(text: str) -> Figure:
+def poly_figure(text: str) -> DrawnShape:
     """Mission Planner writes a latitude and a longitude on each line, and comments after #."""
     corners = []
     for number, line in enumerate(text.splitlines(), 1):
@@ -156,4 +156,4 @@ def poly_figure(text: str) -> Figure:
                     "write each corner as Mission Planner does, such as 47.25 8.5"
                 ) from error
             corners.append((longitude, latitude))
-    return Figure("polygon", [_ring(corners)]) if corners else Figure("empty shape", [])
+    return DrawnShape("polygon", [_ring(corners)]) if corners else DrawnShape("empty shape", [])

@@ -8,15 +8,21 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from coop_search.core.area import PRECISION_M, Area
 from coop_search.core.arrays import Floats
-from coop_search.core.earth import MAX_METRES, MAX_REACH_M, are_degrees, origin_amid, to_metres
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Origin, Roles
-from coop_search.formats.area_figures import Figure, geojson_figures, into_degrees, plan_figures, poly_figure
+from coop_search.formats.area_figures import (
+    DrawnShape,
+    geojson_figures,
+    into_degrees,
+    plan_figures,
+    poly_figure,
+)
 from coop_search.formats.area_layers import layer_figures, shapefile_parts, unzipped
 from coop_search.formats.area_roles import listed, refuse_overlaps, with_roles
 from coop_search.formats.streams import open_bytes, reading
+from coop_search.models.site.area import PRECISION_M, Area
+from coop_search.models.site.earth import MAX_METRES, MAX_REACH_M, are_degrees, origin_amid, to_metres
+from coop_search.models.site.settings import Origin, Roles
 
 MAX_FILE_BYTES = 50_000_000
 MAX_FILE_CORNERS = 500_000
@@ -24,7 +30,7 @@ MAX_CORNERS = 20_000  # of the joined area, and again of the joined zones
 MAX_LINES_PRINTED = 12
 MAX_SPAN_DEG = 10  # of an area that is written with longitudes past 180
 SLIVER_M2 = 1.0
-CIRCLE_SIDES = 32
+CIRCLE_SIDES = 128
 SLIP_SHARE = 0.01  # of a polygon's area
 ROLE_WORDS = {
     "search": "searched",
@@ -40,7 +46,7 @@ class AreaFile:
     """The shapes in an area file, each with its role."""
 
     path: Path
-    figures: list[Figure] = field(repr=False)
+    figures: list[DrawnShape] = field(repr=False)
     in_degrees: bool
 
     @classmethod
@@ -116,7 +122,7 @@ class AreaFile:
         return Area(shapely.MultiPolygon(parts).normalize(), [] if no_fly.is_empty else [no_fly])
 
     @property
-    def _used(self) -> list[Figure]:
+    def _used(self) -> list[DrawnShape]:
         return [figure for figure in self.figures if figure.role != "ignore"]
 
     @property
@@ -130,7 +136,7 @@ class AreaFile:
                 ring[:, 0] -= 360 * np.round(ring[:, 0] / 360)
 
 
-def _figures_in(path: Path) -> tuple[list[Figure], bool, str]:
+def _figures_in(path: Path) -> tuple[list[DrawnShape], bool, str]:
     """Also whether they are in degrees, and the order in which the format writes those."""
     name = Path(path.name.lower().removesuffix(".gz"))
     try:
@@ -176,7 +182,7 @@ def _within_limit(shape: BaseGeometry, what: str) -> BaseGeometry:
     return shape
 
 
-def _polygons_m(figure: Figure, origin: Origin | None) -> list[BaseGeometry]:
+def _polygons_m(figure: DrawnShape, origin: Origin | None) -> list[BaseGeometry]:
     """One for each ring. A zone's circle is drawn around the true one, and a fence's inside it."""
     rings_m = [to_metres(origin, ring) if origin else ring for ring in figure.rings]
     if not all(np.abs(ring_m).max() < MAX_METRES for ring_m in rings_m):
@@ -189,7 +195,7 @@ def _polygons_m(figure: Figure, origin: Origin | None) -> list[BaseGeometry]:
     return [_untwisted(shapely.Polygon(ring_m), figure) for ring_m in rings_m]
 
 
-def _untwisted(polygon: shapely.Polygon, figure: Figure) -> BaseGeometry:
+def _untwisted(polygon: shapely.Polygon, figure: DrawnShape) -> BaseGeometry:
     """A slip of the mouse leaves a tiny loop, which is no doubt about the area. A figure of eight is."""
     if polygon.is_valid:
         return polygon

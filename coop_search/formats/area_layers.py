@@ -16,7 +16,7 @@ from xml.etree import ElementTree
 import shapely
 
 from coop_search.core.errors import InputError
-from coop_search.formats.area_figures import Figure, feature_figures, into_degrees
+from coop_search.formats.area_figures import DrawnShape, feature_figures, into_degrees
 
 MAGIC = {".shp": b"\0\0\x27\x0a", ".gpkg": b"SQLite format 3\0"}
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
@@ -43,10 +43,10 @@ def unzipped(path: Path, max_bytes: int) -> dict[str, bytes]:
         raise InputError(f"cannot be unzipped ({error}); export or copy it again") from error
 
 
-def layer_figures(files: Mapping[str, bytes]) -> list[Figure]:
+def layer_figures(files: Mapping[str, bytes]) -> list[DrawnShape]:
     """In degrees, from every layer of every file."""
     named = {PurePosixPath(name.lower()): content for name, content in files.items()}
-    figures: list[Figure] = []
+    figures: list[DrawnShape] = []
     for name, content in named.items():
         if name.suffix in (".geojson", ".plan", ".poly", ".kmz", ".zip"):
             raise InputError(f"holds {name.name!r}, which cannot be read inside a zip file; unzip it")
@@ -69,7 +69,7 @@ def layer_figures(files: Mapping[str, bytes]) -> list[Figure]:
     return figures
 
 
-def _table_figures(source: str, name: str | None) -> Iterator[Figure]:
+def _table_figures(source: str, name: str | None) -> Iterator[DrawnShape]:
     for layer, crs, features in _layers(source):
         if not crs:
             raise InputError("names no coordinate system; export it in WGS 84 (EPSG:4326)")
@@ -100,7 +100,7 @@ def _layers(source: str) -> Iterator[tuple[str, str | None, list[tuple[Any, dict
         raise InputError("is cut short or damaged; export or copy it again") from error
 
 
-def _kml_figures(content: bytes, copy: Path, name: str) -> Iterator[Figure]:
+def _kml_figures(content: bytes, copy: Path, name: str) -> Iterator[DrawnShape]:
     """GDAL forgets which folder holds which, and some builds drop a placemark's data. Both can mark a zone,
     so they are read here, and GDAL gets the geometries alone."""
     root = ElementTree.fromstring(content)
@@ -118,7 +118,7 @@ def _kml_figures(content: bytes, copy: Path, name: str) -> Iterator[Figure]:
     for placemark, folders in _placemarks(root, (name,)):
         shapes = [child for child in placemark if child.tag in KML_SHAPES]
         if not shapes:
-            yield Figure("empty shape", [], _kml_properties(placemark), folders)
+            yield DrawnShape("empty shape", [], _kml_properties(placemark), folders)
         for shape in shapes:
             ElementTree.SubElement(document, "Placemark").append(_one_ring_to_a_hole(shape))
             marks.append((_kml_properties(placemark), folders))

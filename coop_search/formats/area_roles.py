@@ -10,8 +10,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Role, Roles
-from coop_search.formats.area_figures import NAME_KEYS, Figure
+from coop_search.formats.area_figures import NAME_KEYS, DrawnShape
+from coop_search.models.site.settings import Role, Roles
 
 # These match text as `_words` gives it.
 NO_FLY = re.compile(
@@ -33,7 +33,7 @@ OVERLAP_SHARE = 0.05  # of the smaller polygon; neighbours drawn by hand overlap
 FILLED_SHARE = 0.5  # of a hole
 
 
-def with_roles(figures: Sequence[Figure], roles: Roles) -> list[Figure]:
+def with_roles(figures: Sequence[DrawnShape], roles: Roles) -> list[DrawnShape]:
     """Each with the role that the setting, its format or its marks give. Unmarked polygons keep None."""
     named: dict[Role, set[str]] = {role: set(getattr(roles, role)) for role in get_args(Role)}
     known = {key for figure in figures for key in (figure.name, str(figure.number))}
@@ -63,7 +63,7 @@ def with_roles(figures: Sequence[Figure], roles: Roles) -> list[Figure]:
 
 
 def refuse_overlaps(
-    figures: Sequence[Figure], shapes: Sequence[BaseGeometry], holes: list[BaseGeometry]
+    figures: Sequence[DrawnShape], shapes: Sequence[BaseGeometry], holes: list[BaseGeometry]
 ) -> None:
     """An unmarked polygon over another, or in the place of its hole, may well be meant as a zone."""
     tree = shapely.STRtree(shapes)
@@ -82,19 +82,19 @@ def refuse_overlaps(
                 raise _unclear(f"{figures[index].label} fills a hole in another polygon", [figures[index]])
 
 
-def listed(figures: Sequence[Figure], most: int = 5) -> str:
+def listed(figures: Sequence[DrawnShape], most: int = 5) -> str:
     more = f" and {len(figures) - most:,} more" if len(figures) > most else ""
     return ", ".join(figure.label for figure in figures[:most]) + more
 
 
-def _set_role(figure: Figure, named: Mapping[Role, set[str]]) -> Role | None:
+def _set_role(figure: DrawnShape, named: Mapping[Role, set[str]]) -> Role | None:
     roles = [role for role, keys in named.items() if keys & {figure.name, str(figure.number)}]
     if len(roles) > 1:
         raise InputError(f"{figure.label} is in both area.roles.{roles[0]} and .{roles[1]}; keep one")
     return roles[0] if roles else None
 
 
-def _marked_role(figure: Figure, common_layers: set[str]) -> Role | None:
+def _marked_role(figure: DrawnShape, common_layers: set[str]) -> Role | None:
     """A layer can mark a zone, but not a search area: people keep both in a folder called "Search"."""
     values = _values(figure)
     flags = {key: value for key, value in values.items() if key == "inclusion" or NO_FLY.search(key)}
@@ -123,7 +123,7 @@ def _marked_role(figure: Figure, common_layers: set[str]) -> Role | None:
     return "search" if is_searched else None
 
 
-def _refuse_odd_ones(unmarked: list[Figure], searched: list[Figure]) -> None:
+def _refuse_odd_ones(unmarked: list[DrawnShape], searched: list[DrawnShape]) -> None:
     """Unmarked polygons are searched only if the file treats them all alike."""
     if unmarked and searched:
         raise _unclear(f"{searched[0].label} is marked for search, but not {listed(unmarked)}", unmarked)
@@ -133,7 +133,7 @@ def _refuse_odd_ones(unmarked: list[Figure], searched: list[Figure]) -> None:
             raise _unclear(f"{pair[0].label} and {figure.label} differ in layer, type or flags", pair)
 
 
-def _class_of(figure: Figure) -> object:
+def _class_of(figure: DrawnShape) -> object:
     return (
         figure.kind,
         figure.layers,
@@ -142,14 +142,14 @@ def _class_of(figure: Figure) -> object:
     )
 
 
-def _unclear(doubt: str, figures: Sequence[Figure]) -> InputError:
+def _unclear(doubt: str, figures: Sequence[DrawnShape]) -> InputError:
     return InputError(
         f"{doubt}; give each shape's number or name in area.roles.search, .no_fly, .fence or .ignore, "
         f"such as --set 'area.roles.no_fly=[{[each for each in figures if each.role is None][-1].number}]'"
     )
 
 
-def _values(figure: Figure) -> dict[str, str]:
+def _values(figure: DrawnShape) -> dict[str, str]:
     written = {key: value for key, value in figure.properties.items() if value is not None}
     return {
         _words(key): words for key, value in written.items() if (words := _words(value)) not in ("", "nan")

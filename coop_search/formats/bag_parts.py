@@ -24,13 +24,15 @@ SHORTS_IN_A_LONG = 100
 
 
 class Topic(NamedTuple):
+    """A recorded topic, with the definition of its messages."""
+
     name: str
     type_name: str
     definition: str
     type_hash: str
 
 
-class Part:
+class BagPart:
     """One MCAP file, which rosbags writes as a bag of its own."""
 
     def __init__(self, folder: Path) -> None:
@@ -60,7 +62,7 @@ class PartedBag:
         self._cleanup = ExitStack()
         self._drafts = self._cleanup.enter_context(ledger.drafts())
         self._numbers = count()
-        self._open = {SHORT: self._new_part(), LONG: self._new_part(), WHOLE: Part(self._drafts / name)}
+        self._open = {SHORT: self._new_part(), LONG: self._new_part(), WHOLE: BagPart(self._drafts / name)}
         self._published: list[tuple[int, dict[str, Any]]] = []  # the length and metadata of each part
         self._has_news = False
 
@@ -80,8 +82,8 @@ class PartedBag:
         with self._cleanup:
             self._publish(WHOLE)
 
-    def _new_part(self) -> Part:
-        return Part(self._drafts / f"{self._name}_{next(self._numbers)}")
+    def _new_part(self) -> BagPart:
+        return BagPart(self._drafts / f"{self._name}_{next(self._numbers)}")
 
     def _publish(self, length: int) -> None:
         """Close the part of this length and the shorter ones, which it replaces."""

@@ -10,10 +10,10 @@ from xml.etree.ElementTree import Element, ElementTree, iterparse
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.earth import origin_amid
 from coop_search.core.errors import CoopSearchError, InputError
-from coop_search.core.place_settings import Origin
 from coop_search.formats.streams import open_bytes, reading, root_tag
+from coop_search.models.site.earth import origin_amid
+from coop_search.models.site.settings import Origin
 
 MAX_XML_BYTES = 2_000_000_000
 MAX_PBF_BYTES = 100_000_000

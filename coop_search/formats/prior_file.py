@@ -10,17 +10,17 @@ import yaml
 from scipy.spatial import KDTree
 
 from coop_search.core.arrays import Bools, Floats
-from coop_search.core.earth import moved, to_metres
 from coop_search.core.errors import InputError
-from coop_search.core.forecast_settings import Prior
-from coop_search.core.grid import Grid, cells_at
-from coop_search.core.place_settings import Origin
 from coop_search.formats.osm_file import is_osm, read_osm
 from coop_search.formats.streams import open_bytes, reading, root_tag
 from coop_search.formats.sumo_network import read_network
 from coop_search.formats.traffic.delimited import Batch, open_delimited
 from coop_search.formats.traffic.headings import Heading
 from coop_search.formats.traffic.numbers import decimal_mark, read_numbers, refuse_cells
+from coop_search.models.site.density_prior import DensityPrior
+from coop_search.models.site.earth import moved, to_metres
+from coop_search.models.site.grid import Grid, cells_at
+from coop_search.models.site.settings import Origin
 
 MAX_BYTES = 500_000_000
 MAP_TRUST_S, ROADS_TRUST_S = 40.0, 15.0
@@ -43,7 +43,7 @@ SIDE_STREET_MPS = 11.0
 Road = tuple[Floats, float]  # a line in metres, and its traffic
 
 
-def read_prior(path: Path, grid: Grid, inside: Bools, origin: Origin | None) -> Prior:
+def read_prior(path: Path, grid: Grid, inside: Bools, origin: Origin | None) -> DensityPrior:
     """By content, whatever the name. `origin` is the place on Earth of the grid's (0, 0)."""
     with reading(path, MAX_BYTES):
         kind = "osm" if is_osm(path) else root_tag(path)
@@ -56,7 +56,7 @@ def read_prior(path: Path, grid: Grid, inside: Bools, origin: Origin | None) -> 
     return _prior_of(weights, ROADS_TRUST_S, inside, path)
 
 
-def _prior_of(weights: Floats, trust_s: float, inside: Bools, path: Path) -> Prior:
+def _prior_of(weights: Floats, trust_s: float, inside: Bools, path: Path) -> DensityPrior:
     """`weights` is NaN where the file says nothing."""
     known = inside & ~np.isnan(weights)
     if not weights[known].any():
@@ -65,7 +65,7 @@ def _prior_of(weights: Floats, trust_s: float, inside: Bools, path: Path) -> Pri
         )
     pattern = np.ones(len(weights))
     pattern[known] = EVEN_SHARE + (1 - EVEN_SHARE) * weights[known] / weights[known].mean()
-    return Prior(pattern, np.where(known, trust_s, 0.0))
+    return DensityPrior(pattern, np.where(known, trust_s, 0.0))
 
 
 def _map_weights(path: Path, grid: Grid, origin: Origin | None) -> Floats:

@@ -13,9 +13,17 @@ RECORDING = "recording"
 RECORDING_FILES = (f"{RECORDING}/metadata.yaml", f"{RECORDING}/{RECORDING}.mcap")
 
 
+def run_names(scenario: Scenario) -> dict[str, Any]:
+    """What tells one run from another, by the keys of summary.json."""
+    return {"scenario": scenario.name, "strategy": scenario.strategy, "seed": scenario.seed}
+
+
+def run_title(names: Mapping[str, Any]) -> str:
+    return "{scenario}, {strategy}, seed {seed}".format_map(names)
+
+
 def write_summary(folder: Path, scenario: Scenario, facts: Mapping[str, Any]) -> None:
-    run = {"format": RESULTS_FORMAT, "scenario": scenario.name, "strategy": scenario.strategy}
-    text = json.dumps({**run, "seed": scenario.seed, **facts}, indent=2, allow_nan=False)
+    text = json.dumps({"format": RESULTS_FORMAT, **run_names(scenario), **facts}, indent=2, allow_nan=False)
     (folder / "summary.json").write_text(text + "\n", encoding="utf-8")
 
 

@@ -9,13 +9,12 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from coop_search.core.area import Area
 from coop_search.core.arrays import Floats, Ints
-from coop_search.core.earth import to_degrees
-from coop_search.core.grid import Grid
-from coop_search.core.place_settings import Origin
-from coop_search.core.uav_scenario import UavScenario
 from coop_search.formats.results import RESULTS_FORMAT
+from coop_search.models.site.area import Area
+from coop_search.models.site.earth import to_degrees
+from coop_search.models.site.grid import Grid
+from coop_search.models.site.settings import Origin
 
 DECIMALS = 7  # about a centimetre
 MAX_CELLS_IN_FULL = 100_000  # past this, cells never searched are left out
@@ -25,20 +24,19 @@ CELL_RING = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
 
 def write_results_geojson(
     path: Path,
-    scenario: UavScenario,
+    name: str,
+    origin: Origin,
+    area: Area,
     poses: Mapping[str, ArrayLike],
     grid: Grid,
     cells: Ints,
     density: Floats,
     seen_s: Floats,
 ) -> None:
-    """Features of kind area, cell and path. Writes nothing if the scenario has no place."""
-    origin = scenario.area.origin
-    if origin is None:
-        return
-    about = {"type": "FeatureCollection", "name": scenario.name, "format": RESULTS_FORMAT}
+    """Features of kind area, cell and path."""
+    about = {"type": "FeatureCollection", "name": name, "format": RESULTS_FORMAT}
     with path.open("w", encoding="utf-8") as file:
-        file.write(json.dumps(about)[:-1] + ', "features": [\n' + _area(origin, Area.of(scenario.area)))
+        file.write(json.dumps(about)[:-1] + ', "features": [\n' + _area(origin, area))
         for features in (_cells(origin, grid, cells, density, seen_s), _paths(origin, poses)):
             file.writelines(f",\n{feature}" for feature in features)
         file.write("\n]}\n")

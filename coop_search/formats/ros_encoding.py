@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 import numpy as np
 
 from coop_search.core.messages import Battery, Header, Message, Odometry
-from coop_search.core.source_messages import DriveCommand, Illuminance
+from coop_search.models.messages import DriveCommand, Illuminance
 
 MAP_FRAME = "map"
 # Where ROS has a type, drivers need none of ours.
@@ -47,6 +47,8 @@ def array_layout(hint: Any) -> tuple[np.dtype[Any], tuple[int, ...]] | None:
 
 
 class Encoder:
+    """Fills ROS messages from ours, by their type hints."""
+
     def __init__(
         self, constructor: Callable[[str], Callable[..., Any]], sequence: Callable[[Any], Any]
     ) -> None:

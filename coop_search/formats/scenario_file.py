@@ -126,8 +126,8 @@ class ScenarioDraft:
 def _fault(error: Exception) -> str:
     if not isinstance(error, yaml.MarkedYAMLError) or not error.problem_mark:
         return " ".join(str(error).split()) + ("; save it as UTF-8" if isinstance(error, ReaderError) else "")
-    mend = "indent with spaces" if "'\\t'" in str(error.problem) else "correct it, or the line before"
-    return f"line {error.problem_mark.line + 1}: {error.problem}; {mend}"
+    fix = "indent with spaces" if "'\\t'" in str(error.problem) else "correct it, or the line before"
+    return f"line {error.problem_mark.line + 1}: {error.problem}; {fix}"
 
 
 def setting_keys(schema: type[BaseModel], prefix: str = "") -> Iterator[str]:
@@ -154,8 +154,8 @@ def _explain(schema: type[BaseModel], error: Mapping[str, Any]) -> SettingError:
         ]
         section = unnumbered(parts[: len(error["loc"]) - 1])
         siblings = [key for key in known if key.rpartition(".")[0] == section]
-        mend = f"did you mean {close[0]}?" if close else f"the settings here are {', '.join(siblings)}"
-        return SettingError(".".join(parts), f"is not a setting; {mend}")
+        fix = f"did you mean {close[0]}?" if close else f"the settings here are {', '.join(siblings)}"
+        return SettingError(".".join(parts), f"is not a setting; {fix}")
 
     while parts and unnumbered(parts) not in known:  # pydantic appends the branch of a union
         parts.pop()

@@ -139,7 +139,7 @@ def tidy_values(schema: type[BaseModel], settings: Any) -> Any:
                 value = tidy_values(section, value)
             elif isinstance(value, str):
                 if any(get_origin(kind) is Literal for kind in kinds) or (
-                    key == "strategy" and _is_ours(value)
+                    key in ("strategy", "kind") and _is_ours(value)
                 ):
                     value = value.strip().lower().replace("meters", "metres")
                     value = int(value) if value.isdecimal() else value
@@ -149,6 +149,6 @@ def tidy_values(schema: type[BaseModel], settings: Any) -> Any:
     return tidy
 
 
-def _is_ours(strategy: str) -> bool:
-    """The names of users' own strategies keep their case."""
-    return ":" not in strategy and (strategy.islower() or not entry_points(name=strategy))
+def _is_ours(name: str) -> bool:
+    """The names of users' own strategies and models keep their case."""
+    return ":" not in name and (name.islower() or not entry_points(name=name))

@@ -12,7 +12,7 @@ from coop_search.core.errors import CoopSearchError, InputError
 
 STORE_NAME = "study.sqlite"
 STORE_FILES = (STORE_NAME, f"{STORE_NAME}-journal")
-STORE_FORMAT = 1
+STORE_FORMAT = 2  # its pictures are scenes; the tables are as in format 1
 SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS manifest (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
@@ -26,22 +26,28 @@ COMMIT;
 
 
 class RunKey(NamedTuple):
+    """Which run of a study it is."""
+
     point: int  # an index into the manifest's points
     strategy: str
     seed: int
 
 
 @dataclass(frozen=True)
-class Run:
+class StoredRun:
+    """What a study keeps of one run."""
+
     key: RunKey
     figures: dict[str, float] = field(default_factory=dict)
-    curve: list[list[float]] = field(default_factory=list)  # times, and the map's error at each
-    portrait: bytes | None = None  # paths and maps, as an .npz of plain arrays
+    curve: list[list[float]] = field(default_factory=list)  # times, and the estimate's error at each
+    picture: bytes | None = None  # its last scene; see formats/frames.py
     error: str | None = None
 
 
 @dataclass
 class Manifest:
+    """What a study is of, so that unlike runs are never mixed."""
+
     name: str
     job: str
     code: str  # digest of the code that flew the runs
@@ -51,6 +57,8 @@ class Manifest:
 
 
 class Store:
+    """The tables of an open study.sqlite."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
@@ -68,8 +76,8 @@ class Store:
     def set_manifest(self, manifest: Manifest) -> None:
         self._database.execute("REPLACE INTO manifest VALUES (0, ?)", (json.dumps(asdict(manifest)),))
 
-    def add(self, run: Run) -> None:
-        row = (*run.key, json.dumps(run.figures), json.dumps(run.curve), run.portrait, run.error)
+    def add(self, run: StoredRun) -> None:
+        row = (*run.key, json.dumps(run.figures), json.dumps(run.curve), run.picture, run.error)
         self._database.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def forget_failed_strategies(self) -> None:
@@ -84,10 +92,10 @@ class Store:
         rows = self._database.execute("SELECT point, strategy, seed FROM runs WHERE error IS NULL")
         return set(map(RunKey._make, rows))
 
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[StoredRun]:
         return [
-            Run(RunKey(*key), json.loads(figures), json.loads(curve), portrait, error)
-            for *key, figures, curve, portrait, error in self._database.execute("SELECT * FROM runs")
+            StoredRun(RunKey(*key), json.loads(figures), json.loads(curve), picture, error)
+            for *key, figures, curve, picture, error in self._database.execute("SELECT * FROM runs")
         ]
 
 
@@ -102,7 +110,7 @@ def open_store(folder: Path) -> Iterator[Store]:
             tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
             if tables and not tables >= {"manifest", "runs"}:
                 raise InputError(f"{path}: is not a study of coop_search's; move it, or choose another --out")
-            if not version:
+            if version < STORE_FORMAT:
                 database.executescript(SCHEMA)
             yield Store(database)
     except sqlite3.OperationalError as error:

@@ -9,10 +9,10 @@ import numpy as np
 import shapely
 
 from coop_search.core.arrays import Floats
-from coop_search.core.earth import origin_of_offset
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Origin
 from coop_search.formats.streams import open_bytes, reading
+from coop_search.models.site.earth import origin_of_offset
+from coop_search.models.site.settings import Origin
 
 MAX_NETWORK_BYTES = 2_000_000_000
 DRAWING_TOLERANCE_M = 2.0

@@ -10,7 +10,19 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.earth import (
+from coop_search.core.errors import InputError
+from coop_search.formats.streams import inflated_bytes, open_bytes, reading, root_tag
+from coop_search.formats.sumo_network import read_network
+from coop_search.formats.traffic.fcd_xml import read_fcd_xml
+from coop_search.formats.traffic.fixes import MAX_FIXES, Fixes, check_count
+from coop_search.formats.traffic.networks import drives_on, into_network_metres, network_named
+from coop_search.formats.traffic.packed import read_packed
+from coop_search.formats.traffic.recorded import MAX_SPEED_MPS, Traffic
+from coop_search.formats.traffic.riders import drop_riders
+from coop_search.formats.traffic.settings import TrafficSettings
+from coop_search.formats.traffic.strays import STRAY_SHARE, drop_no_data, drop_stray_degrees, drop_unset_clock
+from coop_search.formats.traffic.units import settle_positions, settle_times
+from coop_search.models.site.earth import (
     MAX_METRES,
     MAX_REACH_M,
     MAX_SCALE_ERROR,
@@ -21,19 +33,7 @@ from coop_search.core.earth import (
     to_degrees,
     to_metres,
 )
-from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Origin
-from coop_search.core.traffic import MAX_SPEED_MPS, Traffic
-from coop_search.core.traffic_settings import TrafficSettings
-from coop_search.formats.streams import inflated_bytes, open_bytes, reading, root_tag
-from coop_search.formats.sumo_network import read_network
-from coop_search.formats.traffic.fcd_xml import read_fcd_xml
-from coop_search.formats.traffic.fixes import MAX_FIXES, Fixes, check_count
-from coop_search.formats.traffic.networks import drives_on, into_network_metres, network_named
-from coop_search.formats.traffic.packed import read_packed
-from coop_search.formats.traffic.riders import drop_riders
-from coop_search.formats.traffic.strays import STRAY_SHARE, drop_no_data, drop_stray_degrees, drop_unset_clock
-from coop_search.formats.traffic.units import settle_positions, settle_times
+from coop_search.models.site.settings import Origin
 
 MAX_FILE_BYTES = 16_000_000_000
 BLOCK = 1_000_000

@@ -9,13 +9,16 @@ from pathlib import Path
 
 import numpy as np
 
+from coop_search.core.arrays import Floats
 from coop_search.core.errors import SettingError
-from coop_search.core.source_briefing import Weights
 from coop_search.formats.streams import inflated_bytes
 
 WEIGHTS_FORMAT = 1
 MAX_BYTES = 50_000_000
-MEND = "make one with `coop-search train`"
+FIX = "make one with `coop-search train`"
+
+Layers = tuple[Floats, ...]  # of a network; each has a row for each input, then one of biases
+Weights = Mapping[str, Layers]  # the action network of each trained strategy
 
 
 def write_weights(path: Path, weights: Weights) -> None:
@@ -35,11 +38,11 @@ def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]]) -> Weights:
             version = int(file["format"])
             arrays = {name: np.asarray(file[name], float) for name in file.files if "/" in name}
     except OSError as error:
-        raise refuse(f"{error.strerror}; check the path, or {MEND}") from error
+        raise refuse(f"{error.strerror}; check the path, or {FIX}") from error
     except (zipfile.BadZipFile, zlib.error, KeyError, OverflowError, TypeError, ValueError) as error:
-        raise refuse(f"is not a file of weights; {MEND}") from error
+        raise refuse(f"is not a file of weights; {FIX}") from error
     if version != WEIGHTS_FORMAT:
-        raise refuse(f"has format {version}, but this release reads {WEIGHTS_FORMAT}; upgrade, or {MEND}")
+        raise refuse(f"has format {version}, but this release reads {WEIGHTS_FORMAT}; upgrade, or {FIX}")
     weights = {}
     for name, (width, outputs) in sizes.items():
         weights[name] = tuple(
@@ -49,5 +52,5 @@ def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]]) -> Weights:
             fits = layer.ndim == 2 and len(layer) == width + 1 and np.isfinite(layer).all()
             width = layer.shape[1] if fits else -2
         if not weights[name] or width != outputs:
-            raise refuse(f"holds no sound network for {name}; {MEND}")
+            raise refuse(f"holds no sound network for {name}; {FIX}")
     return weights

@@ -9,9 +9,9 @@ from typing import Any, get_args, get_origin
 import numpy as np
 
 from coop_search.core.messages import Battery, Header, Message, Odometry
-from coop_search.core.source_messages import DriveCommand, Illuminance
 from coop_search.engine.graph import Channel
 from coop_search.formats.ros_encoding import Encoder, array_layout, field_hints, type_name
+from coop_search.models.messages import DriveCommand, Illuminance
 from coop_search.ros.timebase import Timebase
 
 

@@ -21,6 +21,8 @@ PATIENCE_S = 10.0
 
 
 class MissionStart:
+    """Agrees with the other nodes on when the mission began."""
+
     def __init__(self, ros_node: RosNode, graph: Graph, node: Node, timebase: Timebase) -> None:
         self._ros_node, self._name, self._timebase = ros_node, node.name, timebase
         self._unready = {each.name for each in graph.nodes}

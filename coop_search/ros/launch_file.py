@@ -82,7 +82,7 @@ def _node(process: Process, environment: dict[str, str]) -> Node:
             case Outcome.FINISH:
                 return Shutdown(reason="the mission is over")
             case Outcome.FAIL:
-                raise CoopSearchError(process.obituary(event.returncode))
+                raise CoopSearchError(process.exit_message(event.returncode))
             case Outcome.RESTART:
                 return _node(process, environment)
         return None

@@ -17,18 +17,31 @@ PLANNED = "coop_search has planned the launch"  # the line that a launch file wa
 
 
 class Backend(NamedTuple):
+    """What stands on the vehicles' side of the driver contract."""
+
     simulated: bool
     lockstep: bool = False
     default_speed: str = "1"
     driver: str = ""  # the module that runs beside each vehicle's node
-    job: str = ""  # the only job that it serves
+    command_topic: str = ""  # on which that driver takes commands
+    preflight: str = ""  # `module:function` that checks a mission for it
 
 
 BACKENDS = {
     "sim": Backend(simulated=True, lockstep=True, default_speed="10"),
     "rehearsal": Backend(simulated=True),
-    "mavlink": Backend(simulated=False, driver="coop_search.ros.drivers.mavlink", job="uav"),
-    "rover": Backend(simulated=False, driver="coop_search.ros.drivers.rover", job="source"),
+    "mavlink": Backend(
+        simulated=False,
+        driver="coop_search.ros.drivers.mavlink",
+        command_topic="bank_command",
+        preflight="coop_search.drivers.mavlink.preflight:check_aircraft",
+    ),
+    "rover": Backend(
+        simulated=False,
+        driver="coop_search.ros.drivers.rover",
+        command_topic="cmd_vel",
+        preflight="coop_search.drivers.rover_preflight:check_rovers",
+    ),
     "external": Backend(simulated=False),
 }
 
@@ -50,6 +63,8 @@ def parse_speed(text: str) -> float:
 
 
 class Outcome(Enum):
+    """What a launcher does when a process has ended."""
+
     CARRY_ON = auto()
     RESTART = auto()
     FINISH = auto()
@@ -58,6 +73,8 @@ class Outcome(Enum):
 
 @dataclass
 class Process:
+    """One program of a launch, and how its end is treated."""
+
     label: str
     command: list[str]  # without --ros-args
     name: str
@@ -79,7 +96,7 @@ class Process:
             return Outcome.FAIL
         return Outcome.RESTART if self.restarts <= MAX_RESTARTS else Outcome.CARRY_ON
 
-    def obituary(self, status: int) -> str:
+    def exit_message(self, status: int) -> str:
         if status < 0:
             return f"the node {self.label} was killed by signal {-status}"
         if status == 0:

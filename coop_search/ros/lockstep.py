@@ -20,7 +20,7 @@ from coop_search.ros.conversion import from_ros
 from coop_search.ros.operation import offer_pause
 from coop_search.ros.qos import latched
 from coop_search.ros.timebase import Timebase, steady_timer
-from coop_search.ros.wiring import Wiring
+from coop_search.ros.topic_bridge import TopicBridge
 
 DONE_TOPIC = "/_lockstep/done"
 
@@ -35,30 +35,30 @@ def _counted_channels(graph: Graph) -> list[Channel]:
     )
 
 
-class Player:
+class LockstepPlayer:
     """One node's side of the lockstep."""
 
-    def __init__(self, wiring: Wiring) -> None:
-        self._wiring = wiring
-        self._channels = _counted_channels(wiring.graph)
+    def __init__(self, bridge: TopicBridge) -> None:
+        self._bridge = bridge
+        self._channels = _counted_channels(bridge.graph)
         self._heard: Counter[Channel] = Counter()
         self._turn: Turn | None = None
-        ros_node = wiring.ros_node
+        ros_node = bridge.ros_node
         self._done = ros_node.create_publisher(TurnDone, DONE_TOPIC, latched())
-        ros_node.create_subscription(Turn, _turn_topic(wiring.station.node.name), self._play, latched())
-        wiring.subscribe(lambda _, depth: latched(depth), self._hear)
+        ros_node.create_subscription(Turn, _turn_topic(bridge.runner.node.name), self._play, latched())
+        bridge.subscribe(lambda _, depth: latched(depth), self._hear)
 
     def _hear(self, channel: Channel, ros_message: Any) -> None:
-        self._wiring.deliver(channel, from_ros(ros_message, channel, self._wiring.timebase))
+        self._bridge.deliver(channel, from_ros(ros_message, channel, self._bridge.timebase))
         self._heard[channel] += 1
         if self._turn is not None:
             self._play(self._turn)
 
     def _play(self, turn: Turn) -> None:
-        wiring, graph = self._wiring, self._wiring.graph
+        bridge, graph = self._bridge, self._bridge.graph
         tasks = [
             task
-            for task in wiring.station.node.tasks
+            for task in bridge.runner.node.tasks
             if task.stage == turn.stage and graph.is_due(task, turn.step)
         ]
         sent = dict(zip(self._channels, turn.sent, strict=True))
@@ -67,13 +67,13 @@ class Player:
             return
         self._turn = None
         for task in tasks:
-            wiring.run(task, graph.time_s(turn.step))
+            bridge.run(task, graph.time_s(turn.step))
         self._done.publish(
-            TurnDone(node=wiring.station.node.name, sent=[wiring.sent[each] for each in self._channels])
+            TurnDone(node=bridge.runner.node.name, sent=[bridge.sent[each] for each in self._channels])
         )
 
 
-class Conductor:
+class LockstepCoordinator:
     """Gives out the turns, publishes /clock, and keeps the pace. It lives in the simulator's node."""
 
     def __init__(self, ros_node: RosNode, graph: Graph, speed: float) -> None:

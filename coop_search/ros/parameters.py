@@ -14,6 +14,8 @@ from coop_search.core.errors import InputError
 
 @dataclass(frozen=True)
 class LaunchParameters:
+    """What the launcher tells each node."""
+
     scenario: str = field(metadata={"help": "Path of the resolved scenario file"})
     component: str = field(metadata={"help": "Which node of the scenario's graph this is, or drives"})
     backend: str = field(metadata={"help": "What stands on the vehicles' side"})

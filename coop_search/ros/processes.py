@@ -8,21 +8,23 @@ import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from coop_search.core.errors import CoopSearchError, InputError
-from coop_search.drivers.preflight import check_driver_settings
 from coop_search.engine.graph import RECORDER, SIMULATOR
 from coop_search.formats.scenario_file import write_scenario
-from coop_search.ros.launch_plan import Process, find_backend, parse_speed
-from coop_search.ros.views.configuration import write_rviz_configuration
-from coop_search.study.mission import Mission
+from coop_search.jobs.mission import Mission
+from coop_search.ros.launch_plan import BACKENDS, Process, find_backend, parse_speed
+from coop_search.ros.views.configuration import rviz_configuration
 
 MAX_REHEARSAL_SPEED = 20
 
 
 @dataclass(frozen=True)
 class LaunchChoices:
+    """The user's options for a launch, besides the scenario."""
+
     backend: str = "sim"
     speed: str = ""
     rviz: bool | None = None  # by default, where it is installed and there is a display
@@ -30,24 +32,28 @@ class LaunchChoices:
     record: bool = False
 
     def check(self, mission: Mission[Any]) -> None:
-        backend, job = find_backend(self.backend), mission.scenario.job
-        if backend.job not in ("", job):
-            raise InputError(
-                f"backend {self.backend} serves the {backend.job} search, and this is a {job} scenario"
-            )
+        backend = find_backend(self.backend)
+        for name, contract in mission.contracts().items():
+            if backend.driver and (topic := contract.motion.command_type.topic) != backend.command_topic:
+                fitting = [other for other, each in BACKENDS.items() if each.command_topic in (topic, "")]
+                raise InputError(
+                    f"backend {self.backend} cannot drive {name}, whose commands are on {topic}; "
+                    f"use one of {', '.join(fitting)}"
+                )
         top_speed = math.inf if backend.lockstep else MAX_REHEARSAL_SPEED
         speed = parse_speed(self.speed or backend.default_speed)
         if speed > top_speed or (speed != 1 and not backend.simulated):
-            mend = (
+            fix = (
                 f"use {top_speed} or less"
                 if backend.simulated
                 else "real vehicles run in real time, so leave it out"
             )
-            raise InputError(f"speed cannot be {self.speed} with backend {self.backend}; {mend}")
+            raise InputError(f"speed cannot be {self.speed} with backend {self.backend}; {fix}")
         names = [node.name for node in mission.hosted_graph().nodes]
         if strangers := [name for name in self.nodes if name not in names]:
             raise InputError(f"nodes: {strangers[0]} is no node of this graph; use {', '.join(names)}")
-        check_driver_settings(mission.scenario, self.backend)
+        if backend.preflight:
+            resolve_name(backend.preflight)(mission)
         if self.rviz and not shutil.which("rviz2"):
             raise InputError("rviz: rviz2 is not on the PATH; install ros-jazzy-rviz2, or leave RViz off")
         if not find_spec("rclpy") or not find_spec("coop_search.msg"):
@@ -106,7 +112,8 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
     has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
     rviz = shutil.which("rviz2")
     if rviz and (choices.rviz or (choices.rviz is None and has_display and choices.has_recorder)):
-        command = [rviz, "-d", str(write_rviz_configuration(mission, scratch))]
+        (configuration := scratch / "search.rviz").write_text(rviz_configuration(mission.recorder().scene))
+        command = [rviz, "-d", str(configuration)]
         parameters = parameter_file("rviz", {"use_sim_time": backend.lockstep})
         processes.append(Process("rviz", command, "rviz", "/", parameters, optional=True))
     return processes

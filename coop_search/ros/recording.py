@@ -3,24 +3,22 @@
 import time
 from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from rclpy.node import Node as RosNode
 
 from coop_search.formats.output import Output, lock_for_writer
+from coop_search.jobs.recorder import Recorder
 from coop_search.ros.launch_plan import find_backend
 from coop_search.ros.parameters import LaunchParameters
 from coop_search.ros.timebase import Timebase, steady_timer
-from coop_search.ros.views.screen import Screen
-from coop_search.study.recorder import Recorder
+from coop_search.ros.views.publisher import ViewPublisher
 from coop_search.study.run_output import describe_output, is_complete, save_checkpoint, save_run
 
-VIEWS = {"uav": "coop_search.ros.views.uav:UavView", "source": "coop_search.ros.views.source:SourceView"}
 CHECKPOINT_S = 5.0
 
 
-class Recording:
+class RecorderServices:
     """It writes to the folder that its launcher has claimed."""
 
     def __init__(
@@ -28,7 +26,6 @@ class Recording:
     ) -> None:
         folder, backend = Path(launch.out), find_backend(launch.backend)
         self._recorder: Recorder = recorder
-        self._recorder.simulated = backend.simulated
         self._lock, self._output = lock_for_writer(folder), Output.read(folder)
         self._timebase, self._built_ns = timebase, time.time_ns()
         self._handback_s = 0.0 if backend.simulated else self._recorder.scenario.failsafe.handback_s
@@ -37,8 +34,7 @@ class Recording:
         self._saved = is_complete(self._output)  # by a recorder that has died since
         for module in ("polars", "matplotlib.figure", "matplotlib.backends.backend_agg"):
             import_module(module)  # now, so that a stop has time to write the results
-        view = resolve_name(VIEWS[self._recorder.scenario.job])(recorder)
-        Screen(ros_node, view, self._recorder, timebase)
+        ViewPublisher(ros_node, self._recorder, timebase)
         if launch.record and not self._saved:
             from coop_search.formats.bag import Bag
 

@@ -40,9 +40,9 @@ def supervise(
                     case Outcome.FINISH:
                         return
                     case Outcome.FAIL:
-                        raise CoopSearchError(process.obituary(status))
+                        raise CoopSearchError(process.exit_message(status))
                     case Outcome.RESTART:
-                        print(f"{process.obituary(status)}; starting it again", file=sys.stderr)
+                        print(f"{process.exit_message(status)}; starting it again", file=sys.stderr)
                         running[index] = start(process)
                     case Outcome.CARRY_ON:
                         del running[index]

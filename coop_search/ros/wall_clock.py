@@ -9,12 +9,11 @@ from rclpy.qos import QoSProfile
 
 from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Hold
-from coop_search.core.uav_messages import MapStateMessage
 from coop_search.engine.graph import Channel, Task
 from coop_search.ros.conversion import from_ros
 from coop_search.ros.heartbeat import MissionStart
 from coop_search.ros.qos import latched, live
-from coop_search.ros.wiring import Wiring
+from coop_search.ros.topic_bridge import TopicBridge
 
 STAGE_SHARE = 0.08  # of a step: the time that one stage's messages get to reach the next
 IDLE_S = 0.05
@@ -23,18 +22,20 @@ WARNING_PERIOD_S = 5.0
 
 
 class WallClockPlayer:
-    def __init__(self, wiring: Wiring, start: MissionStart) -> None:
+    """Runs a node's tasks when they are due, and drops unsound messages."""
+
+    def __init__(self, bridge: TopicBridge, start: MissionStart) -> None:
         self._warned_s: dict[str, float] = {}
-        self._wiring, self._start = wiring, start
+        self._bridge, self._start = bridge, start
         self._schedule: Iterator[tuple[float, Task]] | None = None
         self._next: tuple[float, Task] | None = None
-        self._writes = {channel for task in wiring.station.node.tasks for channel in task.writes}
+        self._writes = {channel for task in bridge.runner.node.tasks for channel in task.writes}
         self._early_hold: Any = None
-        wiring.subscribe(self._qos, self._hear)
+        bridge.subscribe(self._qos, self._hear)
 
     @property
     def now_s(self) -> float:
-        return self._wiring.timebase.time_s(time.time_ns())
+        return self._bridge.timebase.time_s(time.time_ns())
 
     def play(self) -> float:
         """Run the task that is due, if one is. Returns the seconds until the next."""
@@ -47,22 +48,22 @@ class WallClockPlayer:
                 self._hear(Channel(Hold), self._early_hold)
         due_s, task = self._next
         if self.now_s >= due_s:
-            for message in self._wiring.run(task, self.now_s):
-                self._wiring.deliver(Channel.of(message), message)  # a node's own words cannot be lost
+            for message in self._bridge.run(task, self.now_s):
+                self._bridge.deliver(Channel.of(message), message)  # a node's own words cannot be lost
             self._next = next(self._schedule)
-        return max(self._next[0] - self.now_s, 0.0) / self._wiring.timebase.speed
+        return max(self._next[0] - self.now_s, 0.0) / self._bridge.timebase.speed
 
     def _turns(self) -> Iterator[tuple[float, Task]]:
         """Each task with its due time. Steps that went by during a stall or before a restart are skipped."""
-        graph = self._wiring.graph
-        tasks = sorted(self._wiring.station.node.tasks, key=lambda task: task.stage)
+        graph = self._bridge.graph
+        tasks = sorted(self._bridge.runner.node.tasks, key=lambda task: task.stage)
         for step in count(max(int(self.now_s / graph.step_s), 0)):
             for task in tasks:
                 if graph.is_due(task, step) and self.now_s < graph.time_s(step + task.every):
                     yield graph.time_s(step) + task.stage * STAGE_SHARE * graph.step_s, task
 
     def _qos(self, channel: Channel, depth: int) -> QoSProfile:
-        if issubclass(channel.kind, Hold | MapStateMessage):  # rare, and a map's state fills many datagrams
+        if channel.kind.reliable:
             return latched()
         return live(SENSOR_DEPTH if channel.kind.onboard else depth)
 
@@ -72,7 +73,7 @@ class WallClockPlayer:
             self._early_hold = ros_message if channel.kind is Hold else self._early_hold
             return
         try:
-            message = from_ros(ros_message, channel, self._wiring.timebase)
+            message = from_ros(ros_message, channel, self._bridge.timebase)
         except ValueError:
             self._drop(channel, "an array of the wrong length")
             return
@@ -80,11 +81,11 @@ class WallClockPlayer:
             self._drop(channel, "a value that is not finite or is out of range")
         elif message.header.stamp_s > self.now_s + GRACE_S:
             self._drop(channel, "a stamp in the future; synchronise the clocks")
-        elif channel not in self._writes or message.header.source != self._wiring.station.node.name:
-            self._wiring.deliver(channel, message)
+        elif channel not in self._writes or message.header.source != self._bridge.runner.node.name:
+            self._bridge.deliver(channel, message)
 
     def _drop(self, channel: Channel, reason: str) -> None:
         text = f"dropped a message on /{channel.topic} with {reason}"
         if time.monotonic() > self._warned_s.get(text, 0.0) + WARNING_PERIOD_S:
             self._warned_s[text] = time.monotonic()
-            self._wiring.ros_node.get_logger().warning(text)
+            self._bridge.ros_node.get_logger().warning(text)

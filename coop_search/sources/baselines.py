@@ -5,7 +5,7 @@ from abc import abstractmethod
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.source_briefing import SourceBriefing
+from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.gathering import gather
 from coop_search.sources.strategy import Decision, Estimate, Picture, SourceStrategy
 
@@ -13,7 +13,7 @@ RECORD_GAIN = 1.02  # a reading must beat the record by this factor to count as 
 GATHER_SHARE = 0.4  # of the stop radius
 
 
-class Roamer(SourceStrategy):
+class ModelFreeSearch(SourceStrategy):
     """Roams until the brightest reading stops improving, then gathers where it was brightest."""
 
     patience = 0.3  # how far the robots drive on after the last record
@@ -45,7 +45,7 @@ class Roamer(SourceStrategy):
         return Decision(goals, there, (Estimate(*self._meeting_place),))
 
 
-class RandomWalk(Roamer):
+class RandomWalk(ModelFreeSearch):
     """Each robot drives to one random place after another."""
 
     patience = 2.0
@@ -68,7 +68,7 @@ class RandomWalk(Roamer):
         return self.random.random((count, 2)) * self.briefing.extent
 
 
-class GradientAscent(Roamer):
+class GradientAscent(ModelFreeSearch):
     """Each robot climbs the plane that fits the logarithm of the team's readings round it."""
 
     patience = 0.2

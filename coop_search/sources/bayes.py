@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coop_search.core.arrays import Bools, Floats
-from coop_search.core.source_briefing import SourceBriefing
+from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.gathering import gather
 from coop_search.sources.posterior import Posterior
 from coop_search.sources.strategy import Decision, Estimate, Picture, SourceStrategy
@@ -19,7 +19,7 @@ RECALL_SHARE = 0.6  # of the allowed doubt: a scout turns back only once the dou
 SPARE_STEPS = 15
 
 
-class Errand(NamedTuple):
+class Assignment(NamedTuple):
     """What each robot is after: the whole belief, or for a scout only the rivals."""
 
     weights: Floats  # of the hypotheses, a row for each robot
@@ -52,9 +52,9 @@ class BayesSearch(SourceStrategy):
         self._doubt = 1.0  # the rivals' share of the belief, smoothed
         self._scout: str | None = None
 
-    def steer(self, picture: Picture, errand: Errand) -> Floats:
+    def steer(self, picture: Picture, assignment: Assignment) -> Floats:
         """The goals to send. This is all that `dhp` changes."""
-        return errand.goals
+        return assignment.goals
 
     def decide(self, picture: Picture) -> Decision:
         briefing, posterior, radius = self.briefing, self.posterior, self.briefing.stop_radius
@@ -85,8 +85,8 @@ class BayesSearch(SourceStrategy):
             bearing_rad = math.atan2(north, east) + 0.8  # a circuit of the peak sharpens the estimate
             circuit = 0.7 * radius * np.array([math.cos(bearing_rad), math.sin(bearing_rad)])
             goals[leader] = centre if doubtful else centre + circuit
-        errand = Errand(weights, scouting, goals, arrived, self._doubt, error)
-        return Decision(self.steer(picture, errand), False, estimates)
+        assignment = Assignment(weights, scouting, goals, arrived, self._doubt, error)
+        return Decision(self.steer(picture, assignment), False, estimates)
 
     def _weigh_doubt(self, centre: Floats, rival_share: float) -> None:
         if math.dist(centre, self._centre) > RIVAL_RADII * self.briefing.stop_radius:

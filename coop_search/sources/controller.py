@@ -7,9 +7,9 @@ import numpy as np
 from coop_search.core.duty import Duty
 from coop_search.core.errors import CoopSearchError
 from coop_search.core.messages import Author, Finished, Inbox, Message
-from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_messages import Orders, RobotGoal, RobotUpdate, SourceEstimate, SourceEstimates
+from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.cop import RobotCop
+from coop_search.sources.messages import Orders, RobotGoal, RobotUpdate, SourceEstimate, SourceEstimates
 from coop_search.sources.robot import SEARCHING
 from coop_search.sources.separation import Dispatcher
 from coop_search.sources.strategy import Decision, Estimate, SourceStrategy
@@ -33,7 +33,7 @@ class Controller:
             self._cop.merge(update)
             self._dispatcher.hear(update, now_s)
         picture, header = self._cop.picture(now_s), self._author.header(now_s)
-        self.state = self._duty.excuse(now_s, inbox) or (
+        self.state = self._duty.off_duty_reason(now_s, inbox) or (
             SEARCHING if picture.robots else "waiting: no readings"
         )
         if self._decision is None or not self._decision.finished:  # a stop is final, and is repeated

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_messages import Reading, RobotUpdate, is_usable
+from coop_search.models.messages import is_usable
+from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.messages import Reading, RobotUpdate
 from coop_search.sources.strategy import Picture
 
 SILENT_STEPS = 20  # after which the team goes on without a robot that has sent no new reading

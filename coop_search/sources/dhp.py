@@ -3,9 +3,10 @@
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.source_briefing import SourceBriefing
-from coop_search.sources.bayes import BayesSearch, Errand
-from coop_search.sources.dhp_state import Observer, View, as_points, direction
+from coop_search.sources.bayes import Assignment, BayesSearch
+from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.dhp_settings import DhpOptions, DhpSettings
+from coop_search.sources.dhp_state import Observation, Observer, as_points, direction
 from coop_search.sources.networks import action_network, forward
 from coop_search.sources.strategy import Picture
 
@@ -17,26 +18,29 @@ RESERVE = 1.5  # a robot keeps a pace at which it could still drive this far in 
 class DhpSearch(BayesSearch):
     """It has the estimator, stop rule and motion limits of `bayes`, and differs only in steering."""
 
-    def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:
+    settings_type = DhpSettings
+
+    def __init__(self, briefing: SourceBriefing, random: np.random.Generator, settings: DhpOptions) -> None:
         super().__init__(briefing, random)
+        self._min_pace = settings.min_pace
         self._observer = Observer(self.posterior)
-        self._layers = action_network(briefing, "dhp")
+        self._layers = action_network(settings.weights, "dhp")
 
-    def act(self, view: View, errand: Errand) -> Floats:
+    def act(self, observation: Observation, assignment: Assignment) -> Floats:
         """Each robot's swerve and pace, both from -1 to 1."""
-        return np.tanh(forward(self._layers, view.states, np.tanh))
+        return np.tanh(forward(self._layers, observation.states, np.tanh))
 
-    def steer(self, picture: Picture, errand: Errand) -> Floats:
+    def steer(self, picture: Picture, assignment: Assignment) -> Floats:
         """A robot that has arrived takes only its pace from the network."""
-        view, stride = self._observer.observe(picture, errand), self.briefing.stride
-        swerves, paces = self.act(view, errand).T
-        least = max(self.briefing.min_pace, RESERVE / (max(picture.steps_left, 1) * stride))
+        observation, stride = self._observer.observe(picture, assignment), self.briefing.stride
+        swerves, paces = self.act(observation, assignment).T
+        least = max(self._min_pace, RESERVE / (max(picture.steps_left, 1) * stride))
         paces = np.clip(np.interp(paces, (-1, 1), (SLOWEST_PACE, 1)), min(least, 1), 1)
-        to_goals = as_points(errand.goals - picture.positions)
+        to_goals = as_points(assignment.goals - picture.positions)
         headings = np.where(
-            errand.arrived,
+            assignment.arrived,
             direction(to_goals),
-            view.axes * np.exp(1j * view.sides * MAX_SWERVE_RAD * swerves),
+            observation.axes * np.exp(1j * observation.sides * MAX_SWERVE_RAD * swerves),
         )
         moves = headings * np.minimum(paces * stride, abs(to_goals))
         return picture.positions + np.column_stack([moves.real, moves.imag])

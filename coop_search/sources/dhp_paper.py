@@ -3,7 +3,9 @@
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.sources.baselines import Roamer
+from coop_search.sources.baselines import ModelFreeSearch
+from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.dhp_settings import DhpOptions, DhpSettings
 from coop_search.sources.networks import action_network, forward
 from coop_search.sources.strategy import Picture
 
@@ -25,8 +27,15 @@ def paper_states(picture: Picture) -> Floats:
     return states
 
 
-class PaperDhp(Roamer):
+class PaperDhp(ModelFreeSearch):
+    """Each robot drives at full speed on the heading that the paper's action network gives it."""
+
+    settings_type = DhpSettings
+
+    def __init__(self, briefing: SourceBriefing, random: np.random.Generator, settings: DhpOptions) -> None:
+        super().__init__(briefing, random)
+        self._layers = action_network(settings.weights, "dhp-paper")
+
     def headings_rad(self, picture: Picture) -> Floats:
         """Equations 10 and 11: the action is a heading in turns."""
-        layers = action_network(self.briefing, "dhp-paper")
-        return 2 * np.pi * forward(layers, paper_states(picture), logsig)[:, 0]
+        return 2 * np.pi * forward(self._layers, paper_states(picture), logsig)[:, 0]

@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
-from coop_search.sources.bayes import Errand
-from coop_search.sources.hypotheses import cells_of
-from coop_search.sources.light_model import misfit_and_gain, shine
+from coop_search.sources.bayes import Assignment
+from coop_search.sources.laplace import cells_of
 from coop_search.sources.posterior import Posterior
 from coop_search.sources.strategy import Picture
 
@@ -26,10 +25,11 @@ PROBES = 6  # places round the robot at which the worth of a reading is judged
 RING = np.exp(2j * np.pi * np.arange(PROBES) / PROBES)
 PROBE_DISTANCE = 0.08
 TRAIL_REACH = 0.08
+LEAST_WEIGHT = 1e-6  # of a hypothesis that is asked what a probe would read
 PULL_MEMORY = 0.6  # the hypotheses are a sample, so each step's pull is averaged with the last
 
 
-class Part(IntEnum):
+class StatePart(IntEnum):
     """The parts of the state, each of about unit size."""
 
     AGREEMENT = 0  # the length of the pull: 1 if all hypotheses lie one way
@@ -52,7 +52,7 @@ class Part(IntEnum):
     NOISE = 17
 
 
-class View(NamedTuple):
+class Observation(NamedTuple):
     """A row for each robot."""
 
     states: Floats
@@ -69,25 +69,19 @@ def direction(offsets: Points) -> Points:
 
 
 @compiled
-def _worths(
-    models: Floats, weights: Floats, samples: Floats, directions: Points, probes: Points, noise: float
-) -> Floats:
+def _worths(readings: Floats, weights: Floats, directions: Points, noise: float) -> Floats:
     """How much one reading at each robot's probes would tell of the direction to the target.
 
     This is the spread in that direction which the reading's regression on the hypotheses would explain.
+    `readings` is as [hypothesis, robot, probe].
     """
-    places = np.vstack((probes.ravel().real, probes.ravel().imag))
-    light, scratch = np.empty(probes.size), np.empty(samples.shape[1])
-    means, squares, products = np.zeros(probes.shape), np.zeros(probes.shape), np.zeros_like(probes)
-    pulls = np.zeros_like(probes)
-    for m in range(len(models)):
-        if weights[m] < 1e-6:
-            continue
-        gain = misfit_and_gain(models[m], samples, scratch)[1]
-        shine(models[m], places, light)
-        for robot in range(len(probes)):
+    shape = readings.shape[1:]
+    means, squares = np.zeros(shape), np.zeros(shape)
+    products, pulls = np.zeros(shape, np.complex128), np.zeros(shape, np.complex128)
+    for m in range(len(readings)):
+        for robot in range(len(means)):
             for probe in range(PROBES):
-                level = math.log(gain * light[PROBES * robot + probe])
+                level = math.log(readings[m, robot, probe])
                 means[robot, probe] += weights[m] * level
                 squares[robot, probe] += weights[m] * level * level
                 products[robot, probe] += weights[m] * level * directions[robot, m]
@@ -96,47 +90,50 @@ def _worths(
 
 
 class Observer:
+    """Turns the team's belief into each robot's state."""
+
     def __init__(self, posterior: Posterior) -> None:
         self._posterior = posterior
         self._pulls: dict[tuple[str, bool], complex] = {}  # by robot, and whether it scouts
 
-    def observe(self, picture: Picture, errand: Errand) -> View:
+    def observe(self, picture: Picture, assignment: Assignment) -> Observation:
         posterior, here = self._posterior, as_points(picture.positions)
         offsets = as_points(posterior.targets) - here[:, None]
         directions = offsets / np.sqrt(abs(offsets) ** 2 + posterior.variances + 1e-24)
-        pulls = self._steady(picture, errand, (errand.weights * directions).sum(1))
+        pulls = self._steady(picture, assignment, (assignment.weights * directions).sum(1))
         axes = np.exp(1j * np.angle(pulls))
-        ranges = (errand.weights * abs(offsets)).sum(1)
+        ranges = (assignment.weights * abs(offsets)).sum(1)
 
         probes = here[:, None] + PROBE_DISTANCE * axes[:, None] * RING
-        worths = _worths(
-            posterior.models, posterior.weights, posterior.samples, directions, probes, posterior.noise
-        )
-        samples = (as_points(posterior.samples.T) - here[:, None]) / TRAIL_REACH
-        nearness = np.exp(-0.5 * abs(samples) ** 2)
-        trails = (nearness * samples).sum(1) / (nearness.sum(1) + 1e-9)
-        goals = direction(as_points(errand.goals) - here)
+        field, samples = posterior.readings.field, posterior.readings.samples
+        weighty = posterior.hypotheses.take(slice(np.count_nonzero(posterior.weights >= LEAST_WEIGHT)))
+        readings = field.predict(weighty, samples, probes.real.flatten(), probes.imag.flatten())
+        worths = _worths(readings.reshape(-1, *probes.shape), posterior.weights, directions, posterior.noise)
+        sampled = (samples.x + 1j * samples.y - here[:, None]) / TRAIL_REACH
+        nearness = np.exp(-0.5 * abs(sampled) ** 2)
+        trails = (nearness * sampled).sum(1) / (nearness.sum(1) + 1e-9)
+        goals = direction(as_points(assignment.goals) - here)
         vectors = np.column_stack([goals / axes, trails / axes, 2 * worths @ RING, 2 * worths @ RING**2])
         sides = np.where(vectors[:, 2].imag < 0, -1.0, 1.0)
         vectors.imag *= sides[:, None]
 
-        shares = np.bincount(cells_of(posterior.models), posterior.weights) + 1e-300
-        states = np.empty((len(here), len(Part)))
-        states[:, Part.AGREEMENT] = abs(pulls)
-        states[:, Part.RANGE] = 2 * ranges
-        states[:, Part.ENTROPY] = -shares @ np.log(shares) / 3
-        states[:, Part.DOUBT] = errand.doubt
-        states[:, Part.ERROR] = min(20 * errand.error, 2)
-        states[:, Part.GOAL_AHEAD : Part.WORTH] = vectors.view(float)
-        states[:, Part.WORTH] = 3 * worths.mean(1)
-        states[:, Part.SCOUT] = errand.scouting
-        states[:, Part.LEADER] = np.arange(len(here)) == ranges.argmin()
-        states[:, Part.TEAM_SHARE] = 1 / len(here)
-        states[:, Part.NOISE] = min(math.sqrt(posterior.noise / 0.05), 1.5)
-        return View(states, axes, sides)
+        shares = np.bincount(cells_of(posterior.hypotheses), posterior.weights) + 1e-300
+        states = np.empty((len(here), len(StatePart)))
+        states[:, StatePart.AGREEMENT] = abs(pulls)
+        states[:, StatePart.RANGE] = 2 * ranges
+        states[:, StatePart.ENTROPY] = -shares @ np.log(shares) / 3
+        states[:, StatePart.DOUBT] = assignment.doubt
+        states[:, StatePart.ERROR] = min(20 * assignment.error, 2)
+        states[:, StatePart.GOAL_AHEAD : StatePart.WORTH] = vectors.view(float)
+        states[:, StatePart.WORTH] = 3 * worths.mean(1)
+        states[:, StatePart.SCOUT] = assignment.scouting
+        states[:, StatePart.LEADER] = np.arange(len(here)) == ranges.argmin()
+        states[:, StatePart.TEAM_SHARE] = 1 / len(here)
+        states[:, StatePart.NOISE] = min(math.sqrt(posterior.noise / 0.05), 1.5)
+        return Observation(states, axes, sides)
 
-    def _steady(self, picture: Picture, errand: Errand, pulls: Points) -> Points:
-        keys = list(zip(picture.robots, errand.scouting.tolist(), strict=True))
+    def _steady(self, picture: Picture, assignment: Assignment, pulls: Points) -> Points:
+        keys = list(zip(picture.robots, assignment.scouting.tolist(), strict=True))
         last = np.array([self._pulls.get(key, pull) for key, pull in zip(keys, pulls, strict=True)])
         memory = PULL_MEMORY * min(self._posterior.noise / 0.02, 1)
         pulls = memory * last + (1 - memory) * pulls

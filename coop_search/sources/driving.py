@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from coop_search.core.settings import Point
-from coop_search.core.source_briefing import SourceBriefing
+from coop_search.sources.briefing import SourceBriefing
 
 PIVOT_ABOVE_RAD = math.radians(15)  # a robot that still points this far off its course turns on the spot
 # Tried when a peer is in the way. Keeping to the right lets two robots pass each other.

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
-from coop_search.core.source_briefing import SourceBriefing
+from coop_search.sources.briefing import SourceBriefing
 
 SLACK = 0.02  # of the stop radius: robots aim this much farther in than they must be
 ELBOW_ROOM = 1.1  # between parking places, in separations

@@ -3,11 +3,12 @@
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
-from coop_search.core.source_briefing import SourceBriefing
-from coop_search.sources.fitting import HIGH, LOW, STIFFNESS, limits_of, random_models
-from coop_search.sources.hypotheses import COST, OCCAM, VARIANCE, apparent_variance, cells_of, score, vary
-from coop_search.sources.light_model import COUNT, FIRST, GAIN, NOISE_FLOOR, SampleGrid, sources_of
+from coop_search.models.fields.hypotheses import LOG_ALTITUDE, Prior, each_source, size_of
+from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.laplace import apparent_variance, cells_of, score
+from coop_search.sources.readings import Readings
 from coop_search.sources.strategy import Estimate, Picture
+from coop_search.sources.variation import Variation
 
 KEPT, TRIED = 48, 12  # hypotheses in a round; down to a quarter of that as samples mount
 AMPLE_SAMPLES = 100
@@ -22,43 +23,38 @@ CELL_BONUS = 6.0  # nats: the best of each cell is kept before the runners-up of
 
 
 class Posterior:
-    """The hypotheses stand in order of weight."""
+    """A bank of hypotheses, in order of weight: log weight = log Occam factor - cost / (2 noise^2)."""
 
     def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:
         self._random = random
-        self.noise = max(briefing.noise, NOISE_FLOOR)
-        self._grid = SampleGrid(self.noise)
-        self._limits = limits = limits_of(briefing, briefing.decoy_range)
-        logarithms = np.setdiff1d(np.arange(0, limits.shape[1], 3), GAIN)
-        limits[STIFFNESS, logarithms] = (
-            2 * PRIOR_SIGMAS * self.noise / (limits[HIGH] - limits[LOW])[logarithms]
-        ) ** 2
-        self.models = random_models(
-            random.integers(min(3, briefing.max_sources), size=KEPT) + 1, limits, random
-        )
-        self._cells = cells_of(self.models)
+        self.readings = Readings(briefing.field)
+        self.noise = self.readings.field.noise
+        self._prior = _prior_of(briefing, self.noise)
+        self._variation = Variation(self.readings.field, self._prior, TRIED, random)
+        counts = random.integers(min(3, briefing.max_sources), size=KEPT) + 1
+        self.hypotheses = self._prior.sample(counts, random)
+        self._cells = cells_of(self.hypotheses)
         self._logs = np.zeros(KEPT)
         self._unexplained_steps = 0
-        self.samples = np.empty((4, 0))
         self.weights = np.full(KEPT, 1 / KEPT)
         self.variances = np.zeros(KEPT)  # the mean squared error of each one's target
 
     @property
     def targets(self) -> Floats:
-        """Where each hypothesis has its brightest source."""
-        return self.models[:, FIRST : FIRST + 2]
+        """Where each hypothesis has its strongest source."""
+        return self.hypotheses.targets
 
     @property
     def settled(self) -> bool:
         """False while the readings are too few to test the best model, or show that a better one remains."""
-        spare_readings = self.samples[3].sum() - (1 + 3 * self.models[0, COUNT])
+        spare_readings = self.readings.samples.readings.sum() - size_of(self.hypotheses.counts[0])
         return spare_readings >= SPARE_READINGS and not 0 < self._unexplained_steps < PATIENCE
 
     def sources(self, hypothesis: int) -> list[Estimate]:
-        return sources_of(self.models[hypothesis], self.samples, self._grid.unit)
+        return self.readings.estimates(self.hypotheses, hypothesis)
 
     def update(self, picture: Picture) -> None:
-        self.samples = self._grid.update(picture)
+        self.readings.update(picture)
         for _ in range(ROUNDS if self._unexplained_steps < PATIENCE else 1):
             if self._improve():
                 self._unexplained_steps = 0
@@ -67,26 +63,39 @@ class Posterior:
 
     def _improve(self) -> bool:
         """Try variations of the hypotheses and keep the best. True if they explain the readings."""
-        effort = min(max(AMPLE_SAMPLES / self.samples.shape[1], 0.25), 1)
+        samples = self.readings.samples
+        effort = min(max(AMPLE_SAMPLES / len(samples.x), 0.25), 1)
         ladder = np.exp(np.maximum(0.4 * self._logs, -4)).cumsum()  # unlikely hypotheses are varied too
         parents = np.searchsorted(ladder, ladder[-1] * self._random.random(round(effort * TRIED)))
         parents[0] = 0
-        tried = self.models[parents]
-        vary(tried, self.samples, self._limits, self.noise, self._random)
-        models, cells = np.vstack([self.models, tried]), np.concatenate([self._cells, cells_of(tried)])
-        scores = score(models, cells, len(self.models), self.samples, self._limits, self.noise)
+        tried = self.hypotheses.take(parents)
+        self._variation.vary(tried, samples)
+        hypotheses, cells = self.hypotheses.joined(tried), np.concatenate([self._cells, cells_of(tried)])
+        scores = score(self.readings.field, hypotheses, cells, len(self._cells), samples, self._prior)
 
-        variance = apparent_variance(scores[:, COST].min(), self.samples)
-        logs = OCCAM_SHARE * scores[:, OCCAM] - LONE_SOURCE_PENALTY * (models[:, COUNT] == 1)
-        logs -= LIKELIHOOD_SHARE * scores[:, COST] / (2 * max(variance, self.noise**2))
-        kept = _select(logs, cells, models[:, COUNT], round(effort * KEPT))
-        self.models, self._cells, self.variances = models[kept], cells[kept], scores[kept, VARIANCE]
+        variance = apparent_variance(scores.costs.min(), len(samples.x))
+        logs = OCCAM_SHARE * scores.occam - LONE_SOURCE_PENALTY * (hypotheses.counts == 1)
+        logs -= LIKELIHOOD_SHARE * scores.costs / (2 * max(variance, self.noise**2))
+        kept = _select(logs, cells, hypotheses.counts, round(effort * KEPT))
+        self.hypotheses, self._cells = hypotheses.take(kept), cells[kept]
+        self.variances = scores.variances[kept]
         self._logs = np.maximum(logs[kept] - logs[kept[0]], -200)
         self.weights = np.exp(self._logs) / np.exp(self._logs).sum()
         return variance <= self.noise**2
 
 
-def _select(logs: Floats, cells: Ints, counts: Floats, most: int) -> Ints:
+def _prior_of(briefing: SourceBriefing, noise: float) -> Prior:
+    """Places are uniform. The altitude and the weaker sources' strengths are log-normal."""
+    prior = Prior.uniform(
+        briefing.extent, briefing.altitude_range, briefing.decoy_range, briefing.max_sources
+    )
+    log_normal = np.zeros_like(prior.low)
+    log_normal[LOG_ALTITUDE] = each_source(log_normal)["log_strength"][1:] = 1
+    np.divide(2 * PRIOR_SIGMAS * noise, prior.high - prior.low, out=prior.stiffness, where=log_normal > 0)
+    return prior._replace(stiffness=prior.stiffness**2)
+
+
+def _select(logs: Floats, cells: Ints, counts: Ints, most: int) -> Ints:
     """The best hypotheses in order, with one at most for each cell and number of sources."""
     merits: dict[int, float] = {}
     kinds, covered = set(), set()

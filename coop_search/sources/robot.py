@@ -6,16 +6,10 @@ from collections import deque
 from coop_search.core.duty import GRACE_S, Duty, OffDuty
 from coop_search.core.messages import Author, Inbox, Message, Odometry
 from coop_search.core.settings import Point
-from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_messages import (
-    DriveCommand,
-    Illuminance,
-    Orders,
-    Reading,
-    RobotUpdate,
-    is_usable,
-)
+from coop_search.models.messages import DriveCommand, Illuminance, is_usable
+from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.driving import drive
+from coop_search.sources.messages import Orders, Reading, RobotUpdate
 from coop_search.sources.separation import Peers
 
 REPEATED_RECENT = 2  # readings that are sent again at once, for a short gap
@@ -67,7 +61,7 @@ class Robot:
                 self._peers.learn(place)
         for update in inbox.of(RobotUpdate):
             self._peers.hear(update)
-        self.state = self._duty.excuse(now_s, inbox) or self._readiness(now_s)
+        self.state = self._duty.off_duty_reason(now_s, inbox) or self._readiness(now_s)
         command = self._command(now_s) if self.state == SEARCHING else STOP
         if self._is_dark and self.state in (SEARCHING, NO_ORDERS):
             self.state = UNUSABLE_READINGS

@@ -9,9 +9,9 @@ all drive one step.
 import math
 
 from coop_search.core.settings import Point
-from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_messages import RobotPlace, RobotUpdate
+from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.driving import Peer
+from coop_search.sources.messages import RobotPlace, RobotUpdate
 
 MISSED_UPDATES = 1  # in a row, that a robot's orders outlast
 

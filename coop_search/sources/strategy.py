@@ -1,12 +1,13 @@
 """What a source strategy is. All its lengths are in sides, so that it suits an area of any size."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.source_briefing import SourceBriefing
+from coop_search.core.strategy_settings import StrategySettings
+from coop_search.sources.briefing import SourceBriefing
 
 
 class Picture(NamedTuple):
@@ -21,6 +22,8 @@ class Picture(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    """Where a strategy believes a source is."""
+
     x: float
     y: float
     intensity: float = 0.0  # 0 if unknown
@@ -28,6 +31,8 @@ class Estimate(NamedTuple):
 
 
 class Decision(NamedTuple):
+    """A strategy's answer to one picture."""
+
     goals: Floats  # a row for each robot of the picture, which drives up to `briefing.stride` towards it
     finished: bool = False
     estimates: tuple[Estimate, ...] = ()  # the target first
@@ -36,9 +41,10 @@ class Decision(NamedTuple):
 class SourceStrategy(ABC):
     """Made once a run, and asked for a decision at every step."""
 
-    def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:
-        self.briefing = briefing
-        self.random = random
+    settings_type: ClassVar[type[StrategySettings] | None] = None  # the section that it declares, if any
+
+    def __init__(self, briefing: SourceBriefing, random: np.random.Generator, settings: Any = None) -> None:
+        self.briefing, self.random, self.settings = briefing, random, settings
 
     @abstractmethod
     def decide(self, picture: Picture) -> Decision:

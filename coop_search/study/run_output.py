@@ -4,22 +4,16 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from coop_search.formats.frames_file import FRAMES
 from coop_search.formats.output import Output, claim, new_default_folder
 from coop_search.formats.results import RECORDING_FILES, SCENARIO, describe_results, read_summary
 from coop_search.formats.scenario_file import write_scenario
-from coop_search.study.mission import Mission
-from coop_search.study.recorder import Recorder
+from coop_search.jobs.mission import Mission
+from coop_search.jobs.recorder import Recorder
 
 # Checked before the run, to save a wait. Any other file is as safe, but is checked only when it is written.
-USUAL_FILES = (
-    "summary.json",
-    SCENARIO,
-    "vehicles.csv",
-    "map.csv",
-    "run.png",
-    "frames.npz",
-    "results.geojson",
-)
+PICTURE = "run.png"
+USUAL_FILES = ("summary.json", SCENARIO, "vehicles.csv", PICTURE, FRAMES)
 
 
 def claim_for_run(
@@ -28,7 +22,7 @@ def claim_for_run(
     """`out`, or a new folder under results/."""
     scenario = mission.scenario
     folder = out or new_default_folder(f"{scenario.name}-{scenario.strategy}-{scenario.seed}")
-    names = [*USUAL_FILES, *(RECORDING_FILES if record else ())]
+    names = [*USUAL_FILES, *mission.result_files, *(RECORDING_FILES if record else ())]
     return claim(folder, names, inputs=mission.inputs, overwrite=overwrite)
 
 
@@ -44,11 +38,18 @@ def save_run(recorder: Recorder, output: Output) -> None:
         recorder.bag.close()
         recorder.bag = None
     with output.writing() as drafts:
-        recorder.save_pictures(drafts)
+        recorder.sampler.frames(recorder.time_s).write(drafts / FRAMES)
+        draw_picture(recorder, drafts / PICTURE)
     if recorder.is_whole or not output.earlier:
         output.finish(
             lambda drafts: write_scenario(recorder.scenario, drafts / SCENARIO, output.final.folder)
         )
+
+
+def draw_picture(recorder: Recorder, path: Path) -> None:
+    from coop_search.study.drawing.picture import write_picture
+
+    write_picture(recorder.scene, path)
 
 
 def is_complete(output: Output) -> bool:

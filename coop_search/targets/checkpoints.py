@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from coop_search.core.messages import Author
-from coop_search.core.uav_messages import Checkpoint, MapState, Recovery
+from coop_search.targets.messages import Checkpoint, MapState, Recovery
 
 
 class CheckpointSender:

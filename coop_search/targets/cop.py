@@ -7,12 +7,14 @@ latest gives the same picture for any order, gap or repetition of updates.
 from collections import deque
 from collections.abc import Iterable
 
-from coop_search.core.uav_messages import CopUpdate, HeatPatch
+from coop_search.targets.messages import CopUpdate, HeatPatch
 
 PatchChange = tuple[HeatPatch | None, HeatPatch]
 
 
 class Cop:
+    """The latest that one node has heard of each UAV and of each observer's counts."""
+
     def __init__(self) -> None:
         self.latest: dict[str, CopUpdate] = {}
         self.patches: dict[tuple[str, int], HeatPatch] = {}

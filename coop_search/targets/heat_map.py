@@ -9,17 +9,17 @@ gives the unbiased mean count
     (detections - expected false alarms) / (looks - chances of a miss)
 """
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints, Singles
 from coop_search.core.compiled import compiled
-from coop_search.core.grid import Grid, cell_at, footprint_cells
-from coop_search.core.uav_messages import NEVER_S, PATCH_SIDE, Detections, HeatPatch
+from coop_search.models.sensors.sensor import Sensor
+from coop_search.models.site.grid import Grid, cell_at
 from coop_search.targets.false_alarms import without_noise
-from coop_search.targets.ownership import depth_m, is_mine
+from coop_search.targets.messages import NEVER_S, PATCH_SIDE, Detections, HeatPatch
+from coop_search.targets.ownership import is_mine
 
 NO_TALLIES = np.zeros((3, PATCH_SIDE, PATCH_SIDE), np.int64)
 NO_SENSING = np.zeros((3, PATCH_SIDE, PATCH_SIDE), np.float32)
@@ -38,8 +38,8 @@ class HeatCounter:
     An observer is a vehicle since its first scan. A restart makes a new one, so no count is overwritten.
     """
 
-    def __init__(self, grid: Grid, vehicle: str, step_s: float) -> None:
-        self._grid, self._step_s = grid, step_s
+    def __init__(self, grid: Grid, vehicle: str, sensor: Sensor, step_s: float) -> None:
+        self._grid, self._sensor, self._step_s = grid, sensor, step_s
         self._vehicle, self._observer = vehicle, ""
         tiles = tiles_across(grid.rows) * tiles_across(grid.columns)
         self._tallies = np.zeros((tiles, *NO_TALLIES.shape), np.int64)
@@ -51,14 +51,15 @@ class HeatCounter:
         """Add our own scan, whose footprint is row `own` of the team's, and return the changed patches."""
         stamp_s = scan.header.stamp_s
         self._observer = self._observer or f"{self._vehicle}@{stamp_s:.3f}"
-        look = (
-            min(stamp_s - self._scanned_s, self._step_s),  # a real sensor may scan several times in a step
-            1.0 - scan.detection_probability,
-            scan.false_alarms * (self._grid.cell_m / scan.footprint.radius_m) ** 2 / math.pi,
-        )
+        look_s = min(
+            stamp_s - self._scanned_s, self._step_s
+        )  # a real sensor may scan several times in a step
         self._scanned_s = stamp_s
-        sums = self._tallies, self._seen_s, self._sensing
-        tiles = _count(self._grid, *sums, scan.positions_m, footprints, own, stamp_s, look)
+        sums, coverage = (
+            (self._tallies, self._seen_s, self._sensing),
+            self._sensor.coverage(self._grid, scan.footprint),
+        )
+        tiles = _count(self._grid, *sums, *coverage, scan.positions_m, footprints, own, stamp_s, look_s)
         return [self._patch(tile) for tile in tiles.tolist()]
 
     def _patch(self, tile: int) -> HeatPatch:
@@ -132,13 +133,15 @@ def _count(
     tallies: Ints,
     seen_s: Floats,
     sensing: Floats,
+    cells: Ints,
+    chances: Floats,
+    false_alarms: Floats,
     positions_m: Floats,
     footprints: Floats,
     own: int,
     stamp_s: float,
-    look: tuple[float, float, float],
+    look_s: float,
 ) -> Ints:
-    cells = footprint_cells(grid, footprints[own, 0], footprints[own, 1], footprints[own, 2])
     counts = np.zeros(len(cells), np.int64)
     for detection in range(len(positions_m)):
         cell = cell_at(grid, positions_m[detection, 0], positions_m[detection, 1])
@@ -158,11 +161,12 @@ def _count(
         x_m, y_m = grid.west_m + column * grid.cell_m + half_m, grid.south_m + row * grid.cell_m + half_m
         row, column = row % PATCH_SIDE, column % PATCH_SIDE
         seen_s[tile, row, column] = stamp_s
-        if depth_m(footprints[own], x_m, y_m, half_m) >= 0 and is_mine(footprints, own, x_m, y_m, half_m):
+        if chances[seen] > 0 and is_mine(footprints, own, x_m, y_m, half_m):
             for power in range(3):
                 tallies[tile, power, row, column] += counts[seen] ** power
-            for layer in range(3):
-                sensing[tile, layer, row, column] += look[layer]
+            sensing[tile, IN_VIEW, row, column] += look_s
+            sensing[tile, MISSES, row, column] += 1.0 - chances[seen]
+            sensing[tile, FALSE_ALARMS, row, column] += false_alarms[seen]
     return touched[:touched_count]
 
 

@@ -1,21 +1,13 @@
-"""Who speaks for a place that several UAVs see at once.
+"""Which UAV reports a place that several see at once.
 
-It is the UAV whose footprint holds it most deeply, or on a tie the first. Each UAV applies the rule to
-the scans that it has heard, so a lost message makes two looks out of one but never loses a look.
+It is the one for which it lies farthest inside the footprint, or on a tie the first.
+Each UAV applies the rule to the scans that it has heard,
+so a lost message makes two looks out of one but never loses a look.
 """
-
-import math
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
-from coop_search.core.uav_messages import Footprint
-
-
-@compiled
-def depth_m(footprint: Footprint | Floats, x_m: float, y_m: float, half_side_m: float) -> float:
-    """How far inside a footprint a point lies, or the outermost corner of a square around it."""
-    east_m, north_m = abs(x_m - footprint[0]) + half_side_m, abs(y_m - footprint[1]) + half_side_m
-    return footprint[2] - math.sqrt(east_m**2 + north_m**2)
+from coop_search.models.sensors.footprint import depth_m
 
 
 @compiled

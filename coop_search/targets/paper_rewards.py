@@ -2,14 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
-from coop_search.core.briefing import Briefing
-from coop_search.core.uav_messages import RewardWindow, VehicleFlight
+from coop_search.targets.briefing import Briefing
 from coop_search.targets.gp.pooling import regression_over
+from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.messages import RewardWindow, VehicleFlight
 from coop_search.targets.reward_field import RewardField
 from coop_search.targets.strategy import News
 
@@ -17,8 +19,8 @@ from coop_search.targets.strategy import News
 class GrowingRewards(ABC):
     """A cell's reward drops to 0 when it is seen, and regrows toward its normalised worth."""
 
-    def __init__(self, briefing: Briefing) -> None:
-        self.briefing = briefing
+    def __init__(self, briefing: Briefing, settings: Any = None) -> None:
+        self.briefing, self.settings = briefing, settings
         self._numbers = np.arange(briefing.grid.size).reshape(briefing.grid.shape)
         worth = np.zeros(briefing.grid.size)
         cells, values = self._worth_inside(HeatMap(briefing.grid), self._numbers.ravel())
@@ -74,10 +76,10 @@ class HeatMapRewards(GrowingRewards):
 class GpRewards(GrowingRewards):
     """A cell is worth the GP's mean plus one standard deviation."""
 
-    def __init__(self, briefing: Briefing) -> None:
+    def __init__(self, briefing: Briefing, settings: GpSettings) -> None:
         variance = float(np.var(briefing.reward.initial_counts))
-        self.regression = regression_over(briefing.grid, briefing.gp, variance)
-        super().__init__(briefing)
+        self.regression = regression_over(briefing.grid, settings, variance)
+        super().__init__(briefing, settings)
 
     def worth(self, heat: HeatMap, changed_cells: Ints) -> tuple[Ints, Floats]:
         moments = heat.moments(changed_cells, self.briefing.reward.initial_counts)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from coop_search.core.messages import Author, Inbox, Message
-from coop_search.core.uav_messages import Checkpoint, Plans, Rewards
 from coop_search.targets.checkpoints import CheckpointKeeper
+from coop_search.targets.messages import Checkpoint, Plans, Rewards
 from coop_search.targets.strategy import PathPlanner
 
 

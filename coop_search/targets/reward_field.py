@@ -11,7 +11,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.core.uav_scenario import RewardSettings
+from coop_search.targets.settings import RewardSettings
 
 BLOCK = 64  # cells that share one entry in the search for max(Y)
 

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from coop_search.core.briefing import Briefing
 from coop_search.core.messages import Author, Inbox, Message
-from coop_search.core.uav_messages import (
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.checkpoints import CheckpointSender
+from coop_search.targets.cop import Cop
+from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.messages import (
     CopUpdate,
     HeatPatch,
     Maps,
@@ -17,10 +20,6 @@ from coop_search.core.uav_messages import (
     SparseArray,
     VehicleFlight,
 )
-from coop_search.targets.checkpoints import CheckpointSender
-from coop_search.targets.cop import Cop
-from coop_search.targets.heat_map import HeatMap
-from coop_search.targets.navigation import coast
 from coop_search.targets.strategy import News, Restorable, RewardModel
 
 MAP_CELLS_PER_PLAN = 2500  # larger grids are sent whole less often, so that a step costs the same
@@ -93,5 +92,5 @@ class RewardMap:
             update = self.cop.latest.get(name)
             age_s = now_s - update.header.stamp_s if update and update.searching else math.inf
             if update and age_s <= LOST_AFTER_STEPS * self._briefing.step_s:
-                team.append(VehicleFlight(name, coast(update.flight, uav.airframe, age_s)))
+                team.append(VehicleFlight(name, uav.motion.coast(update.flight, age_s)))
         return tuple(team)

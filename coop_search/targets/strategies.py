@@ -4,6 +4,8 @@ from coop_search.core.errors import SettingError
 from coop_search.core.plugins import find_plugin
 from coop_search.targets.forecast.model import ForecastRewards
 from coop_search.targets.forecast.planner import TourPlanner
+from coop_search.targets.forecast.settings import ForecastSettings
+from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.paper_rewards import GpRewards, HeatMapRewards, UniformRewards
 from coop_search.targets.planning.joint import JointRollout
 from coop_search.targets.planning.lawnmower import Lawnmower
@@ -11,8 +13,8 @@ from coop_search.targets.strategy import UavStrategy
 
 UNIFORM = UavStrategy(UniformRewards, JointRollout)
 HEATMAP = UavStrategy(HeatMapRewards, JointRollout)
-GP = UavStrategy(GpRewards, JointRollout)
-FORECAST = UavStrategy(ForecastRewards, TourPlanner)
+GP = UavStrategy(GpRewards, JointRollout, GpSettings)
+FORECAST = UavStrategy(ForecastRewards, TourPlanner, ForecastSettings)
 LAWNMOWER = UavStrategy(UniformRewards, Lawnmower)
 
 STRATEGIES = {

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from functools import partial
+from typing import Any, Protocol, runtime_checkable
 
 from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats, Ints
-from coop_search.core.briefing import Briefing
-from coop_search.core.uav_messages import CopUpdate, Plan, Rewards, RewardWindow, VehicleFlight
+from coop_search.core.strategy_settings import StrategySettings, build
 from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.messages import CopUpdate, Plan, Rewards, RewardWindow, VehicleFlight
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class News:
 
 
 class RewardModel(Protocol):
+    """Learns from the COP what is worth looking at."""
+
     def learn(self, now_s: float, news: News) -> None: ...
 
     def windows(self, team: Sequence[VehicleFlight]) -> Sequence[RewardWindow]:
@@ -46,11 +49,23 @@ class Restorable(Protocol):
 
 
 class PathPlanner(Protocol):
+    """Chooses where each UAV flies."""
+
     def plan(self, now_s: float, rewards: Rewards) -> Sequence[Plan]:
         """A plan for each UAV in `rewards.team`."""
 
 
 @dataclass(frozen=True)
 class UavStrategy:
-    reward_model: Callable[[Briefing], RewardModel]
-    planner: Callable[[Briefing], PathPlanner]
+    """Two parts, each built from the briefing. One with a parameter `settings` also gets its settings."""
+
+    reward_model: Callable[..., RewardModel]
+    planner: Callable[..., PathPlanner]
+    settings_type: type[StrategySettings] | None = None
+
+    def given(self, settings: Any) -> "UavStrategy":
+        """The strategy whose parts need only the briefing."""
+        return UavStrategy(
+            partial(build, self.reward_model, settings=settings),
+            partial(build, self.planner, settings=settings),
+        )

@@ -6,27 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from coop_search.core.briefing import Briefing
 from coop_search.core.duty import GRACE_S, Duty, OffDuty
-from coop_search.core.fence import safe_bank_rad
-from coop_search.core.flight import Flight, turn_radius_m
 from coop_search.core.messages import Author, Header, Inbox, Message, Odometry
-from coop_search.core.uav_messages import (
-    BankCommand,
-    CopUpdate,
-    Detections,
-    Footprint,
-    HeatPatch,
-    Plans,
-    Scan,
-)
-from coop_search.targets.autonomy import Autonomy
+from coop_search.models.messages import Scan
+from coop_search.models.motion.flight import Flight
+from coop_search.models.motion.motion import Command
+from coop_search.models.sensors.footprint import Footprint
+from coop_search.targets.briefing import Briefing
 from coop_search.targets.cop import Cop, Rebroadcast
+from coop_search.targets.guidance import Guidance
 from coop_search.targets.heat_map import HeatCounter
+from coop_search.targets.messages import CopUpdate, Detections, HeatPatch, Plans
 from coop_search.targets.navigation import Navigation
-from coop_search.targets.pilot import Pilot
+from coop_search.targets.onboard_planner import OnboardPlanner
 from coop_search.targets.strategy import UavStrategy
-from coop_search.targets.tracking.conversion import place_on_map
 from coop_search.targets.tracking.tracker import Tracker
 from coop_search.targets.way_back import WayBack, is_outside
 
@@ -45,14 +38,14 @@ class Vehicle:
         self.cop = Cop()
         self._briefing, self._uav = briefing, briefing.team[name]
         self._author = Author(name)
-        self._navigation = Navigation(self._uav.airframe)
+        self._navigation = Navigation(self._uav.motion)
         self._tracker = Tracker(briefing.tracker)
-        self._counter = HeatCounter(briefing.grid, name, briefing.step_s)
+        self._counter = HeatCounter(briefing.grid, name, self._uav.sensor, briefing.step_s)
         self._own_patches, self._peers_patches = Rebroadcast(self.cop), Rebroadcast(self.cop)
-        self._autonomy = Autonomy(briefing, strategy, name, self.cop)
-        self._pilot = Pilot(briefing, self._uav, self._autonomy)
+        self._onboard = OnboardPlanner(briefing, strategy, name, self.cop)
+        self._guidance = Guidance(briefing, self._uav, self._onboard)
         self._duty = Duty(briefing.failsafe, briefing.duration_s)
-        self._excuse: OffDuty | None = None
+        self._off_duty: OffDuty | None = None
         self._is_returning = False
         self._scanned_s = -math.inf
         self._filtered: dict[str, Header] = {}
@@ -61,10 +54,9 @@ class Vehicle:
         """Place each new scan on the map, from where the UAV was at its stamp."""
         for state in inbox.of(Odometry):
             self._navigation.note(state)
-        if self._navigation.is_hovering:
+        if not self._navigation.is_flying:
             return []
         sensor, messages = self._uav.sensor, list[Message]()
-        accuracy = (sensor.radius_m, sensor.range_noise_m, math.radians(sensor.azimuth_noise_deg))
         for scan in inbox.of(Scan):
             stamp_s = scan.header.stamp_s
             if stamp_s > self._scanned_s and (flight := self._navigation.at(stamp_s, GRACE_S)):
@@ -72,10 +64,10 @@ class Vehicle:
                 messages.append(
                     Detections(
                         self._author.header(stamp_s),
-                        Footprint(flight.x_m, flight.y_m, sensor.radius_m),
-                        sensor.detection_probability,
-                        sensor.false_alarms,
-                        *place_on_map(flight, scan.range_m, scan.azimuth_rad, *accuracy),
+                        sensor.footprint(flight),
+                        sensor.settings.detection_probability,
+                        sensor.settings.false_alarms,
+                        *sensor.locate(flight, scan),
                     )
                 )
         return messages
@@ -85,7 +77,7 @@ class Vehicle:
         flight = self._navigation.at(now_s, self._briefing.step_s + DEAD_RECKONING_S)
         if flight is None:
             return []
-        name, mine = self._uav.name, Footprint(flight.x_m, flight.y_m, self._uav.sensor.radius_m)
+        name, mine = self._uav.name, self._uav.sensor.footprint(flight)
         scans = self._new_scans_over(mine, inbox.of(Detections))
         latest = {name: mine} | {scan.header.source: scan.footprint for scan in scans}
         names = sorted(latest)
@@ -102,60 +94,58 @@ class Vehicle:
 
         resent = self._own_patches.take(OWN_PATCHES_RESENT) + self._peers_patches.take(PEERS_PATCHES_RELAYED)
         tracks = self._tracker.report(footprints, own)
-        on_duty = not (self._excuse or self._navigation.is_hovering)
+        on_duty = self._navigation.is_flying and not self._off_duty
         update = CopUpdate(self._author.header(now_s), flight, tracks, (*counted.values(), *resent), on_duty)
         self._own_patches.include(self.cop.merge(update))
-        self._autonomy.note(update)
+        self._onboard.note(update)
         return [update]
 
     def steer(self, now_s: float, inbox: Inbox) -> list[Message]:
         for update in inbox.of(CopUpdate):
             if update.header.source != self._uav.name:
                 self._peers_patches.include(self.cop.merge(update))
-                self._autonomy.note(update)
+                self._onboard.note(update)
         for state in inbox.of(Odometry):
             self._navigation.note(state)
-        self._pilot.hear(inbox.of(Plans), now_s)
-        self._excuse = self._duty.excuse(now_s, inbox)
+        self._guidance.hear(inbox.of(Plans), now_s)
+        self._off_duty = self._duty.off_duty_reason(now_s, inbox)
 
         flight = self._navigation.at(now_s, self._briefing.step_s + DEAD_RECKONING_S)
         if flight is None:  # silence hands the aircraft to its autopilot's own failsafe
             self.state = "not commanding: no odometry"
             return []
-        if self._navigation.is_hovering:
+        if not self._navigation.is_flying:
             self.state = HOVERING
             return []
-        airframe, fence = self._uav.airframe, self._uav.fence
-        if (wish_rad := self._return_bank_rad(flight)) is not None:
+        motion, fence, step_s = self._uav.motion, self._uav.fence, self._briefing.step_s
+        if (wish := self._return_command(flight)) is not None:
             fence, activity = self._way_back.fence, self._way_back.state
-        elif self._excuse:
-            wish_rad, activity = self._pilot.loiter_bank_rad(flight), self._excuse
+        elif self._off_duty:
+            wish, activity = motion.hold(flight, step_s), self._off_duty
         else:
-            wish_rad, activity = self._pilot.search_bank_rad(now_s, flight), self._pilot.state
-        self.state = self._excuse or activity
-        limit_rad = airframe.max_bank_rad
-        wish_rad = min(max(wish_rad, -limit_rad), limit_rad) if math.isfinite(wish_rad) else 0.0
-        bank_rad = safe_bank_rad(flight, airframe, fence, wish_rad, self._briefing.step_s)
-        handing_back = self._excuse in (OffDuty.LOW_BATTERY, OffDuty.MISSION_OVER)
+            wish, activity = self._guidance.search_command(now_s, flight), self._guidance.state
+        self.state = self._off_duty or activity
+        command = motion.guarded(flight, fence, wish, step_s)
+        handing_back = self._off_duty in (OffDuty.LOW_BATTERY, OffDuty.MISSION_OVER)
         reason = "" if self.state.startswith("searching") else str(self.state)
-        return [BankCommand(self._author.header(now_s), bank_rad, handing_back, reason)]
+        return [motion.message(self._author.header(now_s), command, handing_back, reason)]
 
     def share_maps(self, now_s: float, inbox: Inbox) -> Sequence[Message]:
         """With no ground nodes, one UAV's maps stand for the team's."""
-        return self._autonomy.maps(now_s)
+        return self._onboard.maps(now_s)
 
     @cached_property
     def _way_back(self) -> WayBack:
-        area, airframe, margin_m = self._briefing.area, self._uav.airframe, self._uav.fence.margin_m
-        return WayBack(area, margin_m, airframe, area.shrunk(margin_m + turn_radius_m(airframe, 0.0)).shape)
+        area, motion, margin_m = self._briefing.area, self._uav.motion, self._uav.fence.margin_m
+        return WayBack(area, margin_m, motion, area.shrunk(margin_m + motion.turn_radius_m()).shape)
 
-    def _return_bank_rad(self, flight: Flight) -> float | None:
+    def _return_command(self, flight: Flight) -> Command | None:
         """Most flights never leave the area, and so never work out a way back."""
         if not (self._is_returning or is_outside(flight, self._uav.fence)):
             return None
-        wish_rad = self._way_back.wish_rad(flight, self._uav.airframe, self._uav.fence)
-        self._is_returning = wish_rad is not None
-        return wish_rad
+        wish = self._way_back.wish(flight, self._uav.motion, self._uav.fence)
+        self._is_returning = wish is not None
+        return wish
 
     def _new_scans_over(self, mine: Footprint, scans: Sequence[Detections]) -> list[Detections]:
         new = []

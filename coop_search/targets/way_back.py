@@ -6,12 +6,14 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from coop_search.core.area import Area
 from coop_search.core.arrays import Floats
-from coop_search.core.earth import MAX_REACH_M
-from coop_search.core.fence import Fence, circling_bank_rad, clearance_m, escape_room_m
-from coop_search.core.flight import Airframe, Flight, ground_velocity_mps, turn_radius_m
-from coop_search.core.routes import Router
+from coop_search.models.motion.aircraft import Aircraft
+from coop_search.models.motion.fence import Fence, clearance_m
+from coop_search.models.motion.flight import Flight
+from coop_search.models.motion.motion import Command
+from coop_search.models.site.area import Area
+from coop_search.models.site.earth import MAX_REACH_M
+from coop_search.models.site.routes import Router
 
 GOALS_TRIED = 12  # around each part of the area
 REPLAN_RADII = 0.5  # a new route each time the aircraft has moved this many turn radii
@@ -25,12 +27,12 @@ class WayBack:
     The route only gives a wish. What keeps the aircraft out of the zones is `fence`, which has no other edge.
     """
 
-    def __init__(self, area: Area, margin_m: float, airframe: Airframe, goals: BaseGeometry) -> None:
+    def __init__(self, area: Area, margin_m: float, motion: Aircraft, goals: BaseGeometry) -> None:
         """`goals` is the part of the area in which the aircraft can loiter."""
         self.state = ""  # empty unless it is on its way back
-        self._goals, self._radius_m = goals, turn_radius_m(airframe, 0.0)
+        self._goals, self._radius_m = goals, motion.turn_radius_m()
         everywhere = area.shape.envelope.buffer(2 * MAX_REACH_M, join_style="mitre")
-        self.fence = Fence.around(Area(everywhere - area.no_fly), margin_m, airframe, 0.0)
+        self.fence = Fence.around(Area(everywhere - area.no_fly), margin_m, motion.check_gap_m(0.0))
         # Growing and then shrinking closes the gaps along whose middle a full circle does not fit.
         grown = area.no_fly.buffer(margin_m + 2 * self._radius_m, quad_segs=3)
         kept_clear = grown.buffer(-self._radius_m, quad_segs=3).simplify(self._radius_m / 10)
@@ -38,11 +40,11 @@ class WayBack:
         self._route_m = np.empty((0, 2))
         self._routed_from_m = (math.inf, math.inf)
 
-    def wish_rad(self, flight: Flight, airframe: Airframe, area_fence: Fence) -> float | None:
-        """A bank from when the aircraft is outside the area until it is safely inside, and else None."""
+    def wish(self, flight: Flight, motion: Aircraft, area_fence: Fence) -> Command | None:
+        """A command from when the aircraft is outside the area until it is safely inside, and else None."""
         if not is_outside(flight, area_fence) and (
             not self.state
-            or escape_room_m(flight, airframe, area_fence) >= 0
+            or motion.room_m(flight, area_fence) >= 0
             or shapely.intersects_xy(self._goals, flight.x_m, flight.y_m)
         ):
             self.state = ""
@@ -51,14 +53,11 @@ class WayBack:
             self._route_m, self._routed_from_m = self._shortest_route_m(np.array(flight[:2])), flight[:2]
         if not len(self._route_m):
             self.state = NO_WAY_BACK
-            return circling_bank_rad(flight, airframe, math.copysign(1.0, flight.bank_rad), 0.0)
+            return motion.hold(flight, 0.0)
         self.state = RETURNING
         route = shapely.LineString(self._route_m)
         aim = route.interpolate(route.project(shapely.Point(flight[:2])) + self._radius_m)
-        east_mps, north_mps = ground_velocity_mps(flight, airframe)
-        bearing_rad = math.atan2(aim.y - flight.y_m, aim.x - flight.x_m)
-        rightward_rad = math.remainder(math.atan2(north_mps, east_mps) - bearing_rad, math.tau)
-        return min(max(rightward_rad, -airframe.max_bank_rad), airframe.max_bank_rad)
+        return motion.toward(flight, aim.x, aim.y)
 
     def _shortest_route_m(self, place_m: Floats) -> Floats:
         start_m, parts = self.router.nearest_m(place_m), shapely.get_parts(self._goals)

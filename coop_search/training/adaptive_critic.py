@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from coop_search.core.source_briefing import Layers
+from coop_search.formats.weights_file import Layers
 
 # From states R(t) and actions A(t) to the next states R(t+1) and the utilities U(t), differentiably.
 Transition = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]

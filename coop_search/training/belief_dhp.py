@@ -7,9 +7,10 @@ import torch
 from torch import Tensor, nn
 
 from coop_search.core.arrays import Floats
-from coop_search.sources.bayes import Errand
+from coop_search.sources.bayes import Assignment
 from coop_search.sources.dhp import MAX_SWERVE_RAD, SLOWEST_PACE, DhpSearch
-from coop_search.sources.dhp_state import Part, View
+from coop_search.sources.dhp_settings import DhpOptions
+from coop_search.sources.dhp_state import Observation, StatePart
 from coop_search.training.adaptive_critic import Transition, adapt, descend, layers_of, network
 from coop_search.training.episodes import Episode
 
@@ -21,26 +22,26 @@ ENTROPY_PRICE = 1.0
 ERROR_PRICE = 0.1
 DISTRUST = 0.75  # progress counts for less while the estimate is in doubt, and least for a scout
 SATURATION_PRICE = 2e-3
-CHANGING = Part.SCOUT  # the parts before this one
+CHANGING = StatePart.SCOUT  # the parts before this one
 
 
-class Explorer(DhpSearch):
+class BeliefExplorer(DhpSearch):
     """Strays from the actor in spells of a few steps, and keeps what each step did."""
 
-    def __init__(self, episode: Episode, straying: float, rows: list[Floats]) -> None:
-        super().__init__(episode.briefing, episode.random)
+    def __init__(self, episode: Episode, actor: nn.Module, straying: float, rows: list[Floats]) -> None:
+        super().__init__(episode.briefing, episode.random, DhpOptions({"dhp": layers_of(actor)}))
         self._straying, self._rows = straying * np.array([0.7, 1.5]), rows
-        self._strays = episode.random.normal(0, self._straying, (len(episode.positions), 2))
-        self._last: tuple[Floats, Floats, Errand] | None = None
+        self._strays = episode.random.normal(0, self._straying, (len(episode.briefing.robots), 2))
+        self._last: tuple[Floats, Floats, Assignment] | None = None
 
-    def act(self, view: View, errand: Errand) -> Floats:
+    def act(self, observation: Observation, assignment: Assignment) -> Floats:
         self._strays = 0.6 * self._strays + 0.8 * self.random.normal(0, self._straying, self._strays.shape)
-        actions = np.clip(super().act(view, errand) + self._strays, -1, 1)
+        actions = np.clip(super().act(observation, assignment) + self._strays, -1, 1)
         if self._last is not None:
             before, taken, earlier = self._last
-            same_errand = ~earlier.arrived & (earlier.scouting == errand.scouting)
-            self._rows.append(np.hstack([before, taken, view.states])[same_errand])
-        self._last = view.states, actions, errand
+            same_assignment = ~earlier.arrived & (earlier.scouting == assignment.scouting)
+            self._rows.append(np.hstack([before, taken, observation.states])[same_assignment])
+        self._last = observation.states, actions, assignment
         return actions
 
 
@@ -53,24 +54,26 @@ def motion(actions: Tensor) -> Tensor:
 
 def utility(states: Tensor, moves: Tensor) -> Tensor:
     """The route and the time that a step is expected to waste, and the robot's share of the unknown."""
-    trust = 1 - DISTRUST * torch.maximum(states[:, Part.DOUBT], states[:, Part.SCOUT])
-    progress = moves[:, 0] * states[:, Part.AGREEMENT] * trust
-    ignorance = ENTROPY_PRICE * states[:, Part.ENTROPY] + ERROR_PRICE * states[:, Part.ERROR]
-    return moves[:, 2] - progress + TIME_PRICE * (1 - progress) + ignorance * states[:, Part.TEAM_SHARE]
+    trust = 1 - DISTRUST * torch.maximum(states[:, StatePart.DOUBT], states[:, StatePart.SCOUT])
+    progress = moves[:, 0] * states[:, StatePart.AGREEMENT] * trust
+    ignorance = ENTROPY_PRICE * states[:, StatePart.ENTROPY] + ERROR_PRICE * states[:, StatePart.ERROR]
+    return moves[:, 2] - progress + TIME_PRICE * (1 - progress) + ignorance * states[:, StatePart.TEAM_SHARE]
 
 
 class BeliefLearner:
+    """The actor, critic and model networks of `dhp`, and the steps that it has practised."""
+
     def __init__(self, random: np.random.Generator) -> None:
         self._random = random
         self._rows: list[Floats] = []
-        self.actor = network((len(Part), 32, 32, 2), nn.Tanh)
-        self.critic = network((len(Part), 64, 64, len(Part)), nn.Tanh)
-        self.model = network((len(Part), 64, 64, 4 * CHANGING), nn.SiLU)
+        self.actor = network((len(StatePart), 32, 32, 2), nn.Tanh)
+        self.critic = network((len(StatePart), 64, 64, len(StatePart)), nn.Tanh)
+        self.model = network((len(StatePart), 64, 64, 4 * CHANGING), nn.SiLU)
 
     def practise(self, episodes: int, straying: float) -> Iterator[float]:
         for _ in range(episodes):
-            episode = Episode(TEAMS, {"dhp": layers_of(self.actor)}, self._random)
-            for _ in episode.play(Explorer(episode, straying, self._rows), EPISODE_STEPS):
+            episode = Episode(TEAMS, self._random)
+            for _ in episode.play(BeliefExplorer(episode, self.actor, straying, self._rows), EPISODE_STEPS):
                 pass
             yield episode.wasted_route()
 
@@ -78,12 +81,12 @@ class BeliefLearner:
         """The change of state. It is linear in the move, which keeps its slopes sound in noisy data."""
         terms = self.model(states).view(len(states), 4, CHANGING)
         changes = terms[:, 0] + (terms[:, 1:] * moves[:, :, None]).sum(1)
-        return nn.functional.pad(changes, (0, len(Part) - CHANGING))
+        return nn.functional.pad(changes, (0, len(StatePart) - CHANGING))
 
     def _steps(self) -> tuple[Tensor, Tensor, Tensor]:
         """The states, moves and changes of all practice so far."""
         before, actions, after = (
-            torch.tensor(np.vstack(self._rows)).float().split([len(Part), 2, len(Part)], 1)
+            torch.tensor(np.vstack(self._rows)).float().split([len(StatePart), 2, len(StatePart)], 1)
         )
         changes = after - before
         changes[:, CHANGING:] = 0

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from torch import nn
 
 from coop_search.core.seeds import random_stream
-from coop_search.core.source_briefing import Weights
+from coop_search.formats.weights_file import Weights
 from coop_search.training.adaptive_critic import layers_of
 from coop_search.training.belief_dhp import BeliefLearner
 from coop_search.training.paper_dhp import PaperLearner
@@ -21,6 +21,8 @@ Curves = dict[str, dict[str, list[float]]]  # by strategy, then by quantity
 
 
 class Learner(Protocol):
+    """The networks of one strategy. Each method trains them, and yields a measure of progress."""
+
     @property
     def actor(self) -> nn.Module: ...
 
@@ -32,6 +34,8 @@ class Learner(Protocol):
 
 
 class Round(NamedTuple):
+    """The length of each part of one round of training."""
+
     episodes: int
     model_steps: int
     adaptations: int

@@ -1,20 +1,25 @@
-"""Practice searches in random worlds, without the hosts' messages, for speed."""
+"""Practice searches in random worlds."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.source_briefing import SourceBriefing, Weights
-from coop_search.core.source_scenario import SourceScenario
-from coop_search.sources.strategy import Picture, SourceStrategy
-from coop_search.world.illumination import Illumination, starting_poses
+from coop_search.engine.graph import Graph
+from coop_search.engine.host import Host
+from coop_search.jobs.source.graph import search_nodes, simulator_node
+from coop_search.jobs.source.mission import SourceMission
+from coop_search.jobs.source.scenario import SourceScenario
+from coop_search.sources.strategy import SourceStrategy
 
 FIRST_SEED = 2**32  # far from the seeds of any study
 
 
 class Episode:
-    def __init__(self, teams: tuple[int, ...], weights: Weights, random: np.random.Generator) -> None:
+    """One search by the same robots, controller and simulator as any other, with no recorder."""
+
+    def __init__(self, teams: tuple[int, ...], random: np.random.Generator) -> None:
         settings = {
             "seed": FIRST_SEED + int(random.integers(FIRST_SEED)),
             "field": {
@@ -26,37 +31,24 @@ class Episode:
             "team": {"count": int(random.choice(teams))},
             "sensor": {"noise": random.choice((0.0, 0.02, 0.05, 0.1), p=(0.2, 0.15, 0.55, 0.1))},
         }
-        scenario = SourceScenario.model_validate(settings)
-        self.briefing = SourceBriefing.of(scenario, weights)
-        self.field = Illumination.of(scenario, self.briefing)
-        self.positions = starting_poses(scenario, self.briefing)[:, :2]
-        self.random = random
+        mission = SourceMission(SourceScenario.model_validate(settings))
+        self.briefing, self.random = mission.briefing, random
+        self._simulator, self._target_m = mission.simulator(random), mission.sources.positions_m[0]
         self._route = 0.0
         self._first_ranges = self.ranges()
 
     def ranges(self) -> Floats:
         """From each robot to the true target."""
-        return np.hypot(*(self.positions - self.field.positions_m[0]).T)
+        return np.hypot(*(np.array(list(self._simulator.fleet.states.values()))[:, :2] - self._target_m).T)
 
     def wasted_route(self) -> float:
         """The route per robot, less what it gained on the target."""
         return self._route - float((self._first_ranges - self.ranges()).mean())
 
     def play(self, strategy: SourceStrategy, steps: int) -> Iterator[None]:
-        """Yields after each move."""
-        briefing, places, readings = self.briefing, np.empty((0, 2)), np.empty(0)
-        for step in range(steps):
-            levels = self.field.measure(self.positions, briefing.noise, self.random)
-            places, readings = np.vstack([places, self.positions]), np.concatenate([readings, levels])
-            picture = Picture(
-                briefing.robots, self.positions, levels, places, readings, briefing.last_step - step
-            )
-            decision = strategy.decide(picture)
-            if decision.finished:
-                return
-            moves = np.clip(decision.goals, 0, 1) - self.positions
-            lengths = np.maximum(np.hypot(*moves.T), 1e-12)
-            driven = np.minimum(lengths, briefing.stride)
-            self.positions = self.positions + moves * (driven / lengths)[:, None]
-            self._route += driven.mean()
+        """Yields after each decision, before the robots move."""
+        briefing, states = self.briefing, self._simulator.fleet.states
+        nodes = simulator_node(briefing, lambda: self._simulator), *search_nodes(briefing, lambda: strategy)
+        for _ in islice(Host(Graph(nodes, briefing.step_s, briefing.last_step)).steps(), steps):
+            self._route += briefing.step_s * sum(state.speed_mps for state in states.values()) / len(states)
             yield

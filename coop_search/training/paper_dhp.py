@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from coop_search.core.arrays import Floats
 from coop_search.sources.dhp_paper import PaperDhp, paper_states
+from coop_search.sources.dhp_settings import DhpOptions
 from coop_search.sources.networks import SIZES
 from coop_search.sources.strategy import Picture
 from coop_search.training.adaptive_critic import Transition, adapt, descend, layers_of, network
@@ -19,13 +20,13 @@ BATCH = 512
 PARTS = SIZES["dhp-paper"][0]
 
 
-class Explorer(PaperDhp):
+class PaperExplorer(PaperDhp):
     """Strays from the actor, and remembers its last states and actions."""
 
     patience = np.inf
 
-    def __init__(self, episode: Episode, straying: float) -> None:
-        super().__init__(episode.briefing, episode.random)
+    def __init__(self, episode: Episode, actor: nn.Module, straying: float) -> None:
+        super().__init__(episode.briefing, episode.random, DhpOptions({"dhp-paper": layers_of(actor)}))
         self._straying = straying
         self.last = np.empty(0)
 
@@ -49,13 +50,13 @@ class PaperLearner:
 
     def practise(self, episodes: int, straying: float) -> Iterator[float]:
         for _ in range(episodes):
-            episode = Episode(TEAMS, {"dhp-paper": layers_of(self.actor)}, self._random)
-            explorer, taken, utilities = Explorer(episode, straying), [], [episode.ranges() ** 2 / 2]
+            episode = Episode(TEAMS, self._random)
+            explorer, taken, utilities = PaperExplorer(episode, self.actor, straying), [], []
             for _ in episode.play(explorer, EPISODE_STEPS):
                 taken.append(explorer.last)
                 utilities.append(episode.ranges() ** 2 / 2)
             # The step's change of the utility has the same best action, and is far easier to predict.
-            changes = np.diff(utilities, axis=0)[:-1, :, None] / episode.briefing.stride
+            changes = np.diff(utilities, axis=0)[..., None] / episode.briefing.stride
             steps = np.array(taken)
             self._rows.append(np.concatenate(np.dstack([steps[:-1], steps[1:, :, :PARTS], changes])))
             yield episode.wasted_route()

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from coop_search.core.area import Area
 from coop_search.core.arrays import Floats, Ints
-from coop_search.core.uav_scenario import CampSettings
+from coop_search.models.site.area import Area
+from coop_search.world.settings import CampSettings
 
 LAYOUTS_TRIED = 500
 SLOWEST_SHARE = 0.25  # of the top speed

@@ -5,9 +5,9 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from coop_search.core.place_settings import Origin
-from coop_search.core.traffic import Traffic
 from coop_search.formats.traffic.packed import read_packed
+from coop_search.formats.traffic.recorded import Traffic
+from coop_search.models.site.settings import Origin
 
 CHATSWORTH = Origin(latitude_deg=34.265, longitude_deg=-118.603)
 

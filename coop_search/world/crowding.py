@@ -5,8 +5,8 @@ from scipy.spatial import KDTree
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
-from coop_search.core.uav_messages import MAX_DETECTIONS
-from coop_search.core.uav_scenario import SensorSettings
+from coop_search.models.messages import MAX_DETECTIONS
+from coop_search.models.sensors.sensor import Sensor
 
 PLACES_TRIED = 200
 
@@ -19,9 +19,11 @@ def check_scan(detections: int) -> None:
         )
 
 
-def check_crowding(targets_m: Floats, sensor: SensorSettings) -> None:
+def check_crowding(targets_m: Floats, sensor: Sensor) -> None:
     """Refuse targets so crowded that a scan from above some of them would pass the limit."""
-    if len(targets_m) + sensor.false_alarms > MAX_DETECTIONS:
+    if len(targets_m) + sensor.settings.false_alarms > MAX_DETECTIONS:
         places_m = targets_m[:: len(targets_m) // PLACES_TRIED]
         in_view = KDTree(targets_m).query_ball_point(places_m, sensor.radius_m, return_length=True)
-        check_scan(round(np.max(in_view) * sensor.detection_probability + sensor.false_alarms))
+        check_scan(
+            round(np.max(in_view) * sensor.settings.detection_probability + sensor.settings.false_alarms)
+        )

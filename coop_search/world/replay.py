@@ -6,7 +6,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.core.traffic import MAX_SPEED_MPS, Traffic, VehicleNumbers
+from coop_search.formats.traffic.recorded import MAX_SPEED_MPS, Traffic, VehicleNumbers
 
 USUAL_INTERVALS = 5  # a vehicle is carried across this many of its usual intervals,
 GAP_RANGE_S = (30.0, 120.0)  # within these bounds
@@ -27,7 +27,7 @@ class Stretches(NamedTuple):
         return cls(first[order], last[order])
 
 
-class Replay:
+class TrafficReplay:
     """A step costs time in proportion to the targets that exist then, however long the recording is."""
 
     def __init__(self, traffic: Traffic, stretches: Stretches, start_s: float) -> None:

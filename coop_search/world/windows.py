@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from coop_search.core.area import Area
 from coop_search.core.arrays import Bools, Floats
 from coop_search.core.errors import SettingError
-from coop_search.core.traffic import Traffic
-from coop_search.core.traffic_settings import TrafficSettings
-from coop_search.world.replay import GAP_RANGE_S, Replay, Stretches
+from coop_search.formats.traffic.recorded import Traffic
+from coop_search.formats.traffic.settings import TrafficSettings
+from coop_search.models.site.area import Area
+from coop_search.world.replay import GAP_RANGE_S, Stretches, TrafficReplay
 
 FIXES_SAMPLED = 50_000
 QUIETEST_SHARE = 0.25  # of the usual window's fixes
@@ -17,13 +17,17 @@ GOLDEN_STRIDE = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: seeds in a ro
 
 
 @dataclass(frozen=True)
-class Windows:
+class TrafficWindows:
+    """The stretches of a recording from which a seed picks its mission."""
+
     traffic: Traffic
     stretches: Stretches
     starts_s: Floats
 
     @classmethod
-    def of(cls, traffic: Traffic, settings: TrafficSettings, area: Area, duration_s: float) -> "Windows":
+    def of(
+        cls, traffic: Traffic, settings: TrafficSettings, area: Area, duration_s: float
+    ) -> "TrafficWindows":
         """Those that open on a target in the area and are not nearly empty, or the one asked for."""
         stretches = Stretches.of(traffic, settings.max_gap_s)
         carried = np.ones(len(traffic.times_s), bool)
@@ -60,8 +64,8 @@ class Windows:
     def start_s(self, seed: int) -> float:
         return float(self.starts_s[(seed * GOLDEN_STRIDE % 2**64) * len(self.starts_s) >> 64])
 
-    def replay(self, seed: int) -> Replay:
-        return Replay(self.traffic, self.stretches, self.start_s(seed))
+    def replay(self, seed: int) -> TrafficReplay:
+        return TrafficReplay(self.traffic, self.stretches, self.start_s(seed))
 
 
 def _times_inside(traffic: Traffic, chosen: Bools, area: Area) -> Floats:

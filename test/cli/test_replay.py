@@ -4,7 +4,9 @@ from browser import inspect
 from PIL import Image
 
 import coop_search
-from coop_search.formats.film import MAX_FRAMES, Film, Reel, Snapshot
+from coop_search.core.scene import Scene
+from coop_search.formats.frames import MAX_FRAMES, FrameSampler
+from coop_search.formats.frames_file import read_frames
 
 AWKWARD = "</script><b>$x$ & co"
 INSPECTOR = """<iframe src="out/replay.html" onload="
@@ -48,16 +50,15 @@ def test_a_folder_without_a_run_is_refused(cli, tmp_path):
 
 
 def test_a_later_format_is_named(tmp_path):
-    np.savez(tmp_path / "frames.npz", format=2)
-    with pytest.raises(coop_search.InputError, match="format 2; upgrade"):
-        Film.read(tmp_path / "frames.npz")
+    np.savez(tmp_path / "frames.npz", format=3)
+    with pytest.raises(coop_search.InputError, match="format 3; upgrade"):
+        read_frames(tmp_path)
 
 
 def test_a_long_run_keeps_few_and_evenly_spaced_frames():
-    reel = Reel()
+    sampler = FrameSampler(Scene("", (0, 0, 1, 1), (), dict))
     for time_s in range(20_000):
-        if reel.wants(time_s):
-            reel.add(time_s, Snapshot({}))
-    gaps_s = np.diff([time_s for time_s, _ in reel.frames])
-    assert MAX_FRAMES / 2 <= len(reel.frames) <= MAX_FRAMES
-    assert gaps_s.max() < 1.5 * gaps_s.min()
+        sampler.offer(time_s)
+    times_s = [time_s for time_s, _ in sampler.taken]
+    assert MAX_FRAMES / 2 <= len(times_s) <= MAX_FRAMES
+    assert np.diff(times_s).max() < 1.5 * np.diff(times_s).min()

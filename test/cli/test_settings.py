@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
 
 
 @pytest.mark.parametrize("scenario", ["sparse", "illumination"])

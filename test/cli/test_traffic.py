@@ -10,14 +10,14 @@ import numpy as np
 import pyproj
 import pytest
 
-from coop_search.core.earth import to_degrees
 from coop_search.core.errors import CoopSearchError, InputError
-from coop_search.core.traffic_settings import TrafficSettings
+from coop_search.formats.traffic.settings import TrafficSettings
 from coop_search.formats.traffic.writer import write_traffic
 from coop_search.formats.traffic_file import read_traffic
+from coop_search.models.site.earth import to_degrees
 from coop_search.world.chatsworth import chatsworth_traffic
 from coop_search.world.sumo import programs
-from coop_search.world.sumo.drive import Order, make_traffic, mean_vehicles
+from coop_search.world.sumo.drive import TrafficRequest, make_traffic, mean_vehicles
 from coop_search.world.sumo.programs import run_program
 
 NODES = "".join(
@@ -84,7 +84,9 @@ def test_from_a_map_to_results_on_earth_in_two_commands(cli, town, tmp_path):
 
 
 def test_a_network_gives_the_same_traffic_for_the_same_seed(town):
-    first, again, other = (make_traffic(town / "town.net.xml", Order(10, 20, 60, seed)) for seed in (1, 1, 2))
+    first, again, other = (
+        make_traffic(town / "town.net.xml", TrafficRequest(10, 20, 60, seed)) for seed in (1, 1, 2)
+    )
     assert_on_the_towns_streets(first)
     assert np.array_equal(first.positions_m, again.positions_m)
     assert not np.array_equal(first.positions_m, other.positions_m)
@@ -94,7 +96,8 @@ def test_a_map_in_overpasss_order_gives_the_same_traffic_with_no_symlink(town, t
     monkeypatch.delattr(os, "symlink")
     (tmp_path / "ways first.osm").write_text(f'<osm version="0.6">{WAYS}{NODES}</osm>')
     usual, overpass = (
-        make_traffic(path, Order(10, 20, 60)) for path in (town / "town.osm", tmp_path / "ways first.osm")
+        make_traffic(path, TrafficRequest(10, 20, 60))
+        for path in (town / "town.osm", tmp_path / "ways first.osm")
     )
     assert np.array_equal(usual.positions_m, overpass.positions_m)
 
@@ -102,7 +105,7 @@ def test_a_map_in_overpasss_order_gives_the_same_traffic_with_no_symlink(town, t
 def test_traffic_on_a_network_in_web_mercator_is_read_in_true_metres(town, tmp_path):
     options = {"osm-files": town / "town.osm", "output-file": tmp_path / "web.net.xml"}
     run_program("netconvert", options | {"proj": "+proj=webmerc +datum=WGS84"}, town)
-    write_traffic(make_traffic(options["output-file"], Order(10, 20, 60)), tmp_path / "cars.npz")
+    write_traffic(make_traffic(options["output-file"], TrafficRequest(10, 20, 60)), tmp_path / "cars.npz")
     traffic = read_traffic(tmp_path / "cars.npz")
     assert_on_the_towns_streets(traffic)
     width_m = pyproj.Geod(ellps="WGS84").inv(8.5, 47.4, 8.51, 47.4)[2]
@@ -111,7 +114,7 @@ def test_traffic_on_a_network_in_web_mercator_is_read_in_true_metres(town, tmp_p
 
 def test_a_scenario_that_ends_early_loses_its_warm_up_and_none_of_its_files(town):
     (town / "precious.xml").write_text("earlier results")
-    assert make_traffic(town / "town.sumocfg", Order(duration_s=100)).span_s == 100
+    assert make_traffic(town / "town.sumocfg", TrafficRequest(duration_s=100)).span_s == 100
     assert (town / "precious.xml").read_text() == "earlier results"
 
 
@@ -119,7 +122,7 @@ def test_a_scenario_that_ends_early_loses_its_warm_up_and_none_of_its_files(town
 def test_a_scenarios_demand_is_capped_or_scaled_up(town, tmp_path, vehicles):
     shutil.copytree(town, tmp_path, dirs_exist_ok=True)
     (tmp_path / "town.rou.xml").write_text(re.sub(r".*<(person|vehicle).*", "", ROUTES))
-    made = make_traffic(tmp_path / "town.sumocfg", Order(vehicles, 40))
+    made = make_traffic(tmp_path / "town.sumocfg", TrafficRequest(vehicles, 40))
     assert mean_vehicles(made) == pytest.approx(vehicles, rel=0.2)
 
 
@@ -184,7 +187,7 @@ def test_a_network_of_other_roads_is_refused(town, tmp_path):
 def test_bad_maps_are_refused(tmp_path, content, cause):
     (tmp_path / "map").write_text(content)
     with pytest.raises(InputError, match=cause):
-        make_traffic(tmp_path / "map", Order())
+        make_traffic(tmp_path / "map", TrafficRequest())
 
 
 def test_missing_sumo_says_how_to_get_it(monkeypatch):
@@ -192,7 +195,7 @@ def test_missing_sumo_says_how_to_get_it(monkeypatch):
     monkeypatch.setenv("PATH", "")
     monkeypatch.delenv("SUMO_HOME", raising=False)
     with pytest.raises(CoopSearchError, match=r"coop_search\[sumo\].*SUMO_HOME"):
-        make_traffic(Path("chatsworth"), Order())
+        make_traffic(Path("chatsworth"), TrafficRequest())
 
 
 @pytest.mark.acceptance
@@ -212,7 +215,7 @@ def test_the_documented_command_remakes_the_bundled_recording(cli, tmp_path):
     ],
 )
 def test_real_maps(shared_data, name, longitude, latitude):
-    traffic = make_traffic(shared_data / name, Order(150, 120, 300))
+    traffic = make_traffic(shared_data / name, TrafficRequest(150, 120, 300))
     assert mean_vehicles(traffic) == pytest.approx(150, rel=0.1)
     middle = to_degrees(traffic.origin, traffic.bounds_m).mean(axis=0)
     assert pyproj.Geod(ellps="WGS84").inv(longitude, latitude, *middle)[2] < 1000

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from coop_search.sources.networks import bundled_weights, own_weights
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.sources.networks import bundled_weights, read_networks
 
 WITHOUT_TORCH = "import sys; sys.modules['torch'] = None; from coop_search.cli.app import main; main()"
 
@@ -20,7 +20,7 @@ def test_a_seed_gives_one_set_of_weights_and_they_can_be_run(cli, tmp_path):
         assert len(curves.getcolors(10**6)) > 10
 
     file, shares = tmp_path / "mine/dhp_weights.npz", []
-    np.testing.assert_equal(curriculum.train(3, 0.5, 0.003, shares.append)[0], own_weights(file))
+    np.testing.assert_equal(curriculum.train(3, 0.5, 0.003, shares.append)[0], read_networks(file))
     assert (shares == sorted(shares), shares[-1]) == (True, 1)
     for strategy in bundled_weights():
         settings = {"strategy": strategy, "duration_s": 100}

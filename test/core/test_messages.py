@@ -3,7 +3,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from coop_search.core.messages import Battery, Header, Odometry
-from coop_search.core.uav_messages import Plan, Plans, Scan
+from coop_search.models.messages import Scan
+from coop_search.targets.messages import Plan, Plans
 
 HEADER = Header(0.0, "uav_0", 0)
 

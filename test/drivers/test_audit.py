@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from coop_search.core.flight import Airframe, Flight, fly, ground_velocity_mps
 from coop_search.core.messages import Header, Odometry
-from coop_search.drivers.contract import CONTRACT, terms_of
+from coop_search.drivers.contract import topics_of
 from coop_search.drivers.motion_audit import audit_motion
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.models.motion.fixed_wing.model import FixedWing
+from coop_search.models.motion.fixed_wing.turning import Airframe, fly, ground_velocity_mps
+from coop_search.models.motion.flight import Flight
 
 AIRFRAME = Airframe(30.0, 0.6, 1.0)
 BOUNDS_M = (-2500, -2500, 2500, 2500)
@@ -26,7 +28,7 @@ def findings(
             edit(Odometry.level(header, (*told[:2], height_m), told.heading_rad, told.bank_rad, velocity_mps))
         )
         flight = fly(flight, AIRFRAME, bank_rad, period_s)
-    return [finding.name for finding in audit_motion(states, 30.0, True, BOUNDS_M)]
+    return [finding.name for finding in audit_motion(states, FixedWing(*AIRFRAME), BOUNDS_M)]
 
 
 @pytest.mark.parametrize("heading_rad", [step * math.pi / 4 for step in range(8)])
@@ -60,7 +62,7 @@ def test_a_twist_in_the_map_frame_another_origin_and_standing_still_are_named():
 @pytest.mark.parametrize("scenario", ["sparse", "illumination"])
 def test_the_contract_is_what_the_simulator_and_the_vehicles_exchange(scenario):
     mission = open_mission(scenario)
-    terms, graph = terms_of(mission.scenario.job), mission.graph()
+    terms, graph = topics_of(mission.contracts().popitem()[1]), mission.graph()
     (step,) = graph.node("simulator").tasks
     assert {each.kind for each in step.reads} == {term.kind for term in terms if term.is_command}
     due = {term.kind for term in terms if not term.is_command and not term.is_optional}
@@ -76,13 +78,17 @@ def test_the_manuals_table_is_the_contract():
     rows = re.findall(
         r"^\| `(/NAME/\w+)` \| `([\w/]+)` \| ([\w, ]+) \| (\w+) \| ([\w ]+) \|", page, re.MULTILINE
     )
+    jobs = {}
+    for mission in map(open_mission, ("sparse", "illumination")):
+        for topic in topics_of(mission.contracts().popitem()[1]):
+            jobs.setdefault(topic, []).append(mission.scenario.job)
     assert rows == [
         (
-            term.topic("NAME"),
-            term.type_name,
-            ", ".join(term.jobs),
-            "subscribes" if term.is_command else "publishes",
-            "optional" if term.is_optional else "each step",
+            topic.name("NAME"),
+            topic.type_name,
+            ", ".join(names),
+            "subscribes" if topic.is_command else "publishes",
+            "optional" if topic.is_optional else "each step",
         )
-        for term in CONTRACT
+        for topic, names in jobs.items()
     ]

@@ -6,11 +6,11 @@ import pytest
 
 from coop_search.core.errors import CoopSearchError, SettingError
 from coop_search.core.scenario import DriverSettings
-from coop_search.core.uav_scenario import UavScenario
-from coop_search.drivers import preflight
+from coop_search.drivers.mavlink import preflight
 from coop_search.drivers.mavlink.endpoint import Endpoint, autopilot_of
-from coop_search.drivers.preflight import check_driver_settings
-from coop_search.engine.fitting import fit_scenario
+from coop_search.jobs.uav.mission import UavMission
+from coop_search.jobs.uav.resolve import resolve_uav_scenario
+from coop_search.jobs.uav.scenario import UavScenario
 
 pytest.importorskip("pymavlink")
 
@@ -19,8 +19,8 @@ ROUTER = "udpout:127.0.0.1:14600"
 
 
 def check_aircraft(*autopilots, area=AREA):
-    scenario = fit_scenario(UavScenario(area=area, driver={"autopilots": autopilots}), None)
-    check_driver_settings(scenario, "mavlink")
+    scenario = resolve_uav_scenario(UavScenario(area=area, driver={"autopilots": autopilots}), None)
+    preflight.check_aircraft(UavMission(scenario))
 
 
 @pytest.mark.parametrize(

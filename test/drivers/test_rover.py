@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from coop_search.core.messages import Battery, Header, Hold, Odometry
-from coop_search.core.source_messages import DriveCommand, Illuminance
-from coop_search.core.source_scenario import SourceScenario
 from coop_search.drivers.rover import STOP, RoverDriver
+from coop_search.jobs.source.scenario import SourceScenario
+from coop_search.models.messages import DriveCommand, Illuminance
 
 TICK_S = 0.05
 

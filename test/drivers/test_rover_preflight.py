@@ -1,9 +1,10 @@
 import pytest
 
 from coop_search.core.errors import InputError, SettingError
-from coop_search.core.source_scenario import SourceScenario
-from coop_search.drivers.preflight import check_driver_settings
-from coop_search.study.jobs import open_mission
+from coop_search.drivers.rover_preflight import check_rovers
+from coop_search.jobs.loading import open_mission
+from coop_search.jobs.source.mission import SourceMission
+from coop_search.jobs.source.scenario import SourceScenario
 
 TEAM = {"starts_m": [[0.1, 0.1], [0.9, 0.9]], "separation_m": 0.03}
 
@@ -19,9 +20,9 @@ TEAM = {"starts_m": [[0.1, 0.1], [0.9, 0.9]], "separation_m": 0.03}
     ],
 )
 def test_bad_rover_settings_are_refused(team, rovers, message):
-    check_driver_settings(SourceScenario(team=TEAM), "rover")
+    check_rovers(SourceMission(SourceScenario(team=TEAM)))
     with pytest.raises(SettingError, match=message):
-        check_driver_settings(SourceScenario(team=team, driver={"rovers": rovers}), "rover")
+        check_rovers(SourceMission(SourceScenario(team=team, driver={"rovers": rovers})))
 
 
 @pytest.mark.parametrize(
@@ -41,5 +42,5 @@ def test_no_setting_of_the_simulated_world_refuses_real_robots(settings):
     with pytest.raises(InputError):
         open_mission("illumination", room)
     mission = open_mission("illumination", room, simulated=False)
-    check_driver_settings(mission.scenario, "rover")
+    check_rovers(mission)
     assert not mission.start()[1].simulated

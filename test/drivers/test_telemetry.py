@@ -7,8 +7,8 @@ from scipy.spatial.transform import Rotation
 
 mavlink = pytest.importorskip("pymavlink.dialects.v20.ardupilotmega")
 
-from coop_search.core.place_settings import Origin  # noqa: E402
 from coop_search.drivers.mavlink.telemetry import Telemetry  # noqa: E402
+from coop_search.models.site.settings import Origin  # noqa: E402
 
 ORIGIN = Origin(latitude_deg=60.0, longitude_deg=11.9)
 NED_TO_ENU = np.array([[0, 1, 0], [1, 0, 0], [0, 0, -1]])

@@ -2,10 +2,10 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from coop_search.core.messages import Finished, Header, Hold
-from coop_search.core.uav_messages import Rewards
 from coop_search.engine.graph import Channel, Graph, Node, Task
 from coop_search.engine.host import Host
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.targets.messages import Rewards
 
 HOLDS, ENDS = (Channel(Hold),), (Channel(Finished),)
 
@@ -30,7 +30,7 @@ def graph(listening_stage, last_step):
 def test_tasks_run_by_stage_at_their_rate_and_at_the_end_with_sorted_mail():
     host = Host(graph(1, 3))
     assert list(host.steps()) == [0, 1, 2, 3]
-    assert host.stations["listener"].component.heard == [
+    assert host.runners["listener"].component.heard == [
         (0.0, [(0.0, "a"), (0.0, "b")]),
         (1.0, [(0.5, "a"), (0.5, "b"), (1.0, "a"), (1.0, "b")]),
         (1.5, [(1.5, "a"), (1.5, "b")]),

@@ -9,9 +9,9 @@ import shapely
 from drawn_areas import ORIGIN, collection, feature, lonlat, ring
 
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Roles
 from coop_search.formats.area_file import AreaFile
 from coop_search.formats.scenario_file import ScenarioDraft
+from coop_search.models.site.settings import Roles
 
 DATA = Path(__file__).parents[1] / "data" / "areas"
 FIELD, ACROSS, APART = (0, 0, 2000, 2000), (1500, 500, 3000, 1500), (3000, 0, 4000, 1000)
@@ -45,7 +45,7 @@ def km2(drawn):
     ],
 )
 def test_samples(name, expected_km2):
-    assert km2(AreaFile.read(DATA / name)) == pytest.approx(expected_km2, rel=0.01)  # circles have 32 sides
+    assert km2(AreaFile.read(DATA / name)) == pytest.approx(expected_km2, rel=0.003)
 
 
 @pytest.mark.parametrize(

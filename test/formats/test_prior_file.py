@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 import yaml
 
-from coop_search.core.earth import to_degrees
 from coop_search.core.errors import InputError
-from coop_search.core.grid import Grid
-from coop_search.core.place_settings import Origin
 from coop_search.formats.prior_file import EVEN_SHARE, read_prior
+from coop_search.models.site.earth import to_degrees
+from coop_search.models.site.grid import Grid
+from coop_search.models.site.settings import Origin
 
 GRID = Grid(0.0, 0.0, 100.0, 4, 4)
 HERE = Origin(latitude_deg=48.0, longitude_deg=11.0)

@@ -5,9 +5,11 @@ import pyproj
 import pytest
 import shapely
 
-from coop_search.core.grid import Grid
-from coop_search.core.uav_scenario import UavScenario
+import coop_search
 from coop_search.formats.results_geojson import write_results_geojson
+from coop_search.jobs.uav.scenario import UavScenario
+from coop_search.models.site.area import Area
+from coop_search.models.site.grid import Grid
 
 EARTH = pyproj.Geod(ellps="WGS84")
 POLYGONS_M = [[[(0, 0), (0, 200), (300, 200), (300, 0)], [(10, 10), (20, 10), (20, 20), (10, 20)]]]
@@ -17,7 +19,17 @@ POSES = {"uav_0": [(0, 0, 0, 0), (1, 0, 30, 0)], "uav_1": []}
 def write(path, origin):
     scenario = UavScenario(area={"polygons_m": POLYGONS_M, "origin": origin})
     cells, density, seen_s = np.array([5]), np.array([0.25]), np.array([12.0])
-    write_results_geojson(path, scenario, POSES, Grid(0.0, 0.0, 100.0, 2, 3), cells, density, seen_s)
+    write_results_geojson(
+        path,
+        scenario.name,
+        scenario.area.origin,
+        Area.of(scenario.area),
+        POSES,
+        Grid(0.0, 0.0, 100.0, 2, 3),
+        cells,
+        density,
+        seen_s,
+    )
 
 
 def test_features_lie_where_they_should_on_earth(tmp_path):
@@ -36,5 +48,6 @@ def test_features_lie_where_they_should_on_earth(tmp_path):
 
 
 def test_nothing_is_written_without_a_place(tmp_path):
-    write(tmp_path / "results.geojson", None)
-    assert not list(tmp_path.iterdir())
+    coop_search.load("sparse").change(duration_s=2).run().save(tmp_path)
+    assert (tmp_path / "map.csv").exists()
+    assert not (tmp_path / "results.geojson").exists()

@@ -2,7 +2,7 @@ import pytest
 
 from coop_search.core.errors import InputError
 from coop_search.formats.scenario_file import parse_override
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
 
 CLEAN = """\
 strategy: heatmap

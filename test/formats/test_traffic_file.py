@@ -10,13 +10,13 @@ import pyproj
 import pytest
 
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Origin
-from coop_search.core.traffic import Traffic
-from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats import traffic_file
 from coop_search.formats.traffic import delimited, fcd_xml, fixes
+from coop_search.formats.traffic.recorded import Traffic
+from coop_search.formats.traffic.settings import TrafficSettings
 from coop_search.formats.traffic.writer import write_traffic
 from coop_search.formats.traffic_file import read_traffic
+from coop_search.models.site.settings import Origin
 
 FIXES = [
     (600 + step / 2, name, 1234.5 + 7.25 * step + 40 * index, -900.25 + step)

@@ -6,10 +6,10 @@ from rigs.aircraft import AIRCRAFT
 from rigs.airframe import TICK_S
 
 from coop_search.core.messages import Header, Odometry
-from coop_search.core.uav_messages import BankCommand
 from coop_search.drivers.mavlink.driver import MavlinkDriver
 from coop_search.drivers.mavlink.link import Link
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.models.messages import BankCommand
 
 ORIGIN_DEG = (8.55, 47.4)
 PLACE = {"area.origin.longitude_deg": ORIGIN_DEG[0], "area.origin.latitude_deg": ORIGIN_DEG[1]}

@@ -9,9 +9,9 @@ from rclpy.serialization import deserialize_message, serialize_message
 
 from coop_search.engine.graph import Channel
 from coop_search.formats.ros_encoding import STANDARD_TYPES
+from coop_search.jobs.loading import open_mission
 from coop_search.ros.conversion import from_ros, ros_type, to_ros
 from coop_search.ros.timebase import Timebase
-from coop_search.study.jobs import open_mission
 
 
 def plain(value):

@@ -153,7 +153,7 @@ def test_a_node_that_dies_at_start_ends_the_launch_with_its_reason(tmp_path):
     ("option", "complaint"),
     [
         ("--speed=fast", "such as 10, or max"),
-        ("--backend=rover", "serves the source search"),
+        ("--backend=rover", "cannot drive uav_0"),
         ("--nodes=uav_9", "no node"),
     ],
 )

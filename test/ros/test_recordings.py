@@ -6,9 +6,9 @@ pytest.importorskip("coop_search.msg")
 from launches import Launch
 from rclpy.serialization import deserialize_message
 
+from coop_search.jobs.loading import open_mission
 from coop_search.ros.conversion import ros_type, to_ros
 from coop_search.ros.timebase import Timebase
-from coop_search.study.jobs import open_mission
 
 pytestmark = pytest.mark.xdist_group("ros")
 

@@ -6,20 +6,20 @@ import pytest
 
 from coop_search.core.errors import CoopSearchError, InputError
 from coop_search.core.messages import Battery, Header, Hold, Inbox
-from coop_search.core.source_messages import Orders, Reading, RobotUpdate
 from coop_search.engine.graph import Channel
+from coop_search.jobs.loading import open_mission
 from coop_search.sources.controller import Controller
 from coop_search.sources.cop import RobotCop
+from coop_search.sources.messages import Orders, Reading, RobotUpdate
 from coop_search.sources.strategy import Decision, SourceStrategy
-from coop_search.study.jobs import open_mission
 
 
 def mission_of(strategy="bayes", **settings):
     return open_mission("illumination", {"strategy": strategy, "team.count": 2, "seed": 3} | settings)
 
 
-def tell(host, station, message):
-    for mailbox in host.stations[station].mailboxes[Channel.of(message)]:
+def tell(host, runner, message):
+    for mailbox in host.runners[runner].mailboxes[Channel.of(message)]:
         mailbox.append(message)
 
 
@@ -41,12 +41,12 @@ class Scripted(SourceStrategy):
 def test_a_restarted_controller_has_every_reading_at_its_first_decision():
     mission = mission_of("random")
     host, _ = mission.start()
-    station, reborn = host.stations["controller"], Scripted()
+    runner, reborn = host.runners["controller"], Scripted()
     for step in host.steps():
         if step == 40:
-            station.component.decide = lambda now_s, inbox: []
+            runner.component.decide = lambda now_s, inbox: []
         if step == 43:
-            station.component = Controller(mission.briefing, reborn)
+            runner.component = Controller(mission.briefing, reborn)
         if step == 44:
             break
     assert len(reborn.pictures[0].readings) == 2 * 45
@@ -58,7 +58,7 @@ def test_the_search_succeeds_across_a_restart_of_the_controller(noise):
     host, recorder = mission.start()
     for step in host.steps():
         if step == 15:
-            host.stations["controller"].component = Controller(mission.briefing, mission.strategy())
+            host.runners["controller"].component = Controller(mission.briefing, mission.strategy())
     assert recorder.time_s > 15
     assert recorder.figures()["success"]
 
@@ -67,8 +67,8 @@ def test_a_pause_only_delays_the_search():
     host, recorder = mission_of("random").start()
     for step in host.steps():
         if step in (5, 105):
-            for station in ("controller", "robot_0", "robot_1"):
-                tell(host, station, Hold(Header(step, "operator", 0), step == 5))
+            for runner in ("controller", "robot_0", "robot_1"):
+                tell(host, runner, Hold(Header(step, "operator", 0), step == 5))
     assert recorder.time_s == mission_of("random").run().time_s + 100
     assert not np.diff(recorder.poses()["robot_1"][6:107, 1:], axis=0).any()
 
@@ -79,7 +79,7 @@ def test_the_team_finishes_without_a_robot_whose_battery_is_low():
     list(host.steps())
     poses = recorder.poses()
     assert recorder.stopped
-    assert math.dist(poses["robot_0"][-1, 1:3], recorder.field.positions_m[0]) < 0.05
+    assert math.dist(poses["robot_0"][-1, 1:3], recorder.sources.positions_m[0]) < 0.05
     assert not np.diff(poses["robot_1"][:, 1:], axis=0).any()
 
 

@@ -5,9 +5,10 @@ import pytest
 
 from coop_search.core.duty import OffDuty
 from coop_search.core.messages import Battery, Header, Hold, Inbox, Odometry
-from coop_search.core.source_briefing import SourceBriefing
-from coop_search.core.source_messages import Illuminance, Orders, RobotGoal
-from coop_search.core.source_scenario import SourceScenario
+from coop_search.jobs.source.scenario import SourceScenario
+from coop_search.jobs.source.team import briefing_of
+from coop_search.models.messages import Illuminance
+from coop_search.sources.messages import Orders, RobotGoal
 from coop_search.sources.robot import Robot
 
 NAME = "robot_0"
@@ -33,7 +34,7 @@ def order(stamp_s, x_m=0.9):
 
 
 def robot_of(**settings):
-    return Robot(SourceBriefing.of(SourceScenario.model_validate(settings)), NAME)
+    return Robot(briefing_of(SourceScenario.model_validate(settings)), NAME)
 
 
 def drives(robot, now_s, *messages):

@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
 
 SEED = 918_273_645
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from coop_search.core.messages import Header, Inbox, Odometry
-from coop_search.core.source_messages import Orders, RobotGoal
+from coop_search.jobs.loading import open_mission
 from coop_search.sources.controller import Controller
+from coop_search.sources.messages import Orders, RobotGoal
 from coop_search.sources.robot import Robot
 from coop_search.sources.strategy import Decision, SourceStrategy
-from coop_search.study.jobs import open_mission
 
 SEPARATION_M = 0.3
 ROOM = {"area.size_m": 6, "team.speed_mps": 0.25, "team.separation_m": SEPARATION_M, "stop.radius_m": 0.6}
@@ -54,10 +54,10 @@ def test_robots_sent_at_each_other_keep_apart_on_any_link_and_across_restarts(se
     mission = open_mission("illumination", settings | bad_link(choose))
     host, recorder = mission.start()
     restarts = {choose.randrange(50): name for name in NODES[:2]}
-    host.stations["controller"].component = Controller(mission.briefing, Ramming())
+    host.runners["controller"].component = Controller(mission.briefing, Ramming())
     for step in host.steps():
         if name := restarts.get(step):
-            host.stations[name].component = (
+            host.runners[name].component = (
                 Controller(mission.briefing, Ramming())
                 if name == "controller"
                 else Robot(mission.briefing, name)

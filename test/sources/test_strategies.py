@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
+from coop_search.jobs.loading import open_mission
 from coop_search.sources.strategies import STRATEGIES
-from coop_search.study.jobs import open_mission
 
 
 def run(strategy, **settings):
@@ -58,7 +58,7 @@ def test_an_oblong_field_of_any_size_far_from_the_origin():
     recorder = run("dhp", **area)
     target = recorder.estimates[0]
     assert recorder.figures()["success"]
-    assert math.dist(target[:2], recorder.field.positions_m[0]) < 15
+    assert math.dist(target[:2], recorder.sources.positions_m[0]) < 15
     assert target.intensity == pytest.approx(1, rel=0.3)
 
 

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import coop_search
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
 from coop_search.study.run_output import claim_for_run, describe_output, save_run
 
 SHORT = {"duration_s": 3, "area.size_m": 2000}

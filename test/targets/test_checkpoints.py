@@ -1,8 +1,8 @@
 import numpy as np
 
 from coop_search.core.messages import Header
-from coop_search.core.uav_messages import Checkpoint, MapState, Recovery, SparseArray
 from coop_search.targets.checkpoints import CheckpointKeeper, CheckpointSender
+from coop_search.targets.messages import Checkpoint, MapState, Recovery, SparseArray
 
 LEARNED = MapState(model=(SparseArray.of("rates", [[0.0, 2.5], [0.0, -1.0]]),))
 

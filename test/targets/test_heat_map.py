@@ -3,11 +3,14 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from coop_search.core.grid import Grid
 from coop_search.core.messages import Header
-from coop_search.core.uav_messages import Detections, Footprint
+from coop_search.models.sensors.disc import Disc
+from coop_search.models.sensors.footprint import Footprint
+from coop_search.models.settings import SensorSettings
+from coop_search.models.site.grid import Grid
 from coop_search.targets.cop import Cop
 from coop_search.targets.heat_map import HeatCounter, HeatMap
+from coop_search.targets.messages import Detections
 
 GRID = Grid(0.0, 0.0, 100.0, 19, 21)
 CORNERS_M = GRID.centres_m()[:, None] + 50 * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
@@ -16,7 +19,7 @@ CORNERS_M = GRID.centres_m()[:, None] + 50 * np.array([(1, 1), (1, -1), (-1, 1),
 def survey(steps, targets_of, seed=0):
     """The patches of three UAVs that jump about, and the paper's lists of counts."""
     random, patches, lists = np.random.default_rng(seed), [], defaultdict(list)
-    counters = [HeatCounter(GRID, f"uav_{index}", 1.0) for index in range(3)]
+    counters = [HeatCounter(GRID, f"uav_{index}", Disc(SensorSettings()), 1.0) for index in range(3)]
     for step in range(steps):
         footprints, targets_m = random.uniform((0, 0, 300), (2100, 1900, 700), (3, 3)), targets_of(random)
         for own, counter in enumerate(counters):
@@ -69,7 +72,8 @@ def test_patches_merge_in_any_order_with_gaps_and_repeats(seed):
 
 def stare(name, stamps_s, probability, false_alarms, targets_m, random, step_s=1.0):
     """The last patches of a UAV that hovers with all of the grid in view."""
-    counter, footprint = HeatCounter(GRID, name, step_s), Footprint(1050.0, 950.0, 1500.0)
+    sensor = Disc(SensorSettings(detection_probability=probability, false_alarms=false_alarms))
+    counter, footprint = HeatCounter(GRID, name, sensor, step_s), Footprint(1050.0, 950.0, 1500.0)
     for stamp_s in stamps_s:
         clutter_m = random.uniform(
             0, (2100, 1900), (random.poisson(false_alarms * 21 * 19 / (np.pi * 15**2)), 2)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from coop_search.core.uav_scenario import RewardSettings
 from coop_search.targets.reward_field import RewardField
+from coop_search.targets.settings import RewardSettings
 
 SETTINGS = RewardSettings(growth_s=40, maximum=5)
 CELLS = np.arange(300)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
 
 SMALL_TOWN = {"area.size_m": 2400, "area.centre_m": [900, -900], "duration_s": 150}
 POOR = {"sensor.detection_probability": 0.5, "sensor.false_alarms": 10}
@@ -48,8 +48,8 @@ def fly_with_restarts(mission, restarts):
     host, recorder = mission.start()
     for step in host.steps():
         if node := restarts.get(step):
-            host.stations[node].component = host.graph.node(node).build()
-    return host.stations["reward_map"].component, recorder
+            host.runners[node].component = host.graph.node(node).build()
+    return host.runners["reward_map"].component, recorder
 
 
 @pytest.mark.parametrize(

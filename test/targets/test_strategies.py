@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from random_areas import random_polygons_m, stays_inside
 
-from coop_search.core.uav_messages import TargetTruth
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.targets.messages import TargetTruth
 from coop_search.targets.strategies import STRATEGIES
 
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
@@ -22,7 +22,7 @@ def test_no_uav_leaves_a_concave_area_or_enters_a_zone(strategy, seed):
     mission = open_mission("sparse", place | trouble | {"strategy": strategy, "seed": seed})
     recorder = mission.run()
     for name, poses in recorder.poses().items():
-        speed_mps, max_bank_rad, _ = mission.briefing.team[name].airframe
+        speed_mps, max_bank_rad, _ = mission.briefing.team[name].motion.airframe
         assert stays_inside(mission.briefing.area, poses[:, 1:3])
         assert (
             np.abs(np.diff(np.unwrap(poses[:, 3]))).max() <= 9.80665 * np.tan(max_bank_rad) / speed_mps + 1e-9

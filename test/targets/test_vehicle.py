@@ -3,11 +3,12 @@ import pytest
 from random_areas import stays_inside
 
 from coop_search.core.messages import Battery, Header, Hold, Inbox, Odometry
-from coop_search.core.uav_messages import Detections, Scan
 from coop_search.engine.graph import Channel
-from coop_search.engine.station import Station
-from coop_search.study.jobs import open_mission
+from coop_search.engine.runner import NodeRunner
+from coop_search.jobs.loading import open_mission
+from coop_search.models.messages import Scan
 from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.messages import Detections
 from coop_search.targets.vehicle import Vehicle
 
 
@@ -16,7 +17,7 @@ def outage(start_s, end_s, *nodes):
 
 
 def component(host, name):
-    return host.stations[name].component
+    return host.runners[name].component
 
 
 def tallies(cop, grid):
@@ -26,11 +27,11 @@ def tallies(cop, grid):
 
 
 def restart(host, name):
-    host.stations[name].component = Station(host.graph.node(name)).component
+    host.runners[name].component = NodeRunner(host.graph.node(name)).component
 
 
 def tell(host, name, message):
-    host.stations[name].mailboxes[Channel.of(message)][0].append(message)
+    host.runners[name].mailboxes[Channel.of(message)][0].append(message)
 
 
 def test_targets_that_two_uavs_see_have_one_track():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
 
 
 @pytest.mark.parametrize("seed", range(5))

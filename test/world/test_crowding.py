@@ -3,9 +3,9 @@ import pytest
 
 from coop_search.core.errors import InputError
 from coop_search.core.messages import Inbox
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.jobs.uav.starts import starting_flights
 from coop_search.world.camps import Camps
-from coop_search.world.starts import starting_flights
 from coop_search.world.uav_simulator import UavSimulator, check_targets
 
 
@@ -21,18 +21,22 @@ def test_too_many_targets_in_view_are_refused_before_the_run():
     with pytest.raises(
         InputError, match=r"50,000 detections, and the limit is 10,000; lower sensor.radius_m"
     ):
-        check_targets(targets, mission.briefing)
+        check_targets(targets, mission.true_team, mission.briefing.duration_s)
 
 
 def test_as_many_targets_pass_if_few_are_in_view_at_once():
     targets, mission = crowd({"sensor.radius_m": 300})
-    check_targets(targets, mission.briefing)
+    check_targets(targets, mission.true_team, mission.briefing.duration_s)
 
 
 def test_a_scan_over_the_limit_stops_the_simulator():
     targets, mission = crowd({"sensor.radius_m": 8000})
     simulator = UavSimulator(
-        mission.briefing, targets, starting_flights(mission.scenario, mission.briefing), 0
+        mission.briefing.site,
+        mission.true_team,
+        targets,
+        starting_flights(mission.scenario, mission.briefing),
+        0,
     )
     with pytest.raises(InputError, match="50,000 detections"):
         simulator.step(0.0, Inbox({}))

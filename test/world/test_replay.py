@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from coop_search.core.traffic import Traffic
-from coop_search.world.replay import Replay, Stretches
+from coop_search.formats.traffic.recorded import Traffic
+from coop_search.world.replay import Stretches, TrafficReplay
 
 
 def traffic_of(*tracks):
@@ -13,7 +13,7 @@ def traffic_of(*tracks):
 
 
 def present(traffic, times_s, max_gap_s=None):
-    replay = Replay(traffic, Stretches.of(traffic, max_gap_s), 0.0)
+    replay = TrafficReplay(traffic, Stretches.of(traffic, max_gap_s), 0.0)
     return [sorted(replay.at(float(time_s))[0].tolist()) for time_s in times_s]
 
 
@@ -25,7 +25,7 @@ def test_uneven_fixes_are_interpolated_but_not_across_gaps(seed):
         for _ in range(6)
     ]
     traffic, start_s, step_s = traffic_of(*tracks), random.uniform(0, 50), random.choice([0.3, 1, 10])
-    replay = Replay(traffic, Stretches.of(traffic, 15.0), start_s)
+    replay = TrafficReplay(traffic, Stretches.of(traffic, 15.0), start_s)
     for now_s in np.arange(0, 200, step_s):
         expected = {}
         for vehicle, (times_s, x_m, y_m) in enumerate(track.T for track in tracks):

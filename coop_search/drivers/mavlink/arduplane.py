@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from coop_search.core.messages import Odometry
+from coop_search.drivers.mavlink.airframe import wing_of
 from coop_search.drivers.mavlink.autopilot import Autopilot
 from coop_search.drivers.mavlink.guided_target import GuidedTarget
 from coop_search.drivers.mavlink.parameters import Requirement, at_least, at_most
@@ -69,14 +70,14 @@ class ArduPlane(Autopilot):
                 0, *target, FRAME, HEIGHT_ONLY, 0, 0, uav.altitude_m, *[0] * 8
             )
         if not self._is_speed_answered:
-            speed = (mavlink.SPEED_TYPE_AIRSPEED, uav.airframe.speed_mps)
+            speed = (mavlink.SPEED_TYPE_AIRSPEED, uav.motion.speed_mps)
             send.command_int_send(*target, FRAME, CHANGE_SPEED, 0, 0, *speed, 0, 0, 0, 0, 0)
 
     def stand_by(self) -> None:
         """GUIDED can be entered in silence."""
 
     def _requirements(self) -> list[Requirement]:
-        airframe = self._uav.airframe
+        airframe = wing_of(self._uav)
         return [
             at_least("ROLL_LIMIT_DEG", math.degrees(airframe.max_bank_rad)),
             at_most("AIRSPEED_MIN", airframe.speed_mps),

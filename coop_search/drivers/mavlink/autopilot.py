@@ -5,12 +5,11 @@ from typing import Any, ClassVar
 
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
-from coop_search.core.briefing import Uav
 from coop_search.core.messages import Odometry
 from coop_search.drivers.mavlink.link import Link
 from coop_search.drivers.mavlink.parameters import Parameters, Requirement
-from coop_search.drivers.mavlink.telemetry import Telemetry, quaternion
-from coop_search.targets.navigation import is_hovering
+from coop_search.drivers.mavlink.telemetry import Telemetry, rotation
+from coop_search.targets.briefing import Uav
 
 WING_BORNE_STATES = (mavlink.MAV_VTOL_STATE_UNDEFINED, mavlink.MAV_VTOL_STATE_FW)
 
@@ -56,12 +55,12 @@ class Autopilot(ABC):
         state = self._telemetry.state
         status = self._telemetry.latest(mavlink.MAVLINK_MSG_ID_EXTENDED_SYS_STATE, now_s)
         is_on_rotors = status is not None and status.vtol_state not in WING_BORNE_STATES
-        is_slow = state is not None and is_hovering(state, self._uav.airframe.speed_mps)
+        is_slow = state is not None and not self._uav.motion.fits(state)
         return "hovering" if is_on_rotors or is_slow else None
 
     def _send_attitude(self, mask: int, roll_rad: float, pitch_rad: float, thrust: float) -> None:
         attitude = self._telemetry.attitude
-        x, y, z, w = quaternion(roll_rad, pitch_rad, attitude.yaw)
+        x, y, z, w = rotation(roll_rad, pitch_rad, attitude.yaw).as_quat().tolist()
         self._link.send.set_attitude_target_send(
             attitude.time_boot_ms, *self._link.target, mask, (w, x, y, z), 0, 0, 0, thrust
         )

@@ -5,12 +5,9 @@ from typing import Any
 
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
-from coop_search.core.area import Area
-from coop_search.core.briefing import Uav
 from coop_search.core.messages import Message, Odometry
-from coop_search.core.place_settings import Origin
-from coop_search.core.uav_messages import BankCommand
 from coop_search.drivers.freshness import CommandGate
+from coop_search.drivers.mavlink.airframe import wing_of
 from coop_search.drivers.mavlink.announcer import Announcer
 from coop_search.drivers.mavlink.arduplane import ArduPlane
 from coop_search.drivers.mavlink.autopilot import Autopilot
@@ -20,6 +17,10 @@ from coop_search.drivers.mavlink.safeguards import Safeguards
 from coop_search.drivers.mavlink.steering import RUNNING, Steering
 from coop_search.drivers.mavlink.telemetry import PERIODS_S, Telemetry
 from coop_search.drivers.motion_audit import AIRBORNE_M
+from coop_search.models.messages import BankCommand
+from coop_search.models.site.area import Area
+from coop_search.models.site.settings import Origin
+from coop_search.targets.briefing import Uav
 
 COMMAND_PERIOD_S = 0.1
 BEAT_PERIOD_S = 1.0
@@ -35,7 +36,7 @@ class MavlinkDriver:
     def __init__(self, link: Link, uav: Uav, area: Area, origin: Origin, step_s: float) -> None:
         self.state = "waiting for the autopilot"
         self.commands = CommandGate[BankCommand](
-            step_s, lambda command: abs(command.bank_rad) <= uav.airframe.max_bank_rad + 1e-9
+            step_s, lambda command: abs(command.bank_rad) <= wing_of(uav).max_bank_rad + 1e-9
         )
         self._link, self._uav = link, uav
         self._telemetry = Telemetry(uav.name, origin)

@@ -14,6 +14,8 @@ SERIAL = re.compile(r"(/dev/[^,]+)(?:, ?([1-9]\d{2,6}))?", re.ASCII)
 
 
 class Endpoint(NamedTuple):
+    """A network address or a serial port that carries MAVLink."""
+
     kind: str  # udpin, udpout, tcp or serial
     place: str  # a host or a device
     number: int  # a port or a baud rate

@@ -6,7 +6,7 @@ the aircraft was flying with, so they need no trim values and take over without 
 
 import math
 
-from coop_search.core.flight import GRAVITY_MPS2
+from coop_search.models.motion.flight import GRAVITY_MPS2
 
 HEIGHT_TIME_S = 6.0
 SPEED_TIME_S = 5.0
@@ -23,6 +23,8 @@ def clip(value: float, low: float, high: float) -> float:
 
 
 class EnergyHold:
+    """Holds height and airspeed by pitch and throttle, for an autopilot that leaves both to us."""
+
     def __init__(
         self, goal_m: float, goal_mps: float, airspeed_mps: float, pitch_rad: float, throttle: float
     ) -> None:

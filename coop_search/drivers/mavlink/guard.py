@@ -1,14 +1,16 @@
 """The fence once more, for an aircraft that turns more slowly than the search's model of it."""
 
 import math
+from dataclasses import replace
 
-from coop_search.core.area import Area
-from coop_search.core.briefing import Uav
-from coop_search.core.fence import Fence, escape_room_m, safe_bank_rad
-from coop_search.core.flight import Airframe, Flight, turn_radius_m
 from coop_search.core.messages import Odometry
+from coop_search.drivers.mavlink.airframe import wing_of
 from coop_search.drivers.mavlink.turn_rate import FIRST_SHARE, TurnRate
-from coop_search.targets.navigation import Navigation, coast
+from coop_search.models.motion.fence import Fence
+from coop_search.models.motion.fixed_wing.model import FixedWing
+from coop_search.models.motion.flight import Flight
+from coop_search.models.site.area import Area
+from coop_search.targets.briefing import Uav
 from coop_search.targets.way_back import WayBack
 
 DELAY_S = 0.5  # from a command to the start of the roll
@@ -23,19 +25,19 @@ def ideal_bank_rad(bank_rad: float, turn_share: float) -> float:
     return math.atan(turn_share * math.tan(bank_rad))
 
 
-def slow_airframe(airframe: Airframe, airspeed_mps: float, turn_share: float) -> Airframe:
+def slow_airframe(airframe: FixedWing, airspeed_mps: float, turn_share: float) -> FixedWing:
     """An ideal aircraft that turns no faster than ours, and takes as long to roll into its turn."""
     bank_rad = ideal_bank_rad(airframe.max_bank_rad, turn_share)
     rolling_s = airframe.max_bank_rad / min(airframe.roll_rate_radps, ROLL_RATE_RADPS)
-    return Airframe(airspeed_mps, bank_rad, bank_rad / rolling_s)
+    return FixedWing(airspeed_mps, bank_rad, bank_rad / rolling_s)
 
 
 def loiter_room_m(uav: Uav, wind_mps: float = 0.0) -> float:
     """How far from every edge the centre of a loiter must be, before the turn rate has been measured."""
-    speed_mps = uav.airframe.speed_mps
-    airframe = slow_airframe(uav.airframe, speed_mps, FIRST_SHARE)
-    return uav.fence.margin_m + ROOM_SHARE * turn_radius_m(
-        airframe, max(wind_mps, USUAL_WIND_SHARE * speed_mps)
+    speed_mps = uav.motion.speed_mps
+    airframe = slow_airframe(wing_of(uav), speed_mps, FIRST_SHARE)
+    return uav.fence.margin_m + ROOM_SHARE * airframe.turn_radius_m(
+        max(wind_mps, USUAL_WIND_SHARE * speed_mps)
     )
 
 
@@ -43,14 +45,14 @@ class FenceGuard:
     """Keeps the aircraft in the area, brings it back if it is outside, and keeps it out of no-fly zones."""
 
     def __init__(self, uav: Uav, area: Area) -> None:
-        self._uav, self.turn_rate = uav, TurnRate(uav.airframe.max_bank_rad)
-        airframe = slow_airframe(uav.airframe, uav.airframe.speed_mps, FIRST_SHARE)
+        self._uav, self.turn_rate = uav, TurnRate(wing_of(uav).max_bank_rad)
+        airframe = slow_airframe(wing_of(uav), uav.motion.speed_mps, FIRST_SHARE)
         self.way_back = WayBack(area, uav.fence.margin_m, airframe, area.shrunk(loiter_room_m(uav)).shape)
         # Build and compile now, and not with an aircraft in hand.
         self.way_back.router.prepare()
         for point in (area.shape.envelope.buffer(1).exterior, area.shape.representative_point()):
             x_m, y_m = point.coords[0]
-            flight = coast(Flight(x_m, y_m, 0.0), airframe, 1e-3)
+            flight = airframe.coast(Flight(x_m, y_m, 0.0), 1e-3)
             self._safe_rad(flight, airframe, 0.0, STEP_S)
         self.way_back.state = ""
 
@@ -59,28 +61,25 @@ class FenceGuard:
     ) -> float:
         """The wish, unless it would end at the fence, even if the autopilot had to keep it for `hold_s`."""
         share, stamp_s = self.turn_rate.share, state.header.stamp_s
-        airframe = slow_airframe(self._uav.airframe, airspeed_mps, share)
-        navigation = Navigation(self._uav.airframe._replace(speed_mps=airspeed_mps))
-        navigation.note(state)
-        flight = navigation.at(stamp_s, 0.0)
-        assert flight is not None
+        airframe = slow_airframe(wing_of(self._uav), airspeed_mps, share)
+        flight = replace(wing_of(self._uav), speed_mps=airspeed_mps).flight_of(state)
         flight = flight._replace(bank_rad=ideal_bank_rad(flight.bank_rad, share))
-        flight = coast(flight, airframe, max(now_s - stamp_s, 0.0) + DELAY_S)
+        flight = airframe.coast(flight, max(now_s - stamp_s, 0.0) + DELAY_S)
         return ideal_bank_rad(
             self._safe_rad(flight, airframe, ideal_bank_rad(wish_rad, share), hold_s), 1 / share
         )
 
-    def _safe_rad(self, flight: Flight, airframe: Airframe, wish_rad: float, hold_s: float) -> float:
+    def _safe_rad(self, flight: Flight, airframe: FixedWing, wish_rad: float, hold_s: float) -> float:
         fence, zones = self._uav.fence, self.way_back.fence
-        if (return_rad := self.way_back.wish_rad(flight, airframe, fence)) is not None:
-            return _fenced_rad(flight, airframe, zones, return_rad, hold_s)
+        if (way_back := self.way_back.wish(flight, airframe, fence)) is not None:
+            return _fenced_rad(flight, airframe, zones, way_back[0], hold_s)
         bank_rad = _fenced_rad(flight, airframe, fence, wish_rad, hold_s)
-        if escape_room_m(flight, airframe, fence) < -fence.margin_m:  # better over the edge than into a zone
+        if airframe.room_m(flight, fence) < -fence.margin_m:  # better over the edge than into a zone
             return _fenced_rad(flight, airframe, zones, bank_rad, hold_s)
         return bank_rad
 
 
-def _fenced_rad(flight: Flight, airframe: Airframe, fence: Fence, bank_rad: float, hold_s: float) -> float:
+def _fenced_rad(flight: Flight, airframe: FixedWing, fence: Fence, bank_rad: float, hold_s: float) -> float:
     for duration_s in (hold_s, STEP_S):
-        bank_rad = safe_bank_rad(flight, airframe, fence, bank_rad, duration_s)
+        (bank_rad,) = airframe.guarded(flight, fence, (bank_rad,), duration_s)
     return bank_rad

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from coop_search.core.messages import Odometry
+from coop_search.drivers.mavlink.airframe import wing_of
 from coop_search.drivers.mavlink.autopilot import Autopilot
 from coop_search.drivers.mavlink.energy import MAX_PITCH_RAD, EnergyHold, clip
 from coop_search.drivers.mavlink.parameters import Requirement, at_least, at_most
@@ -38,7 +39,7 @@ class Px4(Autopilot):
         told, uav = self._telemetry, self._uav
         if self._energy is None:
             self._energy = EnergyHold(
-                uav.altitude_m, uav.airframe.speed_mps, told.airspeed_mps, told.attitude.pitch, told.throttle
+                uav.altitude_m, uav.motion.speed_mps, told.airspeed_mps, told.attitude.pitch, told.throttle
             )
             self._flown_s = now_s
         elapsed_s, self._flown_s = clip(now_s - self._flown_s, 0, self.silence_s), now_s
@@ -53,7 +54,7 @@ class Px4(Autopilot):
         These repeat what the aircraft is doing, so they do no harm before we hear of the switch.
         """
         self._energy = None
-        attitude, limit_rad = self._telemetry.attitude, self._uav.airframe.max_bank_rad
+        attitude, limit_rad = self._telemetry.attitude, wing_of(self._uav).max_bank_rad
         self._send_attitude(
             ATTITUDE_AND_THRUST,
             clip(attitude.roll, -limit_rad, limit_rad),
@@ -62,7 +63,7 @@ class Px4(Autopilot):
         )
 
     def _requirements(self) -> list[Requirement]:
-        airframe = self._uav.airframe
+        airframe = wing_of(self._uav)
         return [
             Requirement("COM_OBL_RC_ACT", lambda action: action in (3, 5), "needs Return or Hold"),
             Requirement(TIME_OUT, lambda seconds: 1 <= seconds <= 3, "needs 1 to 3"),

@@ -2,14 +2,15 @@
 
 import math
 
-from coop_search.core.area import Area
-from coop_search.core.briefing import Uav
 from coop_search.core.messages import Odometry
-from coop_search.core.uav_messages import BankCommand
+from coop_search.drivers.mavlink.airframe import wing_of
 from coop_search.drivers.mavlink.autopilot import Autopilot
 from coop_search.drivers.mavlink.energy import clip
 from coop_search.drivers.mavlink.guard import FenceGuard
 from coop_search.drivers.mavlink.telemetry import Telemetry
+from coop_search.models.messages import BankCommand
+from coop_search.models.site.area import Area
+from coop_search.targets.briefing import Uav
 
 LONGEST_ROLL_S = 0.3  # a late command does not make up for more lost time than this
 OFF_SPEED_SHARE, ON_SPEED_SHARE = 0.2, 0.1  # two limits, so that gusts do not make the warning flicker
@@ -24,7 +25,7 @@ class Steering:
 
     def __init__(self, telemetry: Telemetry, uav: Uav, area: Area) -> None:
         self.guard = FenceGuard(uav, area)
-        self._telemetry, self._airframe = telemetry, uav.airframe
+        self._telemetry, self._airframe = telemetry, wing_of(uav)
         self._bank_rad: float | None = None
         self._steered_s = self._on_speed_s = 0.0
 

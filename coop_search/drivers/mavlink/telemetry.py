@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
+from scipy.spatial.transform import Rotation
 
 from coop_search.core.duty import GRACE_S
-from coop_search.core.earth import MAX_REACH_M, to_metres
-from coop_search.core.messages import Author, Battery, Message, Odometry, rotate
-from coop_search.core.place_settings import Origin
+from coop_search.core.messages import Author, Battery, Message, Odometry
 from coop_search.drivers.freshness import RemoteClock
+from coop_search.models.site.earth import MAX_REACH_M, to_metres
+from coop_search.models.site.settings import Origin
 
 PERIODS_S = {
     mavlink.MAVLINK_MSG_ID_ATTITUDE: 0.1,
@@ -30,17 +31,9 @@ MAX_PAIRING_S = 0.5  # between a position and the attitude that goes with it
 NORTH_PROBE_DEG = 1e-4
 
 
-def quaternion(roll_rad: float, pitch_rad: float, yaw_rad: float) -> tuple[float, float, float, float]:
-    """x, y, z, w of a yaw, then a pitch, then a roll."""
-    (cr, sr), (cp, sp), (cy, sy) = (
-        (math.cos(angle / 2), math.sin(angle / 2)) for angle in (roll_rad, pitch_rad, yaw_rad)
-    )
-    return (
-        sr * cp * cy - cr * sp * sy,
-        cr * sp * cy + sr * cp * sy,
-        cr * cp * sy - sr * sp * cy,
-        cr * cp * cy + sr * sp * sy,
-    )
+def rotation(roll_rad: float, pitch_rad: float, yaw_rad: float) -> Rotation:
+    """A yaw, then a pitch, then a roll."""
+    return Rotation.from_euler("ZYX", (yaw_rad, pitch_rad, roll_rad))
 
 
 class Telemetry:
@@ -130,13 +123,13 @@ class Telemetry:
             attitude.roll
         )
         yaw_rad = attitude.yaw + turn_radps * lead_s
-        x, y, z, w = quaternion(attitude.roll, attitude.pitch, yaw_rad)
-        forward, right, down = rotate(
-            (-x, -y, -z, w), (position.vx / 100, position.vy / 100, position.vz / 100)
+        velocity_mps = np.array([position.vx, position.vy, position.vz]) / 100
+        forward, right, down = (
+            rotation(attitude.roll, attitude.pitch, yaw_rad).apply(velocity_mps, inverse=True).tolist()
         )
         return Odometry(
             self._author.header(stamp_s),
             (x_m, y_m, position.relative_alt / 1e3),
-            quaternion(attitude.roll, -attitude.pitch, north_rad - yaw_rad),
+            tuple(rotation(attitude.roll, -attitude.pitch, north_rad - yaw_rad).as_quat().tolist()),
             (forward, -right, -down),
         )

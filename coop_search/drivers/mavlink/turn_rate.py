@@ -2,8 +2,8 @@
 
 import math
 
-from coop_search.core.flight import GRAVITY_MPS2
 from coop_search.core.messages import Odometry
+from coop_search.models.motion.flight import GRAVITY_MPS2
 
 FIRST_SHARE = 0.6  # ArduPlane's stock model gives 0.74
 TRUSTED_SHARE = 0.9  # of what is measured, and at most of the ideal

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from coop_search.core.errors import InputError
-from coop_search.core.traffic_settings import ColumnSettings, TrafficSettings
 from coop_search.formats.traffic.headings import DEGREES, METRES_IN, Heading, words_of
+from coop_search.formats.traffic.settings import ColumnSettings, TrafficSettings
 
 _THINGS = (
     "vehicle|veh|car|bus|taxi|cab|truck|device|unit|target|object|agent|user|driver|asset|tracker|animal"

@@ -10,8 +10,8 @@ import numpy as np
 
 from coop_search.core.arrays import Bools, Floats
 from coop_search.core.errors import InputError
-from coop_search.core.traffic import VehicleNumbers
 from coop_search.formats.traffic.note import Note
+from coop_search.formats.traffic.recorded import VehicleNumbers
 
 if TYPE_CHECKING:
     import polars as pl

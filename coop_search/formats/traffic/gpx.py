@@ -8,11 +8,11 @@ import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from coop_search.core.errors import InputError
-from coop_search.core.traffic_settings import ColumnSettings, TrafficSettings
 from coop_search.formats.streams import open_bytes
 from coop_search.formats.traffic.columns import Columns
 from coop_search.formats.traffic.delimited import Batch
 from coop_search.formats.traffic.fixes import Fixes, check_count
+from coop_search.formats.traffic.settings import ColumnSettings, TrafficSettings
 from coop_search.formats.traffic.table import read_table
 
 MAX_GPX_BYTES = 500_000_000

@@ -6,11 +6,11 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 import shapely
 
-from coop_search.core.earth import moved
 from coop_search.core.errors import InputError
-from coop_search.core.traffic import Traffic
 from coop_search.formats.sumo_network import Network, read_network
 from coop_search.formats.traffic.fixes import Fixes
+from coop_search.formats.traffic.recorded import Traffic
+from coop_search.models.site.earth import moved
 
 ROADSIDE_M = 30.0
 OUTSKIRTS_M = 5000.0  # footpaths and railways may reach this far past the roads

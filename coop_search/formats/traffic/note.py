@@ -7,14 +7,16 @@ from pydantic import ValidationError
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
-from coop_search.core.place_settings import Origin
 from coop_search.core.settings import Point, Settings
-from coop_search.core.traffic import Traffic
+from coop_search.formats.traffic.recorded import Traffic
+from coop_search.models.site.settings import Origin
 
 NOTE_NAME = "coop_search_traffic"
 
 
 class Note(Settings):
+    """The roads and the place on Earth that a traffic file carries."""
+
     format: Literal[1] = 1
     origin: Origin | None = None
     roads_m: tuple[tuple[Point, ...], ...] = ()

@@ -6,8 +6,8 @@ from typing import BinaryIO
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.traffic import Traffic
 from coop_search.formats.traffic.note import NOTE_NAME, Note
+from coop_search.formats.traffic.recorded import Traffic
 
 TICKS = {"t": 1000, "x": 10, "y": 10}  # in a second or a metre
 ESCAPE = -128  # stands for the next of the differences that do not fit a byte

@@ -6,11 +6,11 @@ from pathlib import Path
 import polars as pl
 
 from coop_search.core.errors import InputError
-from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats.traffic.columns import Columns
 from coop_search.formats.traffic.delimited import Batch
 from coop_search.formats.traffic.fixes import MAX_FIXES, Fixes, check_count
 from coop_search.formats.traffic.note import NOTE_NAME, Note
+from coop_search.formats.traffic.settings import TrafficSettings
 from coop_search.formats.traffic.table import read_table
 
 BATCH_ROWS = 500_000

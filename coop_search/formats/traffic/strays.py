@@ -3,9 +3,9 @@
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.earth import MAX_REACH_M, METRES_PER_DEGREE
 from coop_search.core.errors import InputError
 from coop_search.formats.traffic.fixes import Fixes
+from coop_search.models.site.earth import MAX_REACH_M, METRES_PER_DEGREE
 
 STRAY_SHARE = 0.02  # of the fixes may be repeats that disagree, or lie far from the rest
 SAMPLED = 1_000_000

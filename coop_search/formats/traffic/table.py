@@ -8,7 +8,6 @@ import polars as pl
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
-from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats.traffic.columns import ROLES, Columns
 from coop_search.formats.traffic.delimited import Batch, open_delimited
 from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes, check_pace
@@ -17,6 +16,7 @@ from coop_search.formats.traffic.marks import find_marks, is_marked
 from coop_search.formats.traffic.note import NOTE_NAME, Note
 from coop_search.formats.traffic.numbers import decimal_mark, refuse_cells, to_numbers
 from coop_search.formats.traffic.positions import find_axes, read_positions
+from coop_search.formats.traffic.settings import TrafficSettings
 from coop_search.formats.traffic.times import Clock
 
 NO_POSITION = "with no position"

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.earth import METRES_PER_DEGREE, are_degrees, metres_in_unit, unprojected
 from coop_search.core.errors import InputError
-from coop_search.core.traffic import MAX_SPEED_MPS
-from coop_search.core.traffic_settings import TrafficSettings
 from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes
 from coop_search.formats.traffic.headings import METRES_IN
+from coop_search.formats.traffic.recorded import MAX_SPEED_MPS
+from coop_search.formats.traffic.settings import TrafficSettings
+from coop_search.models.site.earth import METRES_PER_DEGREE, are_degrees, metres_in_unit, unprojected
 
 SPEED_AGREEMENT = 30  # wide enough for km/h and winding roads; metres and degrees differ 100,000-fold
 STATED_SPEED_RATIOS = (0.25, 8.0)  # to the speed in m/s between fixes: room for km/h on winding roads
@@ -18,7 +18,7 @@ IMPOSSIBLE_MPS = 2000.0
 SERIAL_DAYS = (32_874, 73_051)  # a spreadsheet's numbers for the dates of 1990 to 2100
 
 
-class Moves(NamedTuple):
+class Speeds(NamedTuple):
     """How fast vehicles go between fixes that differ, under each reading, and what the file says."""
 
     as_metres_mps: Floats
@@ -26,7 +26,7 @@ class Moves(NamedTuple):
     stated: Floats
 
     @classmethod
-    def at_start_of(cls, fixes: Fixes) -> "Moves":
+    def at_start_of(cls, fixes: Fixes) -> "Speeds":
         count = len(fixes.speeds) or SPEEDS_KEPT
         vehicles, times_s = np.array(fixes.vehicles[:count]), np.array(fixes.times_s[:count])
         order = np.lexsort((times_s, vehicles))
@@ -74,17 +74,17 @@ def settle_positions(fixes: Fixes, settings: TrafficSettings) -> str:
     if settings.projection:
         points[:] = np.where(points.any(axis=1, keepdims=True), unprojected(settings.projection, points), 0)
         return "degrees"
-    return coordinates or _what_the_file_says(fixes, Moves.at_start_of(fixes))
+    return coordinates or _what_the_file_says(fixes, Speeds.at_start_of(fixes))
 
 
 def settle_times(fixes: Fixes, coordinates: str, settings: TrafficSettings) -> None:
     """Times that can only be days become seconds. Those that give absurd speeds are refused."""
-    moves, times_s = Moves.at_start_of(fixes), fixes.arrays().times_s
+    moves, times_s = Speeds.at_start_of(fixes), fixes.arrays().times_s
     like_serials = SERIAL_DAYS[0] < times_s.min() <= times_s.max() < SERIAL_DAYS[1]
     like_serials &= np.any(times_s[:SPEEDS_KEPT].round(3) != times_s[:SPEEDS_KEPT])
     if like_serials and not settings.time_unit and moves.usual_mps(coordinates) > IMPOSSIBLE_MPS:
         times_s[:] = (times_s * 86_400).round(2)
-        moves = Moves.at_start_of(fixes)
+        moves = Speeds.at_start_of(fixes)
     if (usual_mps := moves.usual_mps(coordinates)) > MAX_SPEED_MPS:
         raise InputError(
             f"read in {coordinates} and seconds, its vehicles usually move at {usual_mps:,.0f} m/s; name the "
@@ -100,7 +100,7 @@ def settle_times(fixes: Fixes, coordinates: str, settings: TrafficSettings) -> N
         )
 
 
-def _what_the_file_says(fixes: Fixes, moves: Moves) -> str:
+def _what_the_file_says(fixes: Fixes, moves: Speeds) -> str:
     points = fixes.arrays().points
     sample = points[:: len(points) // SPEEDS_KEPT + 1]
     if fixes.note:

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 from coop_search.core.errors import InputError
-from coop_search.core.traffic import Traffic
 from coop_search.formats.atomic import replacing
 from coop_search.formats.traffic.note import NOTE_NAME, Note
 from coop_search.formats.traffic.packed import write_packed
+from coop_search.formats.traffic.recorded import Traffic
 
 if TYPE_CHECKING:
     import polars as pl

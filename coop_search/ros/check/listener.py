@@ -11,7 +11,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node as RosNode
 from rclpy.qos import DurabilityPolicy, LivelinessPolicy, QoSCompatibility, QoSProfile, qos_check_compatible
 
-from coop_search.drivers.audit import Hearing, Peer, Sample
+from coop_search.drivers.audit import Arrival, TopicLog, TopicPeer
 from coop_search.engine.graph import Channel
 from coop_search.ros.conversion import from_ros, ros_type
 from coop_search.ros.qos import latched, live
@@ -23,7 +23,7 @@ POLL_S = 0.1
 DISCOVERY_S = 5.0  # the longest wait for topics to appear, before the listening proper
 
 
-def listen(hearings: Sequence[Hearing], duration_s: float) -> None:
+def listen(logs: Sequence[TopicLog], duration_s: float) -> None:
     """Fills in the hearings."""
     node, executor = start_node("check_driver", [], enable_rosout=False), SingleThreadedExecutor()
     executor.add_node(node)
@@ -34,36 +34,36 @@ def listen(hearings: Sequence[Hearing], duration_s: float) -> None:
             executor.spin_once(POLL_S)
 
     try:
-        sensors = [hearing for hearing in hearings if not hearing.term.is_command]
-        for hearing in sensors:
-            topic = hearing.term.topic(hearing.vehicle)
-            node.create_subscription(ros_type(hearing.term.kind), topic, partial(_hear, hearing), live(DEPTH))
-        spin(DISCOVERY_S, lambda: all(each.samples or each.term.is_optional for each in sensors))
+        sensors = [log for log in logs if not log.topic.is_command]
+        for log in sensors:
+            topic = log.topic.name(log.vehicle)
+            node.create_subscription(ros_type(log.topic.kind), topic, partial(_hear, log), live(DEPTH))
+        spin(DISCOVERY_S, lambda: all(each.samples or each.topic.is_optional for each in sensors))
         spin(duration_s)
         ended_s = time.time()
-        for hearing in hearings:
-            hearing.peers, hearing.ended_s = _peers(node, hearing), ended_s
+        for log in logs:
+            log.peers, log.ended_s = _peers(node, log), ended_s
     finally:
         node.destroy_node()
         rclpy.shutdown()
 
 
-def _hear(hearing: Hearing, ros_message: Any) -> None:
-    message = from_ros(ros_message, Channel(hearing.term.kind, hearing.vehicle), Timebase())
+def _hear(log: TopicLog, ros_message: Any) -> None:
+    message = from_ros(ros_message, Channel(log.topic.kind, log.vehicle), Timebase())
     frames = getattr(ros_message.header, "frame_id", ""), getattr(ros_message, "child_frame_id", "")
-    hearing.samples.append(Sample(time.time(), message, *frames))
+    log.samples.append(Arrival(time.time(), message, *frames))
 
 
-def _peers(node: RosNode, hearing: Hearing) -> list[Peer]:
-    is_command = hearing.term.is_command
+def _peers(node: RosNode, log: TopicLog) -> list[TopicPeer]:
+    is_command = log.topic.is_command
     find = node.get_subscriptions_info_by_topic if is_command else node.get_publishers_info_by_topic
     return [
-        Peer(
+        TopicPeer(
             f"{each.node_namespace.rstrip('/')}/{each.node_name}",
             each.topic_type,
             _command_problem(each.qos_profile) if is_command else _mismatch(each.qos_profile, live(DEPTH)),
         )
-        for each in find(hearing.term.topic(hearing.vehicle))
+        for each in find(log.topic.name(log.vehicle))
     ]
 
 

@@ -7,16 +7,18 @@ from rclpy.node import Node as RosNode
 from coop_search.drivers.mavlink.driver import MavlinkDriver
 from coop_search.drivers.mavlink.endpoint import autopilot_of
 from coop_search.drivers.mavlink.link import Link
-from coop_search.ros.drivers.port import Port
+from coop_search.ros.drivers.port import DriverPort
 
 POLL_S = 0.025
 
 
 class MavlinkNode:
+    """Joins one autopilot to its vehicle's topics."""
+
     has_work_to_keep = False
 
     def __init__(self, ros_node: RosNode) -> None:
-        self._port = port = Port(ros_node)
+        self._port = port = DriverPort(ros_node)
         scenario, briefing = port.mission.scenario, port.mission.briefing
         endpoint, system_id = autopilot_of(scenario.driver, list(briefing.team).index(port.vehicle))
         link, uav = Link(endpoint.open(), system_id), briefing.team[port.vehicle]

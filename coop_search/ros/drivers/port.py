@@ -6,48 +6,50 @@ from typing import Any
 
 from rclpy.node import Node as RosNode
 
-from coop_search.core.messages import Message
-from coop_search.drivers.contract import terms_of
+from coop_search.core.messages import Battery, Message, Odometry
+from coop_search.drivers.contract import ContractTopic
 from coop_search.engine.graph import Channel
+from coop_search.jobs.loading import open_searchers_mission
 from coop_search.ros.conversion import from_ros, ros_type, to_ros
 from coop_search.ros.operation import report_health
 from coop_search.ros.parameters import LaunchParameters
 from coop_search.ros.qos import latched, live
 from coop_search.ros.timebase import Timebase
 from coop_search.ros.wall_clock import WARNING_PERIOD_S
-from coop_search.study.jobs import read_searchers_mission
 
 UNIX_TIME = Timebase()
 COMMAND_DEPTH = 10
 
 
-class Port:
-    def __init__(self, ros_node: RosNode) -> None:
+class DriverPort:
+    """Takes the vehicle's commands, and publishes its odometry, its battery and any other `senses`."""
+
+    def __init__(self, ros_node: RosNode, *senses: type[Message]) -> None:
         self.launch = LaunchParameters.declare(ros_node)
         self.vehicle = self.launch.component
-        self.mission: Any = read_searchers_mission(self.launch.scenario, simulated=False)
+        self.mission: Any = open_searchers_mission(
+            self.launch.scenario, simulated=False, allow_code=self.launch.allow_code
+        )
         self._ros_node = ros_node
-        self._terms = terms_of(self.mission.scenario.job)
         self._publishers = {
-            term.kind: ros_node.create_publisher(ros_type(term.kind), term.topic(self.vehicle), latched())
-            for term in self._terms
-            if not term.is_command and not term.is_perception
+            kind: ros_node.create_publisher(ros_type(kind), ContractTopic(kind).name(self.vehicle), latched())
+            for kind in (Odometry, Battery, *senses)
         }
         self._state = "starting"
         report_health(ros_node, f"{self.vehicle}_driver", lambda: self._state)
 
     def take_commands(self, admit: Callable[[Any, float], bool]) -> None:
-        term = next(term for term in self._terms if term.is_command)
+        kind = self.mission.contracts()[self.vehicle].motion.command_type
 
         def hear(ros_message: Any) -> None:
-            if not admit(from_ros(ros_message, Channel(term.kind, self.vehicle), UNIX_TIME), time.time()):
+            if not admit(from_ros(ros_message, Channel(kind, self.vehicle), UNIX_TIME), time.time()):
                 self._ros_node.get_logger().warning(
                     "dropped a command that was stale, repeated or out of range",
                     throttle_duration_sec=WARNING_PERIOD_S,
                 )
 
         self._ros_node.create_subscription(
-            ros_type(term.kind), term.topic(self.vehicle), hear, live(COMMAND_DEPTH)
+            ros_type(kind), ContractTopic(kind).name(self.vehicle), hear, live(COMMAND_DEPTH)
         )
 
     def publish(self, messages: Iterable[Message]) -> None:

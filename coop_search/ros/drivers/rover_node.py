@@ -12,11 +12,11 @@ from rclpy.duration import Duration
 from rclpy.node import Node as RosNode
 
 from coop_search.core.messages import Battery, Hold, Message, Odometry
-from coop_search.core.source_messages import Illuminance
 from coop_search.drivers.rover import STOP, Pose, RoverDriver, own_topic
 from coop_search.engine.graph import Channel
+from coop_search.models.messages import Illuminance
 from coop_search.ros.conversion import from_ros, ros_type
-from coop_search.ros.drivers.port import UNIX_TIME, Port
+from coop_search.ros.drivers.port import UNIX_TIME, DriverPort
 from coop_search.ros.qos import latched, live
 
 COMMAND_PERIOD_S = 0.05
@@ -32,7 +32,7 @@ class RoverNode:
     has_work_to_keep = True  # the last command must be a stop
 
     def __init__(self, ros_node: RosNode) -> None:
-        self._ros_node, self._port = ros_node, Port(ros_node)
+        self._ros_node, self._port = ros_node, DriverPort(ros_node, Illuminance)
         # It lasts as long as the launch, so a restarted driver does not take its robot to be at the start.
         self._anchor_file = Path(self._port.launch.scenario).with_name(f"{self._port.vehicle}_anchor.json")
         self._is_anchored = self._anchor_file.exists()

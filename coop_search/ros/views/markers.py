@@ -4,17 +4,18 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import shapely
 from geometry_msgs.msg import Point
 from matplotlib.colors import to_rgb
 from nav_msgs.msg import OccupancyGrid
+from scipy.spatial.transform import Rotation
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker
 
 from coop_search.core.arrays import Floats
-from coop_search.core.grid import Grid
+from coop_search.core.scene import Box
 
 MAX_TRAIL_POINTS = 600
-RING = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 25)), np.sin(np.linspace(0, 2 * np.pi, 25))])
 
 
 def marker(name: str, shape: int, colour: str, size_m: float, alpha: float = 1.0) -> Marker:
@@ -40,11 +41,9 @@ def dots(name: str, points_m: Floats, colour: str, size_m: float, height_m: floa
     return _with_points(marker(name, Marker.SPHERE_LIST, colour, size_m), points_m, height_m, 1)
 
 
-def trail(
-    name: str, points_m: Floats, colour: str, width_m: float, height_m: float, alpha: float = 1.0
-) -> Marker:
+def trail(name: str, points_m: Floats, colour: str, width_m: float, height_m: float) -> Marker:
     thinned_m = points_m[:: -(len(points_m) // MAX_TRAIL_POINTS + 1)]
-    return _with_points(marker(name, Marker.LINE_STRIP, colour, width_m, alpha), thinned_m, height_m, 2)
+    return _with_points(marker(name, Marker.LINE_STRIP, colour, width_m), thinned_m, height_m, 2)
 
 
 def lines(name: str, polylines_m: Iterable[Floats], colour: str, width_m: float, height_m: float) -> Marker:
@@ -53,10 +52,17 @@ def lines(name: str, polylines_m: Iterable[Floats], colour: str, width_m: float,
     return _with_points(marker(name, Marker.LINE_LIST, colour, width_m), points_m, height_m, 2)
 
 
+def fill(name: str, outlines_m: Iterable[Floats], colour: str, alpha: float, height_m: float) -> Marker:
+    polygons = [shapely.make_valid(shapely.Polygon(outline_m)) for outline_m in outlines_m if len(outline_m)]
+    triangles = shapely.get_parts(shapely.orient_polygons(shapely.constrained_delaunay_triangles(polygons)))
+    corners_m = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3].reshape(-1, 2)
+    return _with_points(marker(name, Marker.TRIANGLE_LIST, colour, 1.0, alpha), corners_m, height_m, 3)
+
+
 def placed(result: Marker, position_m: Sequence[float], heading_rad: float = 0.0) -> Marker:
     position, turn = result.pose.position, result.pose.orientation
     position.x, position.y, position.z = map(float, position_m)
-    turn.z, turn.w = float(np.sin(heading_rad / 2)), float(np.cos(heading_rad / 2))
+    turn.x, turn.y, turn.z, turn.w = Rotation.from_rotvec((0, 0, heading_rad)).as_quat().tolist()
     return result
 
 
@@ -73,12 +79,12 @@ def label(name: str, text: str, position_m: Sequence[float], colour: str, height
     return placed(result, position_m)
 
 
-def shaded_grid(grid: Grid, shades: Floats, height_m: float) -> OccupancyGrid:
+def shaded_grid(box_m: Box, shades: Floats, height_m: float) -> OccupancyGrid:
     """Shades run from 0 to 1, and NaN is unknown. RViz's costmap colours keep 99 and 100 for obstacles."""
     result = OccupancyGrid()
-    info = result.info
-    info.resolution, info.width, info.height = grid.cell_m, grid.columns, grid.rows
-    info.origin.position = Point(x=float(grid.west_m), y=float(grid.south_m), z=float(height_m))
+    info, (rows, columns), (west_m, south_m, east_m, _) = result.info, shades.shape, box_m
+    info.resolution, info.width, info.height = (east_m - west_m) / columns, columns, rows
+    info.origin.position = Point(x=float(west_m), y=float(south_m), z=float(height_m))
     levels = np.nan_to_num(np.ceil(98 * np.clip(shades, 0, 1)), nan=-1)
     result.data = array("b", levels.astype(np.int8).tobytes())
     return result

@@ -5,15 +5,26 @@ from collections.abc import Generator
 from concurrent.futures import CancelledError
 from typing import Any
 
+import cloudpickle
+
 from coop_search.core.errors import CoopSearchError, InputError
-from coop_search.formats.study_store import Run
-from coop_search.study.compare.trial import LOST_WORKER, Cargo, Trial, first_of_each_strategy, fly, rehearse
+from coop_search.formats.study_store import StoredRun
+from coop_search.study.compare.trial import (
+    LOST_WORKER,
+    StudyInputs,
+    Trial,
+    first_of_each_strategy,
+    fly,
+    rehearse,
+)
 
 CONNECT_S = 10
 FIRST_WORKER_S = 120
 
 
-def fly_on_cluster(cargo: Cargo, trials: list[Trial], address: str) -> Generator[Run, None, None]:
+def fly_on_cluster(
+    inputs: StudyInputs, trials: list[Trial], address: str
+) -> Generator[StoredRun, None, None]:
     """Yields each run as it ends. The scheduler hands a lost worker's runs to another."""
     try:
         import distributed
@@ -27,7 +38,7 @@ def fly_on_cluster(cargo: Cargo, trials: list[Trial], address: str) -> Generator
         ) from error
     with client:
         try:
-            yield from _fly(client, cargo, trials)
+            yield from _fly(client, inputs, trials)
         except ImportError as error:
             raise CoopSearchError(f"{address}: {error}; install coop_search on the whole cluster") from error
         except TimeoutError as error:
@@ -36,14 +47,14 @@ def fly_on_cluster(cargo: Cargo, trials: list[Trial], address: str) -> Generator
             raise CoopSearchError(f"{address}: the scheduler is lost; the same command carries on") from error
 
 
-def _fly(client: Any, cargo: Cargo, trials: list[Trial]) -> Generator[Run, None, None]:
+def _fly(client: Any, inputs: StudyInputs, trials: list[Trial]) -> Generator[StoredRun, None, None]:
     import dask
     from distributed import KilledWorker, as_completed
 
     client.wait_for_workers(1, timeout=FIRST_WORKER_S)
     # As a task, unlike scattered data, the cargo stays with the scheduler and so outlives every worker.
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
-        aboard = client.submit(pickle.loads, pickle.dumps(cargo), pure=False)
+        aboard = client.submit(pickle.loads, cloudpickle.dumps(inputs), pure=False)
 
     firsts = first_of_each_strategy(trials)
     one_per_host = {worker.rpartition(":")[0]: worker for worker in client.nthreads()}
@@ -59,4 +70,4 @@ def _fly(client: Any, cargo: Cargo, trials: list[Trial]) -> Generator[Run, None,
         try:
             yield future.result()
         except KilledWorker:
-            yield Run(trial.key, error=LOST_WORKER)
+            yield StoredRun(trial.key, error=LOST_WORKER)

@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -11,11 +12,12 @@ from typing import Any
 import yaml
 
 from coop_search.core.errors import InputError, SettingError
+from coop_search.core.plugins import load_file_plugin, split_file_plugin
 from coop_search.formats import scenario_yaml
+from coop_search.jobs.loading import open_mission
+from coop_search.jobs.mission import Mission
 from coop_search.study.compare.identity import describe, digest, held_inputs, strategy_digest
-from coop_search.study.compare.trial import Cargo, StrategyFile, explain, mission_for
-from coop_search.study.jobs import open_mission
-from coop_search.study.mission import Mission
+from coop_search.study.compare.trial import StrategyFile, StudyInputs, explain, mission_for
 
 MAX_POINTS = 1000
 MAX_RUNS = 1_000_000
@@ -59,13 +61,18 @@ class Design:
         if "strategy" in map(scenario_yaml.tidy_key, self._overrides):
             raise InputError(f"--set strategy: a study flies several; {NOT_SWEPT['strategy']}")
 
+        for strategy in self.strategies:
+            if in_file := split_file_plugin(strategy):
+                with _blaming(strategy):
+                    load_file_plugin(*in_file)
         self.missions = [self.open(point) for point in self.points]
         self.scenario = self.missions[0].scenario
         self.seeds = range(self.scenario.seed, self.scenario.seed + runs)
         if self.seeds[-1] >= 2**63:
             raise InputError(f"--seed {self.seeds[0]}: the last seed would be 2**63 or more; start lower")
         for mission, strategy in product(self.missions, self.strategies):
-            _check_strategy(mission, strategy)
+            with _blaming(strategy):
+                mission_for(mission, strategy, mission.scenario.seed).start()
         self.settings = [describe(mission) for mission in self.missions]
         self.strategy_digests = {name: strategy_digest(name) for name in self.strategies}
         self._files = {name: file for name in self.strategies if (file := StrategyFile.read(name))}
@@ -85,13 +92,15 @@ class Design:
 
         The scenario file's own strategy is never loaded.
         """
-        mission = open_mission(self._scenario, self._overrides | dict(point) | {"strategy": None})
+        mission = open_mission(
+            self._scenario, self._overrides | dict(point) | {"strategy": None}, strategies=self.strategies
+        )
         held = held_inputs(mission)
         shared = {name: self._inputs.setdefault(digest(value), value) for name, value in held.items()}
         return replace(mission, **shared)
 
-    def cargo(self, point_numbers: Sequence[int]) -> Cargo:
-        return Cargo(dict(zip(point_numbers, map(replace, self.missions), strict=True)), self._files)
+    def inputs(self, point_numbers: Sequence[int]) -> StudyInputs:
+        return StudyInputs(dict(zip(point_numbers, map(replace, self.missions), strict=True)), self._files)
 
 
 def _checked_names(strategies: Sequence[str]) -> list[str]:
@@ -107,8 +116,8 @@ def _points(sweep: Mapping[str, Iterable[Any]], overrides: Mapping[str, Any]) ->
     if (count := math.prod(map(len, axes.values()))) > MAX_POINTS:
         raise InputError(f"--sweep: makes {count:,} combinations, and the limit is {MAX_POINTS:,}; use fewer")
     for key, values in axes.items():
-        if mend := NOT_SWEPT.get(scenario_yaml.tidy_key(key)):
-            raise InputError(f"--sweep {key}: cannot be swept; {mend}")
+        if fix := NOT_SWEPT.get(scenario_yaml.tidy_key(key)):
+            raise InputError(f"--sweep {key}: cannot be swept; {fix}")
         if key in overrides:
             raise InputError(f"--sweep {key}: is also set to one value; drop one of the two")
         if not values:
@@ -127,12 +136,14 @@ def _refuse_repeats(option: str, values: list[Any]) -> None:
             raise InputError(f"{option}: lists {value} twice; keep one")
 
 
-def _check_strategy(mission: Mission[Any], strategy: str) -> None:
+@contextmanager
+def _blaming(strategy: str) -> Iterator[None]:
+    """Whatever a strategy's own code raises as it loads or starts becomes one message."""
     try:
-        mission_for(mission, strategy, mission.scenario.seed).start()
+        yield
     except SettingError as error:
         raise InputError(f"--strategies: {error}") from None
     except InputError:
         raise
     except (Exception, SystemExit) as error:
-        raise InputError(f"--strategies: {strategy} cannot start: {explain(error)}; mend it") from error
+        raise InputError(f"--strategies: {strategy} cannot start: {explain(error)}; fix it") from error

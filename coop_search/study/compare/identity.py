@@ -14,10 +14,10 @@ import numpy as np
 from pydantic import BaseModel
 
 from coop_search.core.plugins import split_file_plugin
-from coop_search.study.mission import Mission
+from coop_search.jobs.mission import Mission
 
 PACKAGE = Path(__file__).parents[2]
-FLYING_CODE = ("core", "data", "engine", "sources", "study/source", "study/uav", "targets", "world")
+FLYING_CODE = ("core", "data", "engine", "jobs", "models", "sources", "targets", "world")
 LABELS = ("name", "seed", "strategy")
 REMARKS = ("notes", "inputs")  # fields that may name paths, and decide no figure
 
@@ -43,8 +43,8 @@ def strategy_digest(name: str) -> str:
 
 
 def held_inputs(mission: Mission[Any]) -> dict[str, Any]:
-    """What a mission read from files."""
-    names = (part.name for part in fields(mission) if part.name not in ("scenario", *REMARKS))
+    """What a mission read from files. What strategies read follows from their settings' files."""
+    names = (part.name for part in fields(mission) if part.name not in ("scenario", "loaded", *REMARKS))
     return {name: getattr(mission, name) for name in names}
 
 

@@ -10,27 +10,42 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from typing import Any
 
+import cloudpickle
 from joblib import Parallel, cpu_count, delayed
 
-from coop_search.formats.study_store import Run
-from coop_search.study.compare.trial import LOST_WORKER, Cargo, Trial, first_of_each_strategy, fly, rehearse
+from coop_search.formats.study_store import StoredRun
+from coop_search.study.compare.trial import (
+    LOST_WORKER,
+    StudyInputs,
+    Trial,
+    first_of_each_strategy,
+    fly,
+    rehearse,
+)
 
-_aboard: list[Cargo] = []  # in a worker process
+_received: list[StudyInputs] = []  # in a worker process
 
 
-def fly_locally(cargo: Cargo, trials: list[Trial], jobs: int | None) -> Generator[Run, None, None]:
+def fly_locally(
+    inputs: StudyInputs, trials: list[Trial], jobs: int | None
+) -> Generator[StoredRun, None, None]:
     """Yields each run as it ends. One job means this process, where a debugger can follow."""
     jobs = jobs or cpu_count()
     if jobs == 1:
-        yield from (fly(cargo, trial) for trial in trials)
+        yield from (fly(inputs, trial) for trial in trials)
         return
-    workers, boarding = max(2, min(jobs, len(trials))), (pickle.dumps(cargo), os.getpid())
+    workers, start_arguments = max(2, min(jobs, len(trials))), (cloudpickle.dumps(inputs), os.getpid())
 
-    def in_workers(work: Callable[[Cargo, Any], Any], items: list[Any]) -> Generator[Any, None, None]:
+    def in_workers(work: Callable[[StudyInputs, Any], Any], items: list[Any]) -> Generator[Any, None, None]:
         pool = Parallel(
-            workers, "loky", "generator_unordered", batch_size=1, initializer=_board, initargs=boarding
+            workers,
+            "loky",
+            "generator_unordered",
+            batch_size=1,
+            initializer=_start_worker,
+            initargs=start_arguments,
         )
-        return pool(delayed(_with_cargo)(work, item) for item in items)
+        return pool(delayed(_with_inputs)(work, item) for item in items)
 
     with suppress(BrokenProcessPool):
         list(in_workers(rehearse, [first_of_each_strategy(trials)]))
@@ -44,16 +59,16 @@ def fly_locally(cargo: Cargo, trials: list[Trial], jobs: int | None) -> Generato
                 yield run
         except BrokenProcessPool:
             if suspects:
-                yield Run(waiting.pop(batch[0].key).key, error=LOST_WORKER)
+                yield StoredRun(waiting.pop(batch[0].key).key, error=LOST_WORKER)
             else:
                 suspects = workers + 1
         suspects = max(suspects - 1, 0)
 
 
-def _board(cargo: bytes, parent: int) -> None:
+def _start_worker(inputs: bytes, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    _aboard.append(pickle.loads(cargo))
+    _received.append(pickle.loads(inputs))
 
 
 def _end_with(parent: int) -> None:
@@ -63,5 +78,5 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _with_cargo(work: Callable[[Cargo, Any], Any], item: Any) -> Any:
-    return work(_aboard[0], item)
+def _with_inputs(work: Callable[[StudyInputs, Any], Any], item: Any) -> Any:
+    return work(_received[0], item)

@@ -5,7 +5,7 @@ from itertools import groupby
 from xml.etree.ElementTree import Element, tostring
 
 from coop_search.study.compare.results import title_of
-from coop_search.study.compare.tables import Cell, Sheet
+from coop_search.study.compare.tables import Cell, TextTable
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 STYLE = """
@@ -54,7 +54,7 @@ def tag(name: str, *content: Element | str, kind: str = "", **attributes: str) -
     return element
 
 
-def table(sheet: Sheet) -> Element:
+def table(sheet: TextTable) -> Element:
     """Swept values head their group of rows, which keeps the table as narrow as without a sweep."""
     keys, titles = sheet.header[: sheet.swept], sheet.header[sheet.swept :]
     kinds = ["label" if column < sheet.labels - sheet.swept else "" for column in range(len(titles))]

@@ -12,12 +12,14 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
-from coop_search.formats.study_store import STORE_NAME, Manifest, Run, open_store
+from coop_search.formats.study_store import STORE_NAME, Manifest, StoredRun, open_store
+from coop_search.jobs.job import Job
+from coop_search.jobs.loading import find_job
 
 if TYPE_CHECKING:
     import polars as pl
 
-PORTRAYED_POINTS = 6  # of a sweep, the points whose charts and maps the report shows
+PICTURED_POINTS = 6  # of a sweep, the points whose charts and maps the report shows
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Arm:
 
     point: int
     strategy: str
-    runs: dict[int, Run]  # the finished ones, by seed
+    runs: dict[int, StoredRun]  # the finished ones, by seed
     failed: int
 
     def values(self, figure: str, seeds: list[int] | None = None) -> Floats:
@@ -35,8 +37,10 @@ class Arm:
 
 @dataclass(frozen=True)
 class Results:
+    """The stored runs of a study, and what it says of itself."""
+
     manifest: Manifest
-    runs: list[Run]  # by point, strategy and seed
+    runs: list[StoredRun]  # by point, strategy and seed
     unflown: int = 0
 
     @classmethod
@@ -52,7 +56,7 @@ class Results:
         raise InputError(f"{folder}: holds no study; name the --out of a comparison")
 
     @cached_property
-    def failures(self) -> list[Run]:
+    def failures(self) -> list[StoredRun]:
         return [run for run in self.runs if run.error]
 
     @cached_property
@@ -61,7 +65,7 @@ class Results:
 
     @cached_property
     def arms(self) -> list[Arm]:
-        groups: dict[tuple[int, str], list[Run]] = defaultdict(list)
+        groups: dict[tuple[int, str], list[StoredRun]] = defaultdict(list)
         for run in self.runs:
             groups[run.key.point, run.key.strategy].append(run)
         return [
@@ -92,6 +96,10 @@ class Results:
     def point_title(self, point: int) -> str:
         return title_of(self.manifest.points[point])
 
+    @property
+    def job(self) -> Job:
+        return find_job(self.manifest.job)
+
     def table(self) -> "pl.DataFrame":
         """A row per run: strategy, seed, the swept settings, the figures, and the error of a failed run."""
         import polars as pl
@@ -107,15 +115,8 @@ class Results:
         for name in self.figure_names:
             columns.append(pl.Series(name, [run.figures.get(name) for run in self.runs], pl.Float64))
         columns.append(pl.Series("error", [run.error for run in self.runs], pl.String))
-        return pl.DataFrame(columns).with_columns(pl.col("^success$").cast(pl.Int64))
-
-    def save(self, folder: Path) -> None:
-        """Write runs.csv and report.html into a scratch folder. `Study.save` writes to users' folders."""
-        from coop_search.formats.study_files import write_runs
-        from coop_search.study.compare.report import report_html
-
-        write_runs(folder / "runs.csv", self.table())
-        (folder / "report.html").write_text(report_html(self), encoding="utf-8", newline="")
+        binary = {metric.name for metric in self.job.report.metrics if metric.binary} & {*self.figure_names}
+        return pl.DataFrame(columns).with_columns(pl.col(name).cast(pl.Int64) for name in binary)
 
 
 def is_number(value: Any) -> bool:

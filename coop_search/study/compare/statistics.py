@@ -1,19 +1,22 @@
 """Confidence intervals (95%) and two-sided tests. What too few runs cannot tell is NaN."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import special
+from scipy import stats
 
 from coop_search.core.arrays import Floats
 
 ALPHA = 0.05
-Z = float(special.ndtri(1 - ALPHA / 2))
+Z = float(stats.norm.ppf(1 - ALPHA / 2))
 
 
 class Interval(NamedTuple):
+    """An estimate, and the ends of its confidence interval."""
+
     value: float
     low: float = math.nan
     high: float = math.nan
@@ -26,16 +29,14 @@ def deviation(values: Floats) -> float:
 def mean_interval(values: Floats) -> Interval:
     """Student's t."""
     mean, count = float(values.mean()), len(values)
-    half = float(special.stdtrit(count - 1, 1 - ALPHA / 2)) * deviation(values) / math.sqrt(count)
+    half = float(stats.t.ppf(1 - ALPHA / 2, count - 1)) * deviation(values) / math.sqrt(count)
     return Interval(mean, mean - half, mean + half)
 
 
 def rate_interval(outcomes: Floats) -> Interval:
     """Wilson's score interval, which stays honest when every run succeeds or none does."""
-    rate, count = float(outcomes.mean()), len(outcomes)
-    centre = (rate * count + Z**2 / 2) / (count + Z**2)
-    half = Z * math.sqrt(count * rate * (1 - rate) + Z**2 / 4) / (count + Z**2)
-    return Interval(rate, min(rate, max(centre - half, 0.0)), max(rate, min(centre + half, 1.0)))
+    result = stats.binomtest(int(outcomes.sum()), len(outcomes))
+    return Interval(result.statistic, *map(float, result.proportion_ci(1 - ALPHA, "wilson")))
 
 
 def ratio_interval(above: Floats, below: Floats) -> Interval:
@@ -61,23 +62,18 @@ def rate_difference_interval(first: Floats, second: Floats) -> Interval:
 
 
 def paired_t_test(first: Floats, second: Floats) -> float:
-    differences = first - second
-    error = deviation(differences) / math.sqrt(len(differences))
-    return _t_test(float(differences.mean()), error, len(differences) - 1)
+    return _t_test(stats.ttest_rel, first, second) if len(first) > 1 else math.nan
 
 
 def two_sample_t_test(first: Floats, second: Floats) -> float:
     """Student's, with a pooled variance. It ignores the seeds, as the UAV paper does."""
-    freedom = len(first) + len(second) - 2
-    variance = (first.var() * len(first) + second.var() * len(second)) / max(freedom, 1)
-    error = math.sqrt(variance * (1 / len(first) + 1 / len(second)))
-    return _t_test(float(first.mean() - second.mean()), error, freedom)
+    return _t_test(stats.ttest_ind, first, second) if len(first) + len(second) > 2 else math.nan
 
 
 def mcnemar_test(first: Floats, second: Floats) -> float:
     """Exact: a sign test on the seeds where just one of the two succeeded."""
     wins, losses = int(np.sum(first > second)), int(np.sum(first < second))
-    return min(1.0, 2 * float(special.bdtr(min(wins, losses), wins + losses, 0.5)))
+    return float(stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -89,9 +85,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def _t_test(difference: float, error: float, freedom: int) -> float:
-    if freedom < 1:
-        return math.nan
-    if not error:
-        return 0.0 if difference else 1.0
-    return 2 * float(special.stdtr(freedom, -abs(difference) / error))
+def _t_test(test: Callable[[Floats, Floats], Any], first: Floats, second: Floats) -> float:
+    """Runs that are all alike, such as full coverage, make scipy warn and divide 0 by 0."""
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        return float(np.nan_to_num(test(first, second).pvalue, nan=1.0))

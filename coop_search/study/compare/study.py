@@ -15,7 +15,7 @@ from coop_search.study.compare.design import Design
 from coop_search.study.compare.identity import code_digest, describe, digest
 from coop_search.study.compare.local import fly_locally
 from coop_search.study.compare.moves import follow_moved_files
-from coop_search.study.compare.results import PORTRAYED_POINTS, Results
+from coop_search.study.compare.results import PICTURED_POINTS, Results
 from coop_search.study.compare.trial import Trial
 
 if TYPE_CHECKING:
@@ -90,9 +90,9 @@ class Study:
         """Fly the waiting runs on `jobs` cores (by default all) or on a Dask cluster, saving each at once."""
         if not self.waiting:
             return
-        cargo, first_seed = self.design.cargo(self._point_numbers), self.design.seeds[0]
-        trials = [Trial(key, key.seed == first_seed and key.point < PORTRAYED_POINTS) for key in self.waiting]
-        runs = fly_on_cluster(cargo, trials, scheduler) if scheduler else fly_locally(cargo, trials, jobs)
+        inputs, first_seed = self.design.inputs(self._point_numbers), self.design.seeds[0]
+        trials = [Trial(key, key.seed == first_seed and key.point < PICTURED_POINTS) for key in self.waiting]
+        runs = fly_on_cluster(inputs, trials, scheduler) if scheduler else fly_locally(inputs, trials, jobs)
         with self._store() as store, closing(runs):
             for flown, run in enumerate(runs, 1):
                 store.add(run)
@@ -107,7 +107,7 @@ class Study:
         """Write runs.csv and report.html. Only a study that lacks no run replaces earlier results."""
         results = self.results()
         with self.output.writing() as drafts:
-            results.save(drafts)
+            write_report(results, drafts)
         if not (self.output.earlier and (results.unflown or results.failures)):
             self.output.finish()
         return results
@@ -185,6 +185,15 @@ class Study:
         raise InputError(
             f"{self.folder}: its runs were flown {how}; choose another --out, or add --overwrite"
         )
+
+
+def write_report(results: Results, folder: Path) -> None:
+    """Write runs.csv and report.html into a scratch folder."""
+    from coop_search.formats.study_files import write_runs
+    from coop_search.study.compare.report import report_html
+
+    write_runs(folder / "runs.csv", results.table())
+    (folder / "report.html").write_text(report_html(results), encoding="utf-8", newline="")
 
 
 def _default_folder(design: Design) -> Path:

@@ -7,7 +7,8 @@ from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
-from coop_search.study.compare.figures import UNKNOWN, Contrast, Figure, contrasts
+from coop_search.jobs.job import Metric
+from coop_search.study.compare.metrics import UNKNOWN, Contrast, contrasts, estimate, format_value
 from coop_search.study.compare.results import Arm, Results
 from coop_search.study.compare.statistics import ALPHA, Interval, deviation
 
@@ -15,58 +16,64 @@ LISTED_SEEDS = 8
 
 
 class Cell(NamedTuple):
+    """A name, or a number with its interval and standard deviation."""
+
     text: str
     interval: str = ""
     spread: str = ""
 
 
-class Sheet(NamedTuple):
+class TextTable(NamedTuple):
+    """A table whose cells are already text."""
+
     header: list[str]
     rows: list[list[Cell]]
     labels: int  # the leading columns, which hold names and not numbers
     swept: int = 0  # of those, the ones that hold swept values
 
-    def without(self, *titles: str) -> "Sheet":
+    def without(self, *titles: str) -> "TextTable":
         """Less these columns of numbers."""
         kept = [title not in titles for title in self.header]
         rows = [list(compress(row, kept)) for row in self.rows]
         return self._replace(header=list(compress(self.header, kept)), rows=rows)
 
 
-def means_sheet(results: Results, figures: list[Figure]) -> Sheet:
+def means_sheet(results: Results, metrics: list[Metric]) -> TextTable:
     rows = []
     for arm in results.arms:
         count = f"{len(arm.runs)} (+{arm.failed} failed)" if arm.failed else str(len(arm.runs))
         names = map(Cell, [*results.swept_values(arm.point), arm.strategy, count])
-        rows.append([*names, *(_mean_cell(arm, figure) for figure in figures)])
+        rows.append([*names, *(_mean_cell(arm, metric) for metric in metrics)])
     labels = [*results.swept_keys, "Strategy"]
-    return Sheet([*labels, "Runs", *(figure.title for figure in figures)], rows, len(labels), len(labels) - 1)
+    return TextTable(
+        [*labels, "Runs", *(metric.title for metric in metrics)], rows, len(labels), len(labels) - 1
+    )
 
 
-def contrasts_sheet(results: Results, figure: Figure) -> Sheet:
+def contrasts_sheet(results: Results, metric: Metric) -> TextTable:
     by_strategy = len(results.manifest.strategies) > 1
     rows = []
-    for one in contrasts(results, figure):
+    for one in contrasts(results, metric):
         if by_strategy:
             names = [*results.swept_values(one.arm.point), one.arm.strategy, one.base.strategy]
         else:
             names = [results.point_title(one.arm.point), results.point_title(one.base.point)]
-        p_values = [one.paired_p, one.adjusted_p] + [one.two_sample_p] * (not figure.binary)
+        p_values = [one.paired_p, one.adjusted_p] + [one.two_sample_p] * (not metric.binary)
         rows.append(
             [
-                *map(Cell, [*names, verdict(one, figure), str(one.pairs)]),
-                _difference_cell(one, figure),
+                *map(Cell, [*names, verdict(one, metric), str(one.pairs)]),
+                _difference_cell(one, metric),
                 _cell(one.ratio, lambda value: UNKNOWN if math.isnan(value) else f"{value:.2f}"),
                 *(Cell(p_text(p)) for p in p_values),
             ]
         )
     labels = [*results.swept_keys, "Strategy"] if by_strategy else ["Setting"]
     labels += ["Against", "Verdict"]
-    tests = ["p, McNemar", "p, Holm"] if figure.binary else ["p, paired", "p, Holm", "p, two-sample"]
-    return Sheet([*labels, "Pairs", "Difference", "Ratio", *tests], rows, len(labels), len(labels) - 3)
+    tests = ["p, McNemar", "p, Holm"] if metric.binary else ["p, paired", "p, Holm", "p, two-sample"]
+    return TextTable([*labels, "Pairs", "Difference", "Ratio", *tests], rows, len(labels), len(labels) - 3)
 
 
-def failures_sheet(results: Results) -> Sheet:
+def failures_sheet(results: Results) -> TextTable:
     """Runs that failed in the same way share a row."""
     seeds = defaultdict(list)
     for run in results.failures:
@@ -77,7 +84,7 @@ def failures_sheet(results: Results) -> Sheet:
         texts = [*results.swept_values(point), strategy, ", ".join(listed[:LISTED_SEEDS]) + more, error]
         rows.append(list(map(Cell, texts)))
     header = [*results.swept_keys, "Strategy", "Seeds", "Error"]
-    return Sheet(header, rows, len(header))
+    return TextTable(header, rows, len(header))
 
 
 def caveats(results: Results) -> list[str]:
@@ -97,13 +104,13 @@ def caveats(results: Results) -> list[str]:
     return notes
 
 
-def verdict(contrast: Contrast, figure: Figure) -> str:
+def verdict(contrast: Contrast, metric: Metric) -> str:
     if not contrast.adjusted_p < ALPHA:
         return "unclear"
     change = 1 if contrast.difference.value > 0 else -1
-    if not figure.better:
+    if not metric.better:
         return "higher" if change > 0 else "lower"
-    return "better" if change == figure.better else "worse"
+    return "better" if change == metric.better else "worse"
 
 
 def p_text(p: float) -> str:
@@ -112,18 +119,20 @@ def p_text(p: float) -> str:
     return f"{p:.3f}" if p >= 0.001 else f"{p:.1e}" if p >= 1e-16 else "<1e-16"
 
 
-def _mean_cell(arm: Arm, figure: Figure) -> Cell:
+def _mean_cell(arm: Arm, metric: Metric) -> Cell:
     if not arm.runs:
         return Cell(UNKNOWN)
-    estimate = figure.estimate(arm)
-    text = partial(figure.text, like=estimate.value)
-    spread = len(arm.runs) > 1 and not (figure.binary or figure.per)
-    return _cell(estimate, text)._replace(spread=f"sd {text(deviation(arm.values(figure.name)))}" * spread)
+    mean = estimate(metric, arm)
+    text = partial(format_value, metric, like=mean.value)
+    spread = len(arm.runs) > 1 and not (metric.binary or metric.per)
+    return _cell(mean, text)._replace(spread=f"sd {text(deviation(arm.values(metric.name)))}" * spread)
 
 
-def _difference_cell(contrast: Contrast, figure: Figure) -> Cell:
-    like = figure.estimate(contrast.base).value
-    return _cell(contrast.difference, lambda value: figure.text(value, like, "+").replace("%", " pt"))
+def _difference_cell(contrast: Contrast, metric: Metric) -> Cell:
+    like = estimate(metric, contrast.base).value
+    return _cell(
+        contrast.difference, lambda value: format_value(metric, value, like, "+").replace("%", " pt")
+    )
 
 
 def _cell(interval: Interval, text: Callable[[float], str]) -> Cell:

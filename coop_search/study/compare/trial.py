@@ -5,27 +5,34 @@ import traceback
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+import numpy as np
+
 from coop_search.core.errors import CoopSearchError
 from coop_search.core.plugins import split_file_plugin
-from coop_search.formats.study_store import Run, RunKey
-from coop_search.study.compare.identity import code_digest, held_inputs
-from coop_search.study.compare.watch import portrait_of, run_with_curve
-from coop_search.study.mission import Mission
+from coop_search.formats.frames import Frames
+from coop_search.formats.study_store import RunKey, StoredRun
+from coop_search.jobs.loading import find_job
+from coop_search.jobs.mission import Mission
+from coop_search.jobs.recorder import Recorder
+from coop_search.study.compare.identity import code_digest
 
-ORACLE = "oracle"
+CURVE_POINTS = 51
 REHEARSAL_STEPS = 20
 LOST_WORKER = "its worker process died; the run may crash it, or need more memory than there is"
 
 
 @dataclass(frozen=True)
 class Trial:
+    """One run that is still to be flown."""
+
     key: RunKey
-    portrayed: bool  # whether its paths and maps are kept for the report
+    pictured: bool  # whether its paths and maps are kept for the report
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ def _folder_with(file: StrategyFile) -> TemporaryDirectory[str]:
 
 
 @dataclass(frozen=True)
-class Cargo:
+class StudyInputs:
     """All that a study's runs need. Each worker gets it once."""
 
     missions: dict[int, Mission[Any]]
@@ -71,38 +78,51 @@ class Cargo:
 
 
 def mission_for(mission: Mission[Any], strategy: str, seed: int) -> Mission[Any]:
-    if strategy == ORACLE and mission.scenario.job == "uav":
-        from coop_search.study.uav.oracle import OracleMission
-
-        mission = OracleMission(mission.scenario, **held_inputs(mission))
-    return mission.variant(strategy, seed)
+    is_yardstick = strategy in find_job(mission.scenario.job).report.yardsticks
+    return mission.yardstick(strategy, seed) if is_yardstick else mission.variant(strategy, seed)
 
 
-def fly(cargo: Cargo, trial: Trial) -> Run:
+def fly(inputs: StudyInputs, trial: Trial) -> StoredRun:
     """The run's figures, or why it has none."""
-    if cargo.code != code_digest():
+    if inputs.code != code_digest():
         raise CoopSearchError(
             "a worker's coop_search differs from this one; install the same, and restart it"
         )
     try:
-        recorder, curve = run_with_curve(cargo.mission(trial.key))
+        recorder, curve = _run_with_curve(inputs.mission(trial.key))
         figures = {name: float(value) for name, value in recorder.figures().items()}
         if broken := [name for name, value in figures.items() if not math.isfinite(value)]:
-            return Run(trial.key, error=f"{broken[0]} is {figures[broken[0]]}")
-        return Run(trial.key, figures, curve, portrait_of(recorder) if trial.portrayed else None)
+            return StoredRun(trial.key, error=f"{broken[0]} is {figures[broken[0]]}")
+        return StoredRun(trial.key, figures, curve, _picture_of(recorder) if trial.pictured else None)
     except (Exception, SystemExit) as error:
-        return Run(trial.key, error=explain(error))
+        return StoredRun(trial.key, error=explain(error))
+
+
+def _run_with_curve(mission: Mission[Any]) -> tuple[Recorder, list[list[float]]]:
+    """As in the UAV paper's figures 6 and 9, each moment's estimate is held against the whole run's truth."""
+    host, recorder = mission.start()
+    sampled = set(np.linspace(0, host.graph.last_step, CURVE_POINTS).round().tolist())
+    estimates = {}
+    for step in host.steps():
+        if step in sampled and (estimate := recorder.estimate()) is not None:
+            estimates[recorder.time_s] = estimate.copy()
+    return recorder, [list(estimates), list(map(recorder.error_of, estimates.values()))] if estimates else []
+
+
+def _picture_of(recorder: Recorder) -> bytes:
+    Frames.still(recorder.scene, recorder.time_s).write(packed := BytesIO())
+    return packed.getvalue()
 
 
 def first_of_each_strategy(trials: list[Trial]) -> list[RunKey]:
     return list({trial.key.strategy: trial.key for trial in reversed(trials)}.values())
 
 
-def rehearse(cargo: Cargo, keys: list[RunKey]) -> None:
+def rehearse(inputs: StudyInputs, keys: list[RunKey]) -> None:
     """Fly the first steps of these runs, so that one process compiles and the others find it on disk."""
     for key in keys:
         try:
-            for _ in islice(cargo.mission(key).start()[0].steps(), REHEARSAL_STEPS):
+            for _ in islice(inputs.mission(key).start()[0].steps(), REHEARSAL_STEPS):
                 pass
         except (Exception, SystemExit):
             continue  # the run itself will report it

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.ndimage import uniform_filter
 
 from coop_search.core.arrays import Floats
-from coop_search.core.briefing import Briefing
+from coop_search.models.site.density_prior import DensityPrior
+from coop_search.targets.briefing import Briefing
 from coop_search.targets.forecast.density import Pooling, nearby_rates, pooled_rates
 from coop_search.targets.forecast.evidence import COUNT, EXPOSURE, GLANCE_S, Evidence, track_states
 from coop_search.targets.forecast.learning import KNOWN_S, Persistence, ShiftAlarm
@@ -25,10 +26,10 @@ FLICKER_S = 3.0  # a look so short tells little even of parked targets
 class Belief:
     """Rates are worked out from the evidence on demand, a window at a time."""
 
-    def __init__(self, briefing: Briefing, pooling: Pooling) -> None:
-        self._briefing, self._pooling = briefing, pooling
+    def __init__(self, briefing: Briefing, prior: DensityPrior | None, pooling: Pooling) -> None:
+        self._briefing, self._prior, self._pooling = briefing, prior, pooling
         grid = briefing.grid
-        self.evidence = Evidence(briefing)
+        self.evidence = Evidence(briefing, prior)
         self.persistence = Persistence(grid.size)
         self.alarm = ShiftAlarm(grid)
         self.rates = np.zeros(grid.shape)
@@ -76,7 +77,7 @@ class Belief:
 
         exposure_s, count_s = scale * sums[inner][..., EXPOSURE], scale * sums[inner][..., COUNT]
         self.exposure_s[rows, columns] = self.known_s[rows, columns] = exposure_s
-        if prior := self._briefing.prior:
+        if prior := self._prior:
             pattern, trust_s = (layer.reshape(grid.shape)[rows, columns] for layer in prior)
             expected = _rescaled(evidence.overall_rate * pattern, exposure_s, count_s, self._radius_cells)
             self.known_s[rows, columns] += self._prior_kept * trust_s

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
-from coop_search.core.grid import Grid, footprint_columns, footprint_rows
+from coop_search.models.site.grid import Grid, footprint_columns, footprint_rows
 
 Cover = NDArray[np.int64]
 trailing_zeros = cast(Callable[[int], int], numbers.trailing_zeros)

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coop_search.core.arrays import Floats, Ints
-from coop_search.core.briefing import Briefing
 from coop_search.core.compiled import compiled
-from coop_search.core.grid import Grid, cell_at
-from coop_search.core.uav_messages import CopUpdate
+from coop_search.models.site.density_prior import DensityPrior
+from coop_search.models.site.grid import Grid, cell_at
+from coop_search.targets.briefing import Briefing
 from coop_search.targets.false_alarms import without_noise
 from coop_search.targets.heat_map import HeatMap, exposures
+from coop_search.targets.messages import CopUpdate
 
 EXPOSURE, COUNT, STANDING, TRACKED = range(4)  # layers of the sums: seconds, then target-seconds
 WEIGHT, EAST, NORTH, EAST_SPEED, NORTH_SPEED = range(5)  # sums of a stream; places are from the cell's centre
@@ -31,7 +32,7 @@ Streams = NDArray[np.float32]
 class Evidence:
     """The sums by cell of the looks and the tracks, corrected for misses and false alarms."""
 
-    def __init__(self, briefing: Briefing) -> None:
+    def __init__(self, briefing: Briefing, prior: DensityPrior | None) -> None:
         self._grid = grid = briefing.grid
         self._step_s = briefing.step_s
         self.sums = np.zeros((*grid.shape, 4))
@@ -40,7 +41,7 @@ class Evidence:
         self._counted = np.zeros((2, grid.size))  # seconds and target-seconds so far, which never fade
         self._noise_s = np.zeros(grid.size)  # the variance that false alarms add to a rate, times its seconds
         self._overall = np.zeros(2)  # cells seen, each weighted by the prior's pattern, and their targets
-        self._pattern = np.where(briefing.inside, briefing.prior.pattern if briefing.prior else 1.0, 0.0)
+        self._pattern = np.where(briefing.inside, prior.pattern if prior else 1.0, 0.0)
         radius_m = next(iter(briefing.team.values())).sensor.radius_m
         self._footprint_cells = math.pi * (radius_m / grid.cell_m) ** 2
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
-from coop_search.core.grid import Grid
+from coop_search.models.site.grid import Grid
 from coop_search.targets.forecast.cover import disc_sum, running_sums
 
 WATCH_PATIENCE_S = 600.0  # time constants of the discounts

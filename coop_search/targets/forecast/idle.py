@@ -6,13 +6,11 @@ import numpy as np
 import shapely
 from scipy.ndimage import convolve
 
-from coop_search.core.area import Area
 from coop_search.core.arrays import Floats
-from coop_search.core.briefing import Briefing
 from coop_search.core.errors import SettingError
-from coop_search.core.flight import turn_radius_m
+from coop_search.models.site.area import Area
+from coop_search.targets.briefing import Briefing
 from coop_search.targets.forecast.layout import Layout
-from coop_search.targets.planning.airspace import Airspace
 
 SWEEP_SHARE = 0.7  # of what a footprint sweeps is new, on a good tour
 LEAST_ROUND_HOPS = 20  # a tour may put a visit off until its end
@@ -26,21 +24,20 @@ CROWD_BLOCKS = 7  # about a footprint's width
 def round_s(layout: Layout) -> float:
     """About how long the team takes to get to every part of the area."""
     team = layout.briefing.team.values()
-    swaths_m2ps = sum(2 * uav.sensor.radius_m * uav.airframe.speed_mps for uav in team)
-    hop_s = 2 * layout.blocks.cell_m / min(uav.airframe.speed_mps for uav in team)
+    swaths_m2ps = sum(2 * uav.sensor.radius_m * uav.motion.speed_mps for uav in team)
+    hop_s = 2 * layout.blocks.cell_m / min(uav.motion.speed_mps for uav in team)
     return max(layout.briefing.area.shape.area / (SWEEP_SHARE * swaths_m2ps), LEAST_ROUND_HOPS * hop_s)
 
 
 def shortest_limit_s(briefing: Briefing) -> int:
     turn_s = max(
-        math.tau * turn_radius_m(uav.airframe, 0.0) / uav.airframe.speed_mps for uav in briefing.team.values()
+        math.tau * uav.motion.turn_radius_m() / uav.motion.speed_mps for uav in briefing.team.values()
     )
     return math.ceil(LEAST_ROUNDS * round_s(Layout.of(briefing)) + LEAST_TURNS * turn_s)
 
 
-def check_idle_limit(briefing: Briefing) -> None:
-    limit_s = briefing.forecast.max_idle_s
-    if limit_s and limit_s < min(least_s := shortest_limit_s(briefing), briefing.duration_s):
+def check_idle_limit(briefing: Briefing, limit_s: float) -> None:
+    if limit_s < min(least_s := shortest_limit_s(briefing), briefing.duration_s):
         raise SettingError(
             "forecast.max_idle_s",
             f"is too short for this team to keep to; use {least_s} or more, add UAVs, or fly `lawnmower`",
@@ -48,14 +45,16 @@ def check_idle_limit(briefing: Briefing) -> None:
 
 
 class Deadlines:
+    """When each cell must be seen again, and how urgent that makes each block."""
+
     def __init__(self, layout: Layout, limit_s: float) -> None:
         self._layout, self._limit_s, briefing = layout, limit_s, layout.briefing
         self._round_s = max(round_s(layout), limit_s / 4)
-        kinds = {(uav.airframe, uav.sensor.radius_m): uav for uav in briefing.team.values()}
+        kinds = {(uav.motion, uav.sensor.radius_m): uav for uav in briefing.team.values()}
         sights = [
             airspace.region.buffer(uav.sensor.radius_m)
             for uav in kinds.values()
-            for airspace in Airspace.regions(briefing.area, uav)
+            for airspace in briefing.airspace_of(uav)
         ]
         in_sight = Area(shapely.union_all(sights)).contains(briefing.grid.centres_m())
         self._owed = (briefing.inside & in_sight).reshape(briefing.grid.shape)

@@ -5,24 +5,25 @@ import math
 import numpy as np
 import shapely
 from scipy.spatial import KDTree
+from shapely.geometry.base import BaseGeometry
 
-from coop_search.core.area import Area
 from coop_search.core.arrays import Floats, Ints
-from coop_search.core.briefing import Uav
 from coop_search.core.compiled import compiled
-from coop_search.core.flight import turn_radius_m
-from coop_search.targets.planning.airspace import Airspace
+from coop_search.models.site.area import Area
+from coop_search.targets.briefing import Briefing, Uav
 
 SNAP_HOPS = 0.6  # no place is further than 0.58 hops from a point of the lattice
 HALF_OF_THE_NEIGHBOURS = ((0, 2), (1, 1), (1, -1))  # in rows and half hops
 
 
 class Lattice:
-    def __init__(self, area: Area, uav: Uav, hop_m: float) -> None:
-        slack_m = turn_radius_m(uav.airframe, 0.0) / 2
+    """The waypoints of one kind of UAV, and which are a hop from which."""
+
+    def __init__(self, briefing: Briefing, uav: Uav, hop_m: float) -> None:
+        slack_m = uav.motion.turn_radius_m() / 2
         places, links, count = [], [], 0
-        regions = [airspace.region for airspace in Airspace.regions(area, uav)]
-        for region in regions or [area.shape.representative_point().buffer(1.0)]:
+        regions = [airspace.region for airspace in briefing.airspace_of(uav)]
+        for region in regions or [briefing.area.shape.representative_point().buffer(1.0)]:
             places_m, neighbours = _cover(region, hop_m, slack_m)
             places.append(places_m)
             links.append(np.where(neighbours < 0, -1, neighbours + count))
@@ -47,7 +48,7 @@ class Lattice:
         return [index for found in self._tree.query_ball_point(centres_m, radius_m) for index in found]
 
 
-def _cover(region: shapely.Polygon, hop_m: float, slack_m: float) -> tuple[Floats, Ints]:
+def _cover(region: BaseGeometry, hop_m: float, slack_m: float) -> tuple[Floats, Ints]:
     west_m, south_m, east_m, north_m = region.bounds
     pitch_m = np.array([hop_m / 2, hop_m * math.sqrt(3) / 2])
     shape = int((north_m - south_m) / pitch_m[1]) + 4, int((east_m - west_m) / pitch_m[0]) + 8

@@ -14,10 +14,10 @@ from functools import cached_property
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.briefing import Briefing
-from coop_search.core.flight import Flight, turn_radius_m
-from coop_search.core.grid import Grid
-from coop_search.core.uav_messages import VehicleFlight
+from coop_search.models.motion.flight import Flight
+from coop_search.models.site.grid import Grid
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.messages import VehicleFlight
 
 WATCH, EXPLORE = 0, 1  # layers of a wide window
 LEGS = 5
@@ -28,6 +28,8 @@ BLOCKS_PER_TOUR = 1500  # larger areas are sent whole less often, so that a step
 
 @dataclass(frozen=True)
 class Layout:
+    """The size of a block, and the length of each leg of a manoeuvre."""
+
     briefing: Briefing
     cells_per_block: int
     blocks: Grid
@@ -37,8 +39,8 @@ class Layout:
     def of(cls, briefing: Briefing) -> "Layout":
         """A block is a third of a footprint's radius, and a manoeuvre most of a full turn."""
         grid, team, period_s = briefing.grid, briefing.team.values(), briefing.plan_period_s
-        turn_m = max(turn_radius_m(uav.airframe, 0.0) for uav in team)
-        speed_mps = max(uav.airframe.speed_mps for uav in team)
+        turn_m = max(uav.motion.turn_radius_m() for uav in team)
+        speed_mps = max(uav.motion.speed_mps for uav in team)
         wanted_m = max(max(uav.sensor.radius_m for uav in team) / 3, 0.6 * turn_m, speed_mps * period_s)
         side = max(round(wanted_m / grid.cell_m), 1)
         blocks = Grid(
@@ -58,7 +60,7 @@ class Layout:
     def near(self, name: str, flight: Flight) -> tuple[slice, slice]:
         """The cells that a UAV could see during a manoeuvre."""
         uav = self.briefing.team[name]
-        speed_mps = uav.airframe.speed_mps + math.hypot(flight.wind_east_mps, flight.wind_north_mps)
+        speed_mps = uav.motion.speed_mps + math.hypot(flight.wind_east_mps, flight.wind_north_mps)
         reach_m = uav.sensor.radius_m + speed_mps * sum(self.leg_periods) * self.briefing.plan_period_s
         return self.briefing.grid.around(flight.x_m, flight.y_m, reach_m)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.core.grid import Grid
+from coop_search.models.site.grid import Grid
 
 WAIT_S = 40.0  # a guess is checked from this age on, when the same queue or car has usually gone,
 RENEW_S = 120.0  # and replaced at this one

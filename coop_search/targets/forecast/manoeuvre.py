@@ -1,19 +1,20 @@
 """The short view: every flyable sequence of banks, scored by what it sees and by the tours from its end."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.core.flight import Flight, turn_radius_m
-from coop_search.core.grid import Grid, footprint_rows
+from coop_search.models.motion.flight import Flight
+from coop_search.models.site.grid import Grid, footprint_rows
 from coop_search.targets.forecast.cover import Cover, bits_sum, clear_disc, disc_bits, disc_sum, running_sums
-from coop_search.targets.forecast.tour import Eye, Tours
-from coop_search.targets.planning.moves import COMMAND, SIDES, Mover, X, Y, after, copy_move, safe_moves
+from coop_search.targets.forecast.tour import SensorReach, Tours
+from coop_search.targets.planning.moves import MoveGenerator
 
-HEADING = 2  # column of a move
+X, Y, HEADING = map(Flight._fields.index, ("x_m", "y_m", "heading_rad"))
 LEAD_TURN_RADII = 0.7  # an aircraft cannot help going on, so its tour starts a little ahead of it
 JOIN_HOPS = 1.15  # a manoeuvre's sequel is a mean of the tours that start so near its end
 
@@ -21,26 +22,22 @@ JOIN_HOPS = 1.15  # a manoeuvre's sequel is a mean of the tours that start so ne
 class Tree(NamedTuple):
     """Moves, a leg after another. Those of leg k are rows `starts[k]` to `starts[k + 1]`."""
 
-    moves: Floats
+    moves: Floats  # the state at the end of each
+    commands: Floats
     parents: Ints
     starts: Ints
 
 
-@compiled
-def grow_tree(start: Flight, mover: Mover, leg_periods: Ints) -> Tree:
+def grow_tree(start: Flight, mover: MoveGenerator, leg_periods: Sequence[int]) -> Tree:
     """The first leg is checked against the fence at every tick, and the others at their ends."""
-    room = (len(SIDES) ** (len(leg_periods) + 1)) // 2
-    moves, parents = np.empty((room, COMMAND + 1)), np.full(room, -1)
-    starts = np.zeros(len(leg_periods) + 1, np.int64)
-    count = starts[1] = safe_moves(start, mover, moves)
-    for leg in range(1, len(leg_periods)):
-        strider = Mover(mover.airframe, mover.fence, mover.tick_s * mover.ticks * leg_periods[leg], 1)
-        for parent in range(starts[leg - 1], starts[leg]):
-            added = safe_moves(after(moves[parent], start), strider, moves[count:])
-            parents[count : count + added] = parent
-            count += added
-        starts[leg + 1] = count
-    return Tree(moves[:count], parents[:count], starts)
+    legs, starts = [mover.moves(np.array([start]))], [0]
+    for periods in leg_periods[1:]:
+        leg = mover.motion.moves(legs[-1].ends, mover.fence, mover.move_s * periods, 1)
+        leg.parents[:] += starts[-1]
+        starts.append(starts[-1] + len(legs[-1].ends))
+        legs.append(leg)
+    ends, commands, parents = map(np.concatenate, zip(*legs, strict=True))
+    return Tree(ends, commands, parents, np.array([*starts, len(ends)]))
 
 
 @compiled
@@ -89,18 +86,18 @@ def best_manoeuvre(
     watched: Floats,
     blocks: Grid,
     explore: Floats,
-    eye: Eye,
+    reach: SensorReach,
     weights: Floats,
     tours: Tours,
-    mover: Mover,
-) -> tuple[Floats, int]:
-    """The best moves, and the waypoint whose tour follows them.
+    turn_radius_m: float,
+) -> tuple[Ints, int]:
+    """The rows of the best moves, and the waypoint whose tour follows them.
 
     `weights` are for exploring on each leg, then on the tour, which is not paid for the same blocks.
     """
     sums, away_m = running_sums(explore), np.empty(len(tours.values))
-    explored, covers = _exploring_gains(tree, blocks, sums, eye.explore_radius_m, weights[:-1])
-    lead_m = LEAD_TURN_RADII * turn_radius_m(mover.airframe, 0.0)
+    explored, covers = _exploring_gains(tree, blocks, sums, reach.explore_radius_m, weights[:-1])
+    lead_m = LEAD_TURN_RADII * turn_radius_m
     best, best_end, best_waypoint = -np.inf, tree.starts[-2], 0
     for end in range(tree.starts[-2], tree.starts[-1]):
         x_m = tree.moves[end, X] + lead_m * math.cos(tree.moves[end, HEADING])
@@ -124,8 +121,7 @@ def best_manoeuvre(
         if value > best:
             best, best_end, best_waypoint = value, end, nearest
 
-    path = np.empty((len(tree.starts) - 1, COMMAND + 1))
+    path = np.empty(len(tree.starts) - 1, np.int64)
     for leg in range(len(path) - 1, -1, -1):
-        copy_move(tree.moves[best_end], path[leg])
-        best_end = tree.parents[best_end]
+        path[leg], best_end = best_end, tree.parents[best_end]
     return path, best_waypoint

@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats
-from coop_search.core.briefing import Briefing
-from coop_search.core.uav_messages import NEVER_S, RewardWindow, VehicleFlight
+from coop_search.targets.briefing import Briefing
 from coop_search.targets.forecast.belief import MEMORY_S, Belief
 from coop_search.targets.forecast.density import Pooling
 from coop_search.targets.forecast.evidence import track_states
 from coop_search.targets.forecast.idle import Deadlines
 from coop_search.targets.forecast.layout import Layout, part_of
 from coop_search.targets.forecast.platoons import forecast_counts
+from coop_search.targets.forecast.settings import ForecastOptions
 from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.messages import NEVER_S, RewardWindow, VehicleFlight
 from coop_search.targets.strategy import News
 
 MAP_WORTH = 0.10  # of a target's time in view: the worth of knowing where it usually is,
@@ -26,17 +27,19 @@ PLATOON_S = 40.0  # what is unusual about the traffic fades by e in this time
 
 
 class ForecastRewards:
-    def __init__(self, briefing: Briefing, pooling: Pooling | None = None) -> None:
-        self._briefing = briefing
+    """Gives the planner the expected targets near each UAV, and the worth of each block further off."""
+
+    def __init__(self, briefing: Briefing, settings: ForecastOptions, pooling: Pooling | None = None) -> None:
+        self._briefing, self._exploring = briefing, settings.exploring
         self._layout = layout = Layout.of(briefing)
-        self.belief = Belief(briefing, pooling or Pooling())
+        self.belief = Belief(briefing, settings.prior, pooling or Pooling())
         self.platoons_kept = np.exp(-layout.leg_ends_s / PLATOON_S)
-        limit_s = briefing.forecast.max_idle_s
+        limit_s = settings.max_idle_s
         self._deadlines = Deadlines(layout, limit_s) if limit_s else None
         self._inside = briefing.inside.reshape(briefing.grid.shape)
         self._pass_s = float(
             np.mean(
-                [math.pi / 2 * uav.sensor.radius_m / uav.airframe.speed_mps for uav in briefing.team.values()]
+                [math.pi / 2 * uav.sensor.radius_m / uav.motion.speed_mps for uav in briefing.team.values()]
             )
         )
         self._worth = np.zeros(briefing.grid.shape)
@@ -83,7 +86,7 @@ class ForecastRewards:
     def worth_s(self) -> float:
         """The time in view that it is worth to know one target's whereabouts."""
         briefing = self._briefing
-        for_map_s = briefing.forecast.exploring * MAP_WORTH * _remembered_s(briefing.duration_s)
+        for_map_s = self._exploring * MAP_WORTH * _remembered_s(briefing.duration_s)
         return for_map_s + WATCH_WORTH * _remembered_s(briefing.duration_s - self._now_s)
 
     def _near(self, member: VehicleFlight) -> RewardWindow:

@@ -8,7 +8,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
-from coop_search.core.grid import Grid, cell_at, footprint_cells
+from coop_search.models.site.grid import Grid, cell_at, footprint_cells
 from coop_search.targets.forecast.evidence import EAST_SPEED, HEADINGS, NORTH_SPEED, TRACKED, WEIGHT, Streams
 
 

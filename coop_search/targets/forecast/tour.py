@@ -11,17 +11,21 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.core.grid import Grid, footprint_rows
+from coop_search.models.site.grid import Grid, footprint_rows
 from coop_search.targets.forecast.cover import Cover, bits_sum, clear_disc, disc_bits, disc_sum, running_sums
 
 
 class Waypoints(NamedTuple):
+    """Those within reach of one UAV, nearest first."""
+
     places_m: Floats
     neighbours: Ints
     reachable: Ints  # at each step, how many of them, counted from the first
 
 
-class Eye(NamedTuple):
+class SensorReach(NamedTuple):
+    """How far a UAV sees from a waypoint, when it watches and when it explores."""
+
     radius_m: float
     explore_radius_m: float
     orbit_share: (
@@ -30,6 +34,8 @@ class Eye(NamedTuple):
 
 
 class Tours(NamedTuple):
+    """The best tour from each waypoint, its value, and the blocks that it covers."""
+
     places_m: Floats
     values: Floats
     covers: Cover  # [waypoint, row]
@@ -50,9 +56,11 @@ def _blurred(rates: Floats, waypoints: Waypoints, orbit_share: float) -> Floats:
 
 
 @compiled
-def watch_rates(blocks: Grid, watch: Floats, waypoints: Waypoints, eye: Eye, mates: Floats) -> Floats:
+def watch_rates(
+    blocks: Grid, watch: Floats, waypoints: Waypoints, reach: SensorReach, mates: Floats
+) -> Floats:
     """Targets in view that no teammate sees, as [step, waypoint]. `mates` is [mate, step, x y radius]."""
-    places_m, sums, radius_m = waypoints.places_m, running_sums(watch), eye.radius_m
+    places_m, sums, radius_m = waypoints.places_m, running_sums(watch), reach.radius_m
     rates = np.empty((len(waypoints.reachable), len(places_m)))
     for place in range(len(places_m)):
         rates[:, place] = disc_sum(blocks, sums, places_m[place, 0], places_m[place, 1], radius_m)
@@ -68,7 +76,7 @@ def watch_rates(blocks: Grid, watch: Floats, waypoints: Waypoints, eye: Eye, mat
                 if apart_m2 < (radius_m + mates[mate, step, 2]) ** 2:
                     rates[step, place] = disc_sum(blocks, sums, x_m, y_m, radius_m)
                     break
-    return _blurred(rates, waypoints, eye.orbit_share)
+    return _blurred(rates, waypoints, reach.orbit_share)
 
 
 @compiled
@@ -76,7 +84,7 @@ def best_tours(
     blocks: Grid,
     explore: Floats,
     waypoints: Waypoints,
-    eye: Eye,
+    reach: SensorReach,
     rates: Floats,
     weights: Floats,
     exits: Floats,
@@ -94,9 +102,9 @@ def best_tours(
     )
     for place in range(count):
         x_m, y_m = places_m[place, 0], places_m[place, 1]
-        spans[place, 0], spans[place, 1] = footprint_rows(blocks, y_m, eye.explore_radius_m)
+        spans[place, 0], spans[place, 1] = footprint_rows(blocks, y_m, reach.explore_radius_m)
         for row in range(spans[place, 0], spans[place, 1]):
-            discs[place, row] = disc_bits(blocks, x_m, y_m, eye.explore_radius_m, row)
+            discs[place, row] = disc_bits(blocks, x_m, y_m, reach.explore_radius_m, row)
             whole[place] += bits_sum(sums, row, discs[place, row])
 
     onward = np.empty((steps, count), np.int64)

@@ -8,15 +8,15 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 from threadpoolctl import threadpool_limits
 
-from coop_search.core.briefing import Briefing
 from coop_search.core.errors import InputError
-from coop_search.core.uav_scenario import GpSettings
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.heat_map import HeatMap
 
 MAX_FITTED_CELLS = 1200  # the fit is cubic in this
 
 
-def fit_kernel(heat: HeatMap, briefing: Briefing) -> GpSettings:
+def fit_kernel(heat: HeatMap, briefing: Briefing, start: GpSettings) -> GpSettings:
     """Maximise the likelihood of the counted cells, or of those nearest the targets if there are many.
 
     The noise is the variance of counts, pooled over the cells, divided by each cell's looks. Equation 4's
@@ -33,7 +33,7 @@ def fit_kernel(heat: HeatMap, briefing: Briefing) -> GpSettings:
 
     looks = heat.looks[cells[nearest]]
 
-    start, cell_m = briefing.gp, briefing.grid.cell_m
+    cell_m = briefing.grid.cell_m
     kernel = ConstantKernel(np.clip(np.mean(mean**2), 1e-4, 1e3), (1e-4, 1e3)) * Matern(
         3 * cell_m, (max(cell_m / 4, 1), 1e5), nu=0.5
     )

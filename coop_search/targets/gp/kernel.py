@@ -10,6 +10,8 @@ from coop_search.core.compiled import compiled
 
 
 class Kernel(NamedTuple):
+    """k(d) = variance exp(-d / length)."""
+
     variance: float
     length_cells: float
 

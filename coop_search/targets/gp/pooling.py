@@ -11,10 +11,10 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.core.grid import Grid
-from coop_search.core.uav_scenario import GpSettings
+from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.regression import GridRegression
+from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.gp.variance import MAX_HALO, halo_cells
 
 QUICK_HALO = 5.0  # a little over that of the default settings

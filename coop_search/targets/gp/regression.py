@@ -6,10 +6,10 @@ import numpy as np
 from scipy import ndimage
 
 from coop_search.core.arrays import Bools, Floats, Ints
-from coop_search.core.grid import Grid
-from coop_search.core.uav_scenario import GpSettings
+from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.mean import solve_mean
+from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.gp.sparse_prior import whitening_filters
 from coop_search.targets.gp.variance import MAX_HALO, TILE, solve_tiles, stale_tiles
 

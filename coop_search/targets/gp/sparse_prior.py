@@ -24,6 +24,8 @@ MAX_ITERATIONS = 200
 
 
 class SparsePrior(NamedTuple):
+    """A sparse approximation of the inverse of the kernel's matrix."""
+
     weights: Floats  # as [diagonal, cell]
     lags: Ints  # how far each diagonal lies below the main one
 

@@ -13,29 +13,39 @@ from itertools import combinations
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.briefing import Briefing
-from coop_search.core.flight import Flight
-from coop_search.core.uav_messages import Plan, Rewards
-from coop_search.targets.planning.moves import COMMAND, Mover
-from coop_search.targets.planning.rollout import best_pair, roll_out
-from coop_search.targets.planning.view import Looks, View, mark_path, payout_table, take_path
+from coop_search.models.motion.flight import Flight
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.messages import Plan, Rewards
+from coop_search.targets.planning.looks import LocalRewards, Looks, mark_path, payout_table, take_path
+from coop_search.targets.planning.moves import Candidates, MoveGenerator
+from coop_search.targets.planning.rollout import Rollout, best_pair
 
 
 @dataclass(eq=False)
-class Member:
+class TeamMember:
+    """One UAV while a plan is made, with the path that it has so far."""
+
     name: str
     flight: Flight
-    view: View
+    local: LocalRewards
     reach_m: float
-    neighbours: list["Member"] = field(default_factory=list)
-    path: Floats | None = None
+    neighbours: list["TeamMember"] = field(default_factory=list)
+    path_m: Floats | None = None
+    commands: Floats = field(default_factory=lambda: np.empty(0))
     expected_gain: float = 0.0
 
+    def choose(self, paths: Candidates, row: int, expected_gain: float) -> None:
+        self.path_m, self.commands, self.expected_gain = (
+            paths.points_m[row],
+            paths.commands[row],
+            expected_gain,
+        )
+
     def teammates_looks(self) -> Looks:
-        looks = np.zeros(self.view.grid.shape, np.uint32)
+        looks = np.zeros(self.local.grid.shape, np.uint32)
         for neighbour in self.neighbours:
-            if neighbour.path is not None:
-                mark_path(self.view.grid, looks, neighbour.path, neighbour.view.radius_m)
+            if neighbour.path_m is not None:
+                mark_path(self.local.grid, looks, neighbour.path_m, neighbour.local.radius_m)
         return looks
 
 
@@ -44,65 +54,72 @@ class JointRollout:
 
     def __init__(self, briefing: Briefing) -> None:
         self._briefing = briefing
-        self._steps = briefing.planner.lookahead_steps
-        self._payouts = payout_table(self._steps, briefing.plan_period_s, briefing.reward.growth_s)
-        self._movers = {name: Mover.of(uav, briefing) for name, uav in briefing.team.items()}
+        self._rollout = Rollout(briefing.planner.lookahead_steps, briefing.planner.separation_m)
+        self._payouts = payout_table(
+            briefing.planner.lookahead_steps, briefing.plan_period_s, briefing.reward.growth_s
+        )
+        self._movers = {name: MoveGenerator.of(uav, briefing) for name, uav in briefing.team.items()}
 
     def plan(self, now_s: float, rewards: Rewards) -> list[Plan]:
         team = self._members(rewards)
         for first, second in _link_neighbours(team):
-            if first.path is None and second.path is None:
+            if first.path_m is None and second.path_m is None:
                 self._plan_pair(first, second)
         for member in team:
-            if member.path is None:
+            if member.path_m is None:
                 self._improve(member)
         for member in team:
             if member.neighbours:
                 self._improve(member)
         period_s = self._briefing.plan_period_s
         return [
-            Plan(member.name, period_s, member.path[:, COMMAND].copy(), member.path[:, :2].copy())
+            Plan(member.name, period_s, member.commands.flatten(), member.path_m.copy())
             for member in team
-            if member.path is not None
+            if member.path_m is not None
         ]
 
-    def _members(self, rewards: Rewards) -> list[Member]:
+    def _members(self, rewards: Rewards) -> list[TeamMember]:
         briefing, team = self._briefing, []
         for (name, flight), window in zip(rewards.team, rewards.windows, strict=True):
             uav = briefing.team[name]
-            view = View(briefing.grid.part(*window[:4]), window.layers, self._payouts, uav.sensor.radius_m)
-            team.append(Member(name, flight, view, briefing.horizon_reach_m(name, flight)))
+            local = LocalRewards(
+                briefing.grid.part(*window[:4]), window.layers, self._payouts, uav.sensor.radius_m
+            )
+            team.append(TeamMember(name, flight, local, briefing.horizon_reach_m(name, flight)))
         return team
 
-    def _candidates(self, member: Member, looks: Looks) -> tuple[Floats, Floats]:
-        separation_m = self._briefing.planner.separation_m
-        paths, gains = roll_out(
-            member.flight, self._movers[member.name], member.view, looks, self._steps, separation_m
+    def _candidates(self, member: TeamMember, planned: Looks) -> tuple[Candidates, Floats]:
+        """The best first."""
+        paths, gains = self._rollout.candidates(
+            member.flight, self._movers[member.name], member.local, planned
         )
         order = np.argsort(-gains, kind="stable")
-        return paths[order], gains[order]
+        return paths.take(order), gains[order]
 
-    def _plan_pair(self, first: Member, second: Member) -> None:
-        second_looks = second.teammates_looks()
-        options = self._candidates(first, first.teammates_looks()), self._candidates(second, second_looks)
-        chosen = best_pair(options[0], first.view.radius_m, options[1], second.view, second_looks)
-        for member, (paths, gains), index in zip((first, second), options, chosen, strict=True):
-            member.path, member.expected_gain = paths[index], gains[0]
+    def _plan_pair(self, first: TeamMember, second: TeamMember) -> None:
+        planned = second.teammates_looks()
+        options = self._candidates(first, first.teammates_looks()), self._candidates(second, planned)
+        ours, theirs = ((paths.points_m, gains) for paths, gains in options)
+        looks = self._rollout.blank_looks(1, second.local)[0]
+        chosen = best_pair(ours, first.local.radius_m, theirs, second.local, planned, looks)
+        for member, (paths, gains), row in zip((first, second), options, chosen, strict=True):
+            member.choose(paths, row, gains[0])
 
-    def _improve(self, member: Member) -> None:
+    def _improve(self, member: TeamMember) -> None:
         """Roll out around the teammates' paths, unless they cost this UAV nothing."""
-        looks = member.teammates_looks()
-        gain = -math.inf if member.path is None else take_path(member.view, looks.copy(), member.path)
+        planned, gain = member.teammates_looks(), -math.inf
+        if member.path_m is not None:
+            gain = take_path(member.local, planned, np.zeros_like(planned), member.path_m)
         if gain < member.expected_gain * (1 - 1e-9):
-            paths, gains = self._candidates(member, looks)
+            paths, gains = self._candidates(member, planned)
             if gains[0] > gain:
-                member.path, member.expected_gain = paths[0], gains[0]
+                member.choose(paths, 0, gains[0])
 
 
-def _link_neighbours(team: list[Member]) -> list[tuple[Member, Member]]:
+def _link_neighbours(team: list[TeamMember]) -> list[tuple[TeamMember, TeamMember]]:
     """The pairs that could see the same cell within the horizon, nearest first."""
 
-    def apart_m(pair: tuple[Member, Member]) -> float:
+    def apart_m(pair: tuple[TeamMember, TeamMember]) -> float:
         return math.dist(pair[0].flight[:2], pair[1].flight[:2])
 
     pairs = [pair for pair in combinations(team, 2) if apart_m(pair) < pair[0].reach_m + pair[1].reach_m]

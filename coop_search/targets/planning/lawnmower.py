@@ -8,26 +8,27 @@ import numpy as np
 import shapely
 from scipy.optimize import linear_sum_assignment
 from shapely import affinity, ops
+from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Floats
-from coop_search.core.briefing import Briefing
-from coop_search.core.flight import turn_radius_m
-from coop_search.core.uav_messages import Plan, Rewards, VehicleFlight
-from coop_search.targets.planning.airspace import Airspace
+from coop_search.models.motion.route import Route
+from coop_search.models.site.routes import Router
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.messages import Plan, Rewards, VehicleFlight
 from coop_search.targets.planning.follower import RouteFollower
-from coop_search.targets.planning.moves import Mover
+from coop_search.targets.planning.moves import MoveGenerator
 
 PLANNED_PERIODS = 10
 
 
 class Lawnmower:
+    """Each UAV flies its share of the lanes in a loop, whatever is seen."""
+
     def __init__(self, briefing: Briefing) -> None:
         self._briefing = briefing
-        widest = max(
-            briefing.team.values(), key=lambda uav: turn_radius_m(uav.airframe, 0.0) + uav.fence.margin_m
-        )
-        self._border_m = turn_radius_m(widest.airframe, 0.0) + widest.fence.margin_m
-        self._regions = Airspace.regions(briefing.area, widest)
+        widest = max(briefing.team.values(), key=lambda uav: uav.motion.turn_radius_m() + uav.fence.margin_m)
+        self._border_m = widest.motion.turn_radius_m() + widest.fence.margin_m
+        self._regions = briefing.airspace_of(widest)
         self._followers: dict[str, RouteFollower] = {}
 
     def plan(self, now_s: float, rewards: Rewards) -> list[Plan]:
@@ -48,7 +49,7 @@ class Lawnmower:
                 self._regions[home], [m for m, at in zip(team, homes, strict=True) if at == home]
             )
 
-    def _share_region(self, airspace: Airspace, team: Sequence[VehicleFlight]) -> None:
+    def _share_region(self, airspace: Router, team: Sequence[VehicleFlight]) -> None:
         """Cut the sweep into stretches that take equally long, and close each into a loop."""
         briefing = self._briefing
         radius_m = min(briefing.team[name].sensor.radius_m for name, _ in team)
@@ -58,7 +59,7 @@ class Lawnmower:
         places = shapely.points([member.flight[:2] for member in team])
         middles = sweep.interpolate((np.arange(len(team)) + 0.5) / len(team), normalized=True)
         order = linear_sum_assignment(shapely.distance(middles[:, None], places))[1]
-        speeds_mps = np.array([briefing.team[team[index].vehicle].airframe.speed_mps for index in order])
+        speeds_mps = np.array([briefing.team[team[index].vehicle].motion.speed_mps for index in order])
         cuts_m = sweep.length * np.concatenate([[0], np.cumsum(speeds_mps)]) / speeds_mps.sum()
         for index, (start_m, end_m) in zip(order, pairwise(cuts_m), strict=True):
             name, flight = team[index]
@@ -69,11 +70,11 @@ class Lawnmower:
             corners_m = np.vstack(
                 [approach_m, stretch_m[1:], airspace.route_m(stretch_m[-1], stretch_m[0])[1:]]
             )
-            mover = Mover.of(briefing.team[name], briefing)
-            self._followers[name] = RouteFollower(name, mover, corners_m, loop_from=len(approach_m) - 1)
+            mover = MoveGenerator.of(briefing.team[name], briefing)
+            self._followers[name] = RouteFollower(name, mover, Route.through(corners_m, len(approach_m) - 1))
 
 
-def _sweep_m(airspace: Airspace, swath_m: float, border_m: float) -> Floats:
+def _sweep_m(airspace: Router, swath_m: float, border_m: float) -> Floats:
     """One path through all the lanes, going on each time to the nearest end of a lane not yet flown."""
     lanes_m = _lanes_m(airspace.region, swath_m, border_m)
     legs_m = [lanes_m[0]]
@@ -86,7 +87,7 @@ def _sweep_m(airspace: Airspace, swath_m: float, border_m: float) -> Floats:
     return np.vstack(legs_m)
 
 
-def _lanes_m(region: shapely.Polygon, swath_m: float, border_m: float) -> Floats:
+def _lanes_m(region: BaseGeometry, swath_m: float, border_m: float) -> Floats:
     """Lanes along the region's longer side, as [lane, end, x or y]. They also cover the border around it."""
     corners_m = shapely.get_coordinates(shapely.oriented_envelope(region))
     east_m, north_m = max(np.diff(corners_m[:3], axis=0), key=lambda side_m: round(math.hypot(*side_m), 3))

@@ -4,68 +4,111 @@ import math
 
 import numpy as np
 
-from coop_search.core.arrays import Floats
+from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.core.flight import Flight
-from coop_search.targets.planning.moves import (
-    COMMAND,
-    SIDES,
-    Mover,
-    X,
-    Y,
-    after,
-    branch,
-    copy_move,
-    safe_moves,
+from coop_search.models.motion.flight import Flight
+from coop_search.targets.planning.looks import (
+    LocalRewards,
+    Looks,
+    forget_path,
+    look_gain,
+    mark_look,
+    mark_path,
+    take_path,
 )
-from coop_search.targets.planning.view import Looks, View, look_gain, mark_look, mark_path, take_path
+from coop_search.targets.planning.moves import Candidates, MoveGenerator
 
 MAX_CANDIDATES = 3**6
 
 
+class Rollout:
+    """Every move is tried until the paths' ends are `separation_m` apart. Each path then goes on greedily."""
+
+    def __init__(self, steps: int, separation_m: float) -> None:
+        self._steps, self._separation_m = steps, separation_m
+        self._scratch = np.zeros(0, np.uint32)  # all 0 between calls
+
+    def blank_looks(self, count: int, local: LocalRewards) -> Looks:
+        """Room for the looks of so many paths, which must be forgotten again before the next call."""
+        size = count * local.grid.size
+        if size > len(self._scratch):
+            self._scratch = np.zeros(size, np.uint32)
+        return self._scratch[:size].reshape(count, *local.grid.shape)
+
+    def candidates(
+        self, start: Flight, mover: MoveGenerator, local: LocalRewards, planned: Looks
+    ) -> tuple[Candidates, Floats]:
+        """Paths, and what each adds to the looks already planned."""
+        paths, depth = mover.branch(mover.start(start, self._steps), 0), 1
+        while (
+            depth < self._steps
+            and mover.motion.most_moves * len(paths.ends) <= MAX_CANDIDATES
+            and _spread_m(paths.ends) < self._separation_m
+        ):
+            paths, depth = mover.branch(paths, depth), depth + 1
+
+        looks = self.blank_looks(len(paths.ends), local)
+        gains = _take_paths(local, planned, looks, paths.points_m, depth)
+        for step in range(depth, self._steps):
+            _take_best_moves(local, planned, looks, gains, *paths, *mover.moves(paths.ends), step)
+        _forget_paths(local, looks, paths.points_m)
+        return paths, gains
+
+
 @compiled
-def _spread_m(paths: Floats, step: int) -> float:
+def _spread_m(ends: Floats) -> float:
     widest_m2 = 0.0
-    for first in range(len(paths)):
+    for first in range(len(ends)):
         for second in range(first):
-            east_m, north_m = (
-                paths[first, step, X] - paths[second, step, X],
-                paths[first, step, Y] - paths[second, step, Y],
-            )
+            east_m, north_m = ends[first, 0] - ends[second, 0], ends[first, 1] - ends[second, 1]
             widest_m2 = max(widest_m2, east_m**2 + north_m**2)
     return math.sqrt(widest_m2)
 
 
 @compiled
-def roll_out(
-    start: Flight, mover: Mover, view: View, planned: Looks, steps: int, separation_m: float
-) -> tuple[Floats, Floats]:
-    """Paths as [path, step, column], and what each adds to the looks already planned.
+def _take_paths(local: LocalRewards, planned: Looks, looks: Looks, points_m: Floats, depth: int) -> Floats:
+    gains = np.empty(len(looks))
+    for path in range(len(looks)):
+        gains[path] = take_path(local, planned, looks[path], points_m[path, :depth])
+    return gains
 
-    Every command is tried until the paths' ends are `separation_m` apart. Each path then goes on greedily.
-    """
-    paths, depth = branch(np.empty((1, steps, COMMAND + 1)), 0, start, mover), 1
-    while (
-        depth < steps
-        and len(SIDES) * len(paths) <= MAX_CANDIDATES
-        and _spread_m(paths, depth - 1) < separation_m
-    ):
-        paths, depth = branch(paths, depth, start, mover), depth + 1
 
-    gains, moves = np.empty(len(paths)), np.empty((len(SIDES), COMMAND + 1))
-    for index in range(len(paths)):
-        path, looks = paths[index], planned.copy()
-        gains[index] = take_path(view, looks, path[:depth])
-        for step in range(depth, steps):
-            best_gain = -math.inf
-            for move in range(safe_moves(after(path[step - 1], start), mover, moves)):
-                gain = look_gain(view, looks, moves[move, X], moves[move, Y], step)
-                if gain > best_gain:
-                    best_gain = gain
-                    copy_move(moves[move], path[step])
-            gains[index] += best_gain
-            mark_look(view.grid, looks, path[step, X], path[step, Y], view.radius_m, step)
-    return paths, gains
+@compiled
+def _take_best_moves(
+    local: LocalRewards,
+    planned: Looks,
+    looks: Looks,
+    gains: Floats,
+    points_m: Floats,
+    commands: Floats,
+    ends: Floats,
+    move_ends: Floats,
+    move_commands: Floats,
+    parents: Ints,
+    step: int,
+) -> None:
+    """Extend each path by the one of its moves that gains most."""
+    best_gains, best_moves = np.full(len(looks), -math.inf), np.zeros(len(looks), np.int64)
+    for move in range(len(parents)):
+        path = parents[move]
+        gain = look_gain(local, planned, looks[path], move_ends[move, 0], move_ends[move, 1], step)
+        if gain > best_gains[path]:
+            best_gains[path], best_moves[path] = gain, move
+    for path in range(len(looks)):
+        move = best_moves[path]
+        gains[path] += best_gains[path]
+        for column in range(ends.shape[1]):
+            ends[path, column] = move_ends[move, column]
+        for column in range(commands.shape[2]):
+            commands[path, step, column] = move_commands[move, column]
+        x_m, y_m = points_m[path, step, 0], points_m[path, step, 1] = ends[path, 0], ends[path, 1]
+        mark_look(local.grid, looks[path], x_m, y_m, local.radius_m, step)
+
+
+@compiled
+def _forget_paths(local: LocalRewards, looks: Looks, points_m: Floats) -> None:
+    for path in range(len(looks)):
+        forget_path(local.grid, looks[path], points_m[path], local.radius_m)
 
 
 @compiled
@@ -73,24 +116,27 @@ def best_pair(
     first: tuple[Floats, Floats],
     first_radius_m: float,
     second: tuple[Floats, Floats],
-    view: View,
+    local: LocalRewards,
     planned: Looks,
+    looks: Looks,
 ) -> tuple[int, int]:
-    """The best of all combinations of two UAVs' candidates, both sorted best first. The view is the second's.
+    """The best of all combinations of two UAVs' paths and gains, both sorted best first.
 
-    Overlap only ever loses reward, so a pair whose separate gains do not beat the best so far is skipped.
+    The rewards and looks are the second's. Overlap only ever loses reward, so a pair whose separate gains do
+    not beat the best so far is skipped.
     """
-    (first_paths, first_gains), (second_paths, second_gains) = first, second
+    (first_paths_m, first_gains), (second_paths_m, second_gains) = first, second
     best_gain, best = -math.inf, (0, 0)
-    for one in range(len(first_paths)):
+    for one in range(len(first_paths_m)):
         if first_gains[one] + second_gains[0] <= best_gain:
             break
-        looks = planned.copy()
-        mark_path(view.grid, looks, first_paths[one], first_radius_m)
-        for other in range(len(second_paths)):
+        with_first = planned.copy()
+        mark_path(local.grid, with_first, first_paths_m[one], first_radius_m)
+        for other in range(len(second_paths_m)):
             if first_gains[one] + second_gains[other] <= best_gain:
                 break
-            gain = first_gains[one] + take_path(view, looks.copy(), second_paths[other])
+            gain = first_gains[one] + take_path(local, with_first, looks, second_paths_m[other])
+            forget_path(local.grid, looks, second_paths_m[other], local.radius_m)
             if gain > best_gain:
                 best_gain, best = gain, (one, other)
     return best

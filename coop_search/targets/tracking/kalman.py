@@ -4,6 +4,7 @@ These are filterpy's equations, compiled so that all of a scan's tracks take one
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,9 +12,18 @@ from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
 
 
+@lru_cache(maxsize=8)
+def process_noise(dt_s: float, acceleration_noise: float) -> Floats:
+    """Q of white acceleration. Time may run back, for a scan that comes late, and that adds noise too."""
+    from filterpy.common import Q_continuous_white_noise
+
+    density = math.copysign(acceleration_noise, dt_s)
+    return Q_continuous_white_noise(2, dt_s, density, block_size=2, order_by_dim=False)
+
+
 @compiled
-def predict(state: Floats, covariance: Floats, dt_s: float, acceleration_noise: float) -> None:
-    """x = F x and P = F P F' + Q, for white acceleration. Time may run back, for a scan that comes late."""
+def predict(state: Floats, covariance: Floats, dt_s: float, noise: Floats) -> None:
+    """x = F x and P = F P F' + Q."""
     for axis in range(2):
         state[axis] += dt_s * state[axis + 2]
         for other in range(4):
@@ -21,12 +31,9 @@ def predict(state: Floats, covariance: Floats, dt_s: float, acceleration_noise: 
     for axis in range(2):
         for other in range(4):
             covariance[other, axis] += dt_s * covariance[other, axis + 2]
-    added = acceleration_noise * abs(dt_s)
-    for axis in range(2):
-        covariance[axis, axis] += added * dt_s**2 / 3
-        covariance[axis, axis + 2] += added * dt_s / 2
-        covariance[axis + 2, axis] += added * dt_s / 2
-        covariance[axis + 2, axis + 2] += added
+    for row in range(4):
+        for column in range(4):
+            covariance[row, column] += noise[row, column]
 
 
 @compiled

@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple
 
 from coop_search.core.compiled import compiled
-from coop_search.core.uav_messages import Detections
+from coop_search.targets.messages import Detections
 
 NEW_TARGETS_PER_SCAN = 1.0
 LEAST_FALSE_ALARMS = 1e-9  # keeps the score finite

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.core.uav_messages import Detections, Footprint, Tracks
-from coop_search.core.uav_scenario import TrackerSettings
-from coop_search.targets.ownership import depth_m, is_mine
+from coop_search.models.sensors.footprint import Footprint, depth_m
+from coop_search.targets.messages import Detections, Tracks
+from coop_search.targets.ownership import is_mine
+from coop_search.targets.settings import TrackerSettings
 from coop_search.targets.tracking.assignment import assign, assign_locally, is_small, nearest_detections
-from coop_search.targets.tracking.kalman import gated_likelihood, predict, update
+from coop_search.targets.tracking.kalman import gated_likelihood, predict, process_noise, update
 from coop_search.targets.tracking.score import (
     CONFIRM_ABOVE,
     REPORT_ABOVE,
@@ -42,7 +43,9 @@ TRACK = np.dtype(
 TrackTable = NDArray[np.void]
 
 
-class Model(NamedTuple):
+class TrackModel(NamedTuple):
+    """The tracker's settings, as compiled code takes them."""
+
     acceleration_noise: float
     speed_spread_mps: float
     gate: float
@@ -55,7 +58,7 @@ class Tracker:
 
     def __init__(self, settings: TrackerSettings) -> None:
         gate = -2 * math.log(1 - settings.gate_probability)  # chi-squared with two degrees of freedom
-        self._model = Model(
+        self._model = TrackModel(
             settings.acceleration_noise,
             settings.speed_spread_mps,
             gate,
@@ -83,7 +86,8 @@ class Tracker:
 
     def advance(self, time_s: float) -> None:
         if time_s != self._time_s:
-            _predict(self._table, time_s - self._time_s, self._model.acceleration_noise)
+            dt_s = time_s - self._time_s
+            _predict(self._table, dt_s, process_noise(dt_s, self._model.acceleration_noise))
             self._time_s = time_s
 
     def report(self, footprints: Floats, own: int) -> Tracks:
@@ -102,9 +106,9 @@ class Tracker:
 
 
 @compiled
-def _predict(table: TrackTable, dt_s: float, acceleration_noise: float) -> None:
+def _predict(table: TrackTable, dt_s: float, noise: Floats) -> None:
     for track in table:
-        predict(track["state"], track["covariance"], dt_s, acceleration_noise)
+        predict(track["state"], track["covariance"], dt_s, noise)
         track["score"] = after_time(track["score"], dt_s)
         track["unseen_s"] += dt_s
 
@@ -156,7 +160,7 @@ def _correct(
     partners: Ints,
     background: Background,
     next_id: int,
-    model: Model,
+    model: TrackModel,
 ) -> tuple[TrackTable, int]:
     """The tracks after a scan: updated, missed or deleted, and a new one for each detection left over."""
     used = np.zeros(len(positions_m), np.bool_)
@@ -194,7 +198,7 @@ def _correct(
 
 
 @compiled
-def _count_hit(track: np.void, model: Model) -> None:
+def _count_hit(track: np.void, model: TrackModel) -> None:
     track["hits"] += 1
     track["unseen_s"] = 0.0
     if track["hits"] >= model.confirm_hits and track["score"] > CONFIRM_ABOVE:

@@ -11,12 +11,12 @@ import numpy as np
 
 from coop_search.core.errors import InputError
 from coop_search.core.seeds import random_stream
-from coop_search.core.traffic import Traffic
 from coop_search.formats.osm_file import OsmMap, is_osm, read_osm
 from coop_search.formats.streams import open_bytes, reading, root_tag
 from coop_search.formats.sumo_network import MAX_NETWORK_BYTES, Network, read_network
 from coop_search.formats.traffic.fcd_xml import read_fcd_xml, sumo_seconds
 from coop_search.formats.traffic.fixes import MAX_FIXES
+from coop_search.formats.traffic.recorded import Traffic
 from coop_search.world.chatsworth import CHATSWORTH
 from coop_search.world.sumo.programs import run_program
 from coop_search.world.sumo.roads import build_network
@@ -28,7 +28,7 @@ ENOUGH = 0.9  # of the vehicles asked for
 
 
 @dataclass(frozen=True)
-class Order:
+class TrafficRequest:
     """What to record. Without `vehicles`, a scenario keeps its own demand and a map gets the paper's 181."""
 
     vehicles: int | None = None
@@ -41,7 +41,7 @@ class Order:
         return self.warm_up_s + self.duration_s
 
 
-def make_traffic(roads: Path, order: Order) -> Traffic:
+def make_traffic(roads: Path, order: TrafficRequest) -> Traffic:
     """`roads` is `chatsworth`, or an OpenStreetMap, .net.xml or .sumocfg file."""
     if (order.vehicles or PAPER_VEHICLES) * order.total_s > MAX_FIXES:
         raise InputError(f"that is over the limit of {MAX_FIXES:,} fixes; lower --vehicles or --duration")
@@ -73,7 +73,7 @@ def _map(path: Path, kind: str, folder: Path) -> OsmMap:
     return read_osm(path)
 
 
-def _drive_network(path: Path, order: Order, folder: Path, source: Path) -> Traffic:
+def _drive_network(path: Path, order: TrafficRequest, folder: Path, source: Path) -> Traffic:
     network, vehicles, trips = read_network(path), order.vehicles or PAPER_VEHICLES, folder / "trips.xml"
     write_trips(network, vehicles, order.total_s, random_stream(order.seed, "trips"), trips)
     options = {
@@ -88,7 +88,7 @@ def _drive_network(path: Path, order: Order, folder: Path, source: Path) -> Traf
     return _record(options, network, order, folder, source)
 
 
-def _drive_scenario(path: Path, order: Order, folder: Path) -> Traffic:
+def _drive_scenario(path: Path, order: TrafficRequest, folder: Path) -> Traffic:
     with reading(path, MAX_NETWORK_BYTES), open_bytes(path) as file:
         own = {each.tag: each.get("value", each.get("v", "")) for each in ElementTree.parse(file).iter()}
         if not (network_name := own.get("net-file") or own.get("net") or own.get("n")):
@@ -118,7 +118,7 @@ def _drive_scenario(path: Path, order: Order, folder: Path) -> Traffic:
 
 
 def _record(
-    options: dict[str, object], network: Network, order: Order, folder: Path, source: Path
+    options: dict[str, object], network: Network, order: TrafficRequest, folder: Path, source: Path
 ) -> Traffic:
     """The last `duration_s` of the run, so a scenario that ends early loses its warm-up first."""
     fcd = folder / "coop_search_fcd.xml"

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from coop_search.core.earth import proj_string
 from coop_search.formats.osm_file import OsmMap
+from coop_search.models.site.earth import proj_string
 from coop_search.world.sumo.programs import run_program
 
 # Lanes each way and speed in m/s where the map gives none, from the lowest right of way to the highest.

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from coop_search.core.earth import to_degrees
+from coop_search.models.site.earth import to_degrees
 from coop_search.world.chatsworth import CHATSWORTH
 
 Line = list[tuple[float, float]]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from coop_search.core.errors import InputError
-from coop_search.core.traffic_settings import TrafficSettings
+from coop_search.formats.traffic.settings import TrafficSettings
 from coop_search.formats.traffic_file import read_traffic
 
 OFFSETS_S = [0, 50, 60, 75, 130]

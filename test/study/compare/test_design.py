@@ -65,4 +65,4 @@ def test_traffic_is_sent_once_however_many_points_use_it(shared_data):
     traffic = {"traffic.file": shared_data / "traffic" / "chatsworth.csv.gz"}
     design = Design("chatsworth", ["uniform"], 1, traffic, {"team.count": [1, 2, 3]})
     one = len(pickle.dumps(design.missions[0].traffic))
-    assert one < len(pickle.dumps(design.cargo([0, 1, 2]))) < 1.1 * one
+    assert one < len(pickle.dumps(design.inputs([0, 1, 2]))) < 1.1 * one

@@ -9,9 +9,10 @@ import pytest
 from browser import inspect
 from scipy import stats
 
-from coop_search.formats.study_store import Manifest, Run, RunKey
+from coop_search.formats.study_store import Manifest, RunKey, StoredRun
+from coop_search.jobs.uav.job import MAP_ERROR, SEEN
 from coop_search.study.compare import Results, compare
-from coop_search.study.compare.figures import MAP_ERROR, SEEN, contrasts
+from coop_search.study.compare.metrics import contrasts
 from coop_search.study.compare.report import report_html
 from coop_search.study.compare.tables import caveats, contrasts_sheet, verdict
 
@@ -32,9 +33,9 @@ def results_of(values, points=({},)):
     """From each strategy's figure by seed, where None is a failed run. Each later point doubles it."""
     manifest = Manifest("x", "uav", "", list(points), [{}] * len(points), dict.fromkeys(values, ""))
     runs = [
-        Run(RunKey(point, name, seed), dict.fromkeys([SEEN.name, MAP_ERROR.name], value * 2**point))
+        StoredRun(RunKey(point, name, seed), dict.fromkeys([SEEN.name, MAP_ERROR.name], value * 2**point))
         if value is not None
-        else Run(RunKey(point, name, seed), error="failed")
+        else StoredRun(RunKey(point, name, seed), error="failed")
         for point in range(len(points))
         for name, row in values.items()
         for seed, value in enumerate(row)

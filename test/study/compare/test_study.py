@@ -7,11 +7,11 @@ import pytest
 
 import coop_search
 from coop_search.core.errors import CoopSearchError, InputError
+from coop_search.jobs.loading import open_mission
 from coop_search.study.compare import Design, Results, Study, compare, study
 from coop_search.study.compare.tables import caveats, means_sheet
-from coop_search.study.compare.trial import Cargo, Trial, explain
+from coop_search.study.compare.trial import StudyInputs, Trial, explain
 from coop_search.study.compare.trial import fly as fly_trial
-from coop_search.study.jobs import open_mission
 
 SHORT = {"duration_s": 30}
 
@@ -122,7 +122,7 @@ def test_other_code_may_read_a_study_but_not_add_to_it(fly, monkeypatch):
 
 def test_a_worker_with_other_code_flies_nothing():
     with pytest.raises(CoopSearchError, match="differs"):
-        fly_trial(Cargo({}, {}, "another"), Trial((0, "gp", 0), False))
+        fly_trial(StudyInputs({}, {}, "another"), Trial((0, "gp", 0), False))
 
 
 def test_a_failed_run_is_reported_until_it_is_flown_again(fly, wanderer, monkeypatch):
@@ -226,7 +226,7 @@ def test_the_default_folder_follows_the_scenario_but_not_the_number_of_runs(tmp_
 def test_a_store_that_is_later_or_damaged_is_refused(fly, tmp_path):
     fly()
     with closing(sqlite3.connect(tmp_path / "out" / "study.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="later release"):
         fly()
     (tmp_path / "out" / "study.sqlite").write_text("not a database" * 99)

@@ -3,16 +3,18 @@
 import numpy as np
 import pytest
 
-from coop_search.core.flight import Flight
-from coop_search.core.grid import cell_at, cells_at, footprint_cells
 from coop_search.core.messages import Header
-from coop_search.core.uav_messages import CopUpdate, Tracks, VehicleFlight
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.models.motion.flight import Flight
+from coop_search.models.site.grid import cell_at, cells_at, footprint_cells
 from coop_search.targets.forecast.model import ForecastRewards
+from coop_search.targets.forecast.settings import ForecastSettings
 from coop_search.targets.heat_map import FALSE_ALARMS, MISSES, SENSING_UNIT, HeatMap
+from coop_search.targets.messages import CopUpdate, Tracks, VehicleFlight
 from coop_search.targets.strategy import News
 
 TEAM = [VehicleFlight("uav_0", Flight(0.0, 0.0, 0.0))]
+DEFAULTS = ForecastSettings().load(None)
 NOBODY = np.empty((0, 4))
 
 
@@ -20,11 +22,11 @@ class Hover:
     def __init__(self, **overrides):
         self.briefing = open_mission("sparse", {"duration_s": 9000} | overrides).briefing
         self.grid, self.now_s = self.briefing.grid, 0.0
-        self.model, self.heat = ForecastRewards(self.briefing), HeatMap(self.grid)
+        self.model, self.heat = ForecastRewards(self.briefing, DEFAULTS), HeatMap(self.grid)
         self.cells = footprint_cells(self.grid, 0.0, 0.0, 650.0)
 
     def watch(self, states_at, seconds, tracked=True):
-        sensor = self.briefing.team["uav_0"].sensor
+        sensor = self.briefing.team["uav_0"].sensor.settings
         false_alarms = sensor.false_alarms * self.grid.cell_m**2 / (np.pi * 650**2)
         for _ in range(seconds):
             states = states_at(self.now_s)
@@ -117,7 +119,7 @@ def test_steady_traffic_raises_no_alarm():
 def test_a_restarted_model_starts_from_the_heat_map():
     hover = Hover()
     hover.watch(highway, 200)
-    restarted = ForecastRewards(hover.briefing)
+    restarted = ForecastRewards(hover.briefing, DEFAULTS)
     restarted.learn(hover.now_s, News(hover.heat, hover.cells, []))
     restarted.windows(TEAM)
     assert restarted.density(hover.heat)[hover.cells].sum() == pytest.approx(hover.in_view(), rel=0.15)

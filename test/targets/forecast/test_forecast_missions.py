@@ -1,17 +1,20 @@
 """Whole missions."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 from coop_search.core.errors import InputError
-from coop_search.core.flight import Flight
 from coop_search.core.messages import Header
-from coop_search.core.uav_messages import Rewards, VehicleFlight
-from coop_search.study.jobs import open_mission
-from coop_search.study.uav.oracle import KnownDensity, OracleMission
+from coop_search.jobs.loading import open_mission
+from coop_search.jobs.uav.mission import OracleMission, UavMission
+from coop_search.jobs.uav.oracle import KnownDensity, true_density
+from coop_search.models.motion.flight import Flight
 from coop_search.targets.forecast.planner import TourPlanner
+from coop_search.targets.messages import Rewards, VehicleFlight
+from coop_search.targets.strategy import UavStrategy
 
 SQUARE = [(-2500, -2500), (2500, -2500), (2500, 2500), (-2500, 2500)]
 NO_FLY = [(-1500, -300), (1500, -300), (1500, 300), (-1500, 300)]
@@ -27,9 +30,9 @@ def knowing(mission, *spots_m):
     grid = mission.briefing.grid
     density = sum(np.linalg.norm(grid.centres_m() - spot_m, axis=1) < 180 for spot_m in spots_m)
 
-    class Told(OracleMission):
-        def true_density(self):
-            return density.astype(float)
+    class Told(UavMission):
+        def strategy(self):
+            return UavStrategy(partial(KnownDensity, density.astype(float)), TourPlanner)
 
     return Told(mission.scenario)
 
@@ -51,7 +54,9 @@ def test_it_sees_more_than_uniform_and_maps_better_than_its_counts_and_repeats_i
 def test_the_oracle_is_told_what_the_scorer_finds():
     mission = OracleMission(mission_of("sparse", duration_s=200).scenario)
     recorder = mission.run()
-    np.testing.assert_allclose(mission.true_density(), recorder.target_score.true_density())
+    np.testing.assert_allclose(
+        true_density(mission.targets(), mission.briefing), recorder.target_score.true_density()
+    )
     assert len(recorder.truth.detected) == 20
 
 
@@ -102,7 +107,7 @@ def test_plans_last_two_periods_as_the_team_shrinks_and_grows():
         rewards = Rewards(Header(3.0 * step, "reward_map", step), tuple(team), tuple(model.windows(team)))
         plans = planner.plan(3.0 * step, rewards)
         assert [plan.vehicle for plan in plans] == [member.vehicle for member in team]
-        assert all(plan.step_s * len(plan.banks_rad) >= 2 * briefing.plan_period_s for plan in plans)
+        assert all(plan.step_s * len(plan.commands) >= 2 * briefing.plan_period_s for plan in plans)
 
 
 def test_exploring_buys_coverage_with_targets_seen():

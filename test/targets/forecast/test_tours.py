@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import shapely
 
-from coop_search.core.grid import Grid, footprint_cells
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.models.site.grid import Grid, footprint_cells
 from coop_search.targets.forecast.cover import bits_sum, clear_disc, disc_sum, running_sums
 from coop_search.targets.forecast.lattice import Lattice
-from coop_search.targets.forecast.tour import Eye, Waypoints, best_tours, follow
+from coop_search.targets.forecast.tour import SensorReach, Waypoints, best_tours, follow
 
 BLOCKS = Grid(-2500.0, -2500.0, 200.0, 25, 25)
 U_SHAPE = [
@@ -27,7 +27,7 @@ U_SHAPE = [
 
 def lattice_of(**overrides):
     briefing = open_mission("sparse", overrides).briefing
-    return Lattice(briefing.area, briefing.team["uav_0"], 400.0), briefing
+    return Lattice(briefing, briefing.team["uav_0"], 400.0), briefing
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -78,7 +78,7 @@ def test_tours_are_the_best_for_watching_and_pay_once_for_exploring(seed):
     found, _, neighbours = lattice.around(0.0, 0.0, steps)
     waypoints = Waypoints(lattice.places_m[found], neighbours, np.full(steps, len(found)))
     rates, explore = random.random((steps, len(found))), random.random(BLOCKS.shape)
-    weights, eye = np.stack([random.random(steps), np.ones(steps)]), Eye(650.0, 600.0, 0.0)
+    weights, reach = np.stack([random.random(steps), np.ones(steps)]), SensorReach(650.0, 600.0, 0.0)
 
     def watched(tour):
         return weights[0] @ rates[np.arange(steps), tour]
@@ -90,10 +90,10 @@ def test_tours_are_the_best_for_watching_and_pay_once_for_exploring(seed):
         return watched(tour) + explore.ravel()[blocks].sum()
 
     candidates = every_tour(neighbours, 0, steps)
-    watching = best_tours(BLOCKS, 0 * explore, waypoints, eye, rates, weights, 0 * rates)
+    watching = best_tours(BLOCKS, 0 * explore, waypoints, reach, rates, weights, 0 * rates)
     assert watching.values[0] == pytest.approx(max(map(watched, candidates)))
 
-    exploring = best_tours(BLOCKS, explore, waypoints, eye, rates, weights, 0 * rates)
+    exploring = best_tours(BLOCKS, explore, waypoints, reach, rates, weights, 0 * rates)
     tour = follow(exploring.onward, 0)
     assert all(onward == at or onward in neighbours[at] for at, onward in pairwise(tour))
     assert exploring.values[0] == pytest.approx(earned(tour))

@@ -3,10 +3,10 @@ import pytest
 
 from benchmarks.mission import gp_observations
 from benchmarks.plain import refit
-from coop_search.core.grid import Grid
-from coop_search.core.uav_scenario import GpSettings
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.pooling import PooledRegression, block_side, regression_over
+from coop_search.targets.gp.settings import GpSettings
 
 SLOW_AND_SMALL = {"team.speed_mps": 10, "world.camps.radius_m": 80, "duration_s": 60, "strategy": "heatmap"}
 
@@ -21,7 +21,7 @@ SLOW_AND_SMALL = {"team.speed_mps": 10, "world.camps.radius_m": 80, "duration_s"
 )
 def test_a_cells_worth_is_near_that_of_the_exact_gp_on_all_cells(settings):
     mission = open_mission("sparse", SLOW_AND_SMALL | settings)
-    grid, inside, gp = mission.briefing.grid, mission.briefing.inside, mission.briefing.gp
+    grid, inside, gp = mission.briefing.grid, mission.briefing.inside, mission.scenario.gp
     regression, (values, variances) = regression_over(grid, gp, 0.25), np.zeros((2, grid.size))
     assert isinstance(regression, PooledRegression)
     for changed, *moments in gp_observations(mission):

@@ -4,10 +4,10 @@ from random_areas import random_polygons_m
 
 from benchmarks.mission import gp_observations
 from benchmarks.plain import refit
-from coop_search.core.grid import Grid
-from coop_search.core.uav_scenario import GpSettings
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.regression import GridRegression
+from coop_search.targets.gp.settings import GpSettings
 
 DEFAULT = GpSettings()
 RANGE = [

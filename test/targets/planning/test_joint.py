@@ -3,14 +3,15 @@ from itertools import product
 import numpy as np
 import pytest
 
-from coop_search.core.flight import Flight, fly
 from coop_search.core.messages import Header
-from coop_search.core.uav_messages import Rewards, RewardWindow, VehicleFlight
-from coop_search.study.jobs import open_mission
+from coop_search.jobs.loading import open_mission
+from coop_search.models.motion.fixed_wing.turning import fly
+from coop_search.models.motion.flight import Flight
+from coop_search.targets.messages import Rewards, RewardWindow, VehicleFlight
 from coop_search.targets.planning.joint import JointRollout
-from coop_search.targets.planning.moves import Mover
-from coop_search.targets.planning.rollout import roll_out
-from coop_search.targets.planning.view import View, payout_table
+from coop_search.targets.planning.looks import LocalRewards, payout_table
+from coop_search.targets.planning.moves import MoveGenerator
+from coop_search.targets.planning.rollout import Rollout
 
 GROWTH_S = 20.0
 
@@ -34,7 +35,7 @@ class Case:
     def looks(self, flight, banks_rad):
         centres_m, looks = self.briefing.grid.centres_m(), []
         for bank_rad in banks_rad:
-            flight = fly(flight, self.uav.airframe, bank_rad, 3.0)
+            flight = fly(flight, self.uav.motion.airframe, bank_rad, 3.0)
             looks.append(np.hypot(*(centres_m - flight[:2]).T) <= 300)
         return np.array(looks)
 
@@ -46,7 +47,9 @@ class Case:
         return total
 
     def best_possible(self):
-        commands = list(product(self.uav.airframe.max_bank_rad * np.array([-1, 0, 1]), repeat=self.steps))
+        commands = list(
+            product(self.uav.motion.airframe.max_bank_rad * np.array([-1, 0, 1]), repeat=self.steps)
+        )
         joint = np.zeros((1, self.steps, self.briefing.grid.size), bool)
         for flight in self.flights:
             own = np.array([self.looks(flight, banks) for banks in commands])
@@ -59,7 +62,7 @@ class Case:
         plans = JointRollout(self.briefing).plan(0.0, rewards)
         return self.value(
             np.any(
-                [self.looks(f, plan.banks_rad) for f, plan in zip(self.flights, plans, strict=True)], axis=0
+                [self.looks(f, plan.commands) for f, plan in zip(self.flights, plans, strict=True)], axis=0
             )
         )
 
@@ -84,12 +87,11 @@ def test_rollout_and_larger_teams_come_close_to_it(uavs, steps, separation_m):
 def test_the_search_turns_greedy_once_paths_have_separated(separation_m, candidates):
     case = Case(0, 1, 8, separation_m)
     grid = case.briefing.grid
-    view, mover = (
-        View(grid, case.layers, payout_table(8, 3.0, GROWTH_S), 300.0),
-        Mover.of(case.uav, case.briefing),
+    local, mover = (
+        LocalRewards(grid, case.layers, payout_table(8, 3.0, GROWTH_S), 300.0),
+        MoveGenerator.of(case.uav, case.briefing),
     )
-    paths, gains = roll_out(
-        Flight(0.0, 0.0, 0.0), mover, view, np.zeros(grid.shape, np.uint32), 8, float(separation_m)
-    )
-    assert len(paths) == candidates
-    assert gains[-1] == pytest.approx(case.value(case.looks(Flight(0.0, 0.0, 0.0), paths[-1, :, -1])))
+    start, planned = Flight(0.0, 0.0, 0.0), np.zeros(grid.shape, np.uint32)
+    paths, gains = Rollout(8, separation_m).candidates(start, mover, local, planned)
+    assert len(gains) == candidates
+    assert gains[-1] == pytest.approx(case.value(case.looks(start, paths.commands[-1, :, 0])))

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import shapely
 
-from coop_search.study.jobs import open_mission
-from coop_search.targets.planning.airspace import Airspace
+from coop_search.jobs.loading import open_mission
+from coop_search.models.site.routes import Router
 
 # Two rooms joined by a passage only a little wider than a turn.
 DUMBBELL = shapely.union_all(
@@ -22,6 +22,6 @@ def test_it_threads_a_narrow_passage():
 
 
 def test_the_shortest_way_goes_around_a_zone():
-    airspace = Airspace(shapely.box(0, 0, 100, 100) - shapely.box(40, 10, 60, 60))
+    airspace = Router(shapely.box(0, 0, 100, 100) - shapely.box(40, 10, 60, 60))
     route_m = airspace.route_m(np.array([10.0, 50.0]), np.array([90.0, 50.0]))
     assert route_m.tolist() == [[10, 50], [40, 60], [60, 60], [90, 50]]

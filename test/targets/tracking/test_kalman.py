@@ -3,7 +3,7 @@ import pytest
 from filterpy.common import Q_continuous_white_noise
 from filterpy.kalman import KalmanFilter
 
-from coop_search.targets.tracking.kalman import gated_likelihood, predict, update
+from coop_search.targets.tracking.kalman import gated_likelihood, predict, process_noise, update
 
 
 def test_the_filter_matches_filterpy():
@@ -19,7 +19,7 @@ def test_the_filter_matches_filterpy():
         )
         oracle.update(position_m, R=noise_m2)
 
-        predict(state, covariance, dt_s, 6.0)
+        predict(state, covariance, dt_s, process_noise(dt_s, 6.0))
         distance = oracle.mahalanobis**2
         assert gated_likelihood(state, covariance, position_m, noise_m2, 1.01 * distance) == pytest.approx(
             oracle.likelihood

@@ -5,14 +5,16 @@ import pytest
 from scipy.spatial import KDTree
 from scipy.stats import chi2
 
-from coop_search.core.flight import Flight
 from coop_search.core.messages import Header
-from coop_search.core.uav_messages import Detections, Footprint
-from coop_search.core.uav_scenario import SensorSettings, TrackerSettings
-from coop_search.study.jobs import open_mission
-from coop_search.targets.tracking.conversion import place_on_map
+from coop_search.jobs.loading import open_mission
+from coop_search.models.motion.flight import Flight
+from coop_search.models.sensors.disc import Disc
+from coop_search.models.sensors.footprint import Footprint
+from coop_search.models.sensors.range_azimuth import place_on_map
+from coop_search.models.settings import SensorSettings
+from coop_search.targets.messages import Detections
+from coop_search.targets.settings import TrackerSettings
 from coop_search.targets.tracking.tracker import Tracker
-from coop_search.world.target_sensor import TargetSensor
 
 FLIGHT = Flight(0.0, 0.0, 0.0)
 
@@ -20,12 +22,15 @@ FLIGHT = Flight(0.0, 0.0, 0.0)
 class Rig:
     def __init__(self, random, tracker=None, **sensor):
         self.settings = SensorSettings(**sensor)
-        self.sensor, self.tracker = TargetSensor(self.settings, random), Tracker(tracker or TrackerSettings())
+        self.sensor, self.random = Disc(self.settings), random
+        self.tracker = Tracker(tracker or TrackerSettings())
         self.azimuths, self.step = [], 0
 
     def look(self, targets_m):
         settings, footprint = self.settings, Footprint(0.0, 0.0, self.settings.radius_m)
-        ranges_m, azimuths, _ = self.sensor.scan(FLIGHT, np.reshape(targets_m, (-1, 2)).astype(float))
+        targets_m = np.reshape(targets_m, (-1, 2)).astype(float)
+        in_view_m = targets_m[self.sensor.in_view(FLIGHT, targets_m)]
+        ranges_m, azimuths, _ = self.sensor.measure(FLIGHT, in_view_m, self.random)
         placed = place_on_map(FLIGHT, ranges_m, azimuths, settings.radius_m, 5.0, np.radians(1))
         odds = settings.detection_probability, settings.false_alarms
         self.tracker.absorb(Detections(Header(float(self.step), "uav", self.step), footprint, *odds, *placed))

@@ -1,0 +1,157 @@
+"""What a run looks like: one description, which run.png, the report, the replay and RViz all draw.
+
+A layer holds a function that gives its present content, so only what someone looks at is worked out.
+Positions are metres east and north, and sizes are pixels.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+
+VEHICLE_COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7b3294", "#8c510a", "#01665e")
+INK = "#455a64"
+CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 37)), np.sin(np.linspace(0, 2 * np.pi, 37))])
+NO_POINTS = np.empty((0, 2))
+
+Box = tuple[float, float, float, float]  # west, south, east, north
+
+
+def vehicle_colour(index: int) -> str:
+    return VEHICLE_COLOURS[index % len(VEHICLE_COLOURS)]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One entry of the legend. Later layers cover earlier ones."""
+
+    name: str
+    _: KW_ONLY
+    colour: str = INK
+    topic: str = ""  # under /view, for RViz; layers may share one. By default it follows from the name.
+    fixed: bool = False  # its content never changes
+    replayed: bool = True  # it is stored for the replay
+    shown: bool = True  # at first, in RViz and the replay
+
+    @property
+    def view_topic(self) -> str:
+        return self.topic or self.name.replace(" ", "_")
+
+
+@dataclass(frozen=True)
+class Raster(Layer):
+    """Values as [row, column] from the south-west. 0 is clear, and the shade grows with the square root."""
+
+    read: Callable[[], Floats]
+    box_m: Box
+    _: KW_ONLY
+    quantity: str = ""  # the title of its colour bar; a mask of true and false has none
+    peak_colour: str = ""  # of the highest values, if not `colour`
+    scaled_as: str = ""  # another raster whose scale it shares
+    top: float = 0.0  # the value of the full shade; by default one that a few high cells do not sway
+
+
+@dataclass(frozen=True)
+class Lines(Layer):
+    """Polylines, each as rows of x and y."""
+
+    read: Callable[[], Sequence[Floats]]
+    _: KW_ONLY
+    width_px: float = 1.0
+    filled: bool = False
+    by_vehicle: bool = False  # there is one for each vehicle, in its colour; it may be empty
+    aloft: bool = False  # at that vehicle's height
+
+
+@dataclass(frozen=True)
+class Points(Layer):
+    """Dots, as rows of x and y."""
+
+    read: Callable[[], Floats]
+    _: KW_ONLY
+    radius_px: float = 2.0
+    hollow: bool = False
+
+
+class Label(NamedTuple):
+    """A text, and the point that it stands above."""
+
+    x_m: float
+    y_m: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Labels(Layer):
+    """Texts on the map."""
+
+    read: Callable[[], Sequence[Label]]
+
+
+@dataclass(frozen=True)
+class Paths(Layer):
+    """Where each vehicle has been."""
+
+
+@dataclass(frozen=True)
+class Vehicles(Layer):
+    """Each vehicle at the end of its path."""
+
+
+class Panel(NamedTuple):
+    """One plot of a still picture, and the names of its layers."""
+
+    title: str
+    layers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A run's layers, and how still pictures arrange them."""
+
+    title: str
+    bounds_m: Box
+    layers: tuple[Layer, ...]
+    paths: Callable[[], Mapping[str, Floats]]  # for each vehicle, rows of time, x, y and heading
+    _: KW_ONLY
+    status: Callable[[], str] = str  # the time and the score so far
+    heights_m: Callable[[], Mapping[str, float]] = dict  # of the vehicles that are off the ground
+    panels: tuple[Panel, ...] = ()  # of run.png; by default one with every layer that is shown
+    report_panels: tuple[Panel, ...] = ()  # of a study's report, for each strategy; by default the same
+
+    @property
+    def picture_panels(self) -> tuple[Panel, ...]:
+        return self.panels or (Panel("", tuple(layer.name for layer in self.layers if layer.shown)),)
+
+    @property
+    def view_m(self) -> Box:
+        """The bounds, with a border."""
+        west_m, south_m, east_m, north_m = self.bounds_m
+        border_m = 0.02 * self.side_m
+        return west_m - border_m, south_m - border_m, east_m + border_m, north_m + border_m
+
+    @property
+    def side_m(self) -> float:
+        west_m, south_m, east_m, north_m = self.bounds_m
+        return max(east_m - west_m, north_m - south_m)
+
+    def layers_of(self, *panels: Panel) -> list[Layer]:
+        return [layer for layer in self.layers if any(layer.name in panel.layers for panel in panels)]
+
+    def top_of(self, raster: Raster) -> float:
+        """The value that gets the full shade."""
+        if raster.top:
+            return raster.top
+        shared = [each for each in self.layers if isinstance(each, Raster) and each.name == raster.scaled_as]
+        for values in (np.asarray(each.read(), float) for each in (*shared, raster)):
+            if (values > 0).any():
+                return float(np.quantile(values[values > 0], 0.99))
+        return 1.0
+
+
+def shades_of(values: Floats, top: float) -> Floats:
+    """From 0 to 1."""
+    return np.sqrt(np.clip(values / top, 0, 1))

@@ -1,0 +1,10 @@
+"""The limits of an aircraft that this driver flies."""
+
+from coop_search.models.motion.fixed_wing.model import FixedWing
+from coop_search.targets.briefing import Uav
+
+
+def wing_of(uav: Uav) -> FixedWing:
+    """The launch has checked that it takes bank commands."""
+    assert isinstance(uav.motion, FixedWing)
+    return uav.motion

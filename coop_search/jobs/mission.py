@@ -1,0 +1,110 @@
+"""A mission: a resolved scenario with its inputs read, ready for either host."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
+
+from coop_search.core.messages import Message
+from coop_search.core.scenario import Scenario
+from coop_search.core.strategy_settings import StrategySettings
+from coop_search.engine.graph import RECORDER, SIMULATOR, Graph
+from coop_search.engine.host import Host
+from coop_search.engine.link import with_radio
+from coop_search.jobs.recorder import Recorder, with_recording
+from coop_search.models.motion.motion import Motion
+
+AnyScenario = TypeVar("AnyScenario", bound=Scenario)
+
+
+class DriverContract(NamedTuple):
+    """What one vehicle's driver must do: report its odometry and `senses`, and obey its motion's commands."""
+
+    motion: Motion[Any]
+    senses: tuple[type[Message], ...] = ()
+
+
+@dataclass(frozen=True)
+class Mission(ABC, Generic[AnyScenario]):
+    """It holds all that a run reads from users' files, so it can be sent to a machine that lacks them."""
+
+    result_files: ClassVar[tuple[str, ...]] = ()  # those that it writes besides every job's
+
+    scenario: AnyScenario
+    simulated: bool = field(default=True, kw_only=True)
+    notes: tuple[str, ...] = field(default=(), kw_only=True)  # how the inputs were read, for the user
+    inputs: tuple[Path, ...] = field(default=(), kw_only=True)  # the files that were read
+    # What each section's `load` gave. Variants share it, so that a file is read once.
+    loaded: dict[str, Any] = field(default_factory=dict, kw_only=True)
+
+    @classmethod
+    @abstractmethod
+    def find_strategy(cls, name: str) -> Any:
+        """The strategy of that name, which may declare a `settings_type`. Raises SettingError."""
+
+    @classmethod
+    @abstractmethod
+    def prepare(cls, scenario: AnyScenario) -> Self:
+        """Read the inputs, settle what the scenario leaves open, and refuse what cannot be run."""
+
+    @abstractmethod
+    def graph(self) -> Graph:
+        """The nodes, among them a `Recorder` named `RECORDER`."""
+
+    @property
+    @abstractmethod
+    def briefing(self) -> Any:
+        """What the searchers are told. It has `step_s` and `bounds_m`, among the job's own."""
+
+    @abstractmethod
+    def contracts(self) -> dict[str, DriverContract]:
+        """For each vehicle, by name."""
+
+    @abstractmethod
+    def recorder(self) -> Recorder:
+        """A new scorer."""
+
+    @classmethod
+    def prepare_for_field(cls, scenario: AnyScenario) -> Self:
+        """The same for real vehicles, where there is no world to simulate."""
+        return replace(cls.prepare(scenario), simulated=False)
+
+    def load_strategy_settings(self) -> None:
+        """Read and check what any strategy's section names, so that a fault shows before the run."""
+        for _, section in self.scenario:
+            if isinstance(section, StrategySettings):
+                self.settings_for(type(section))
+
+    def settings_for(self, kind: type[StrategySettings] | None) -> Any:
+        """What a strategy that declares these settings is given."""
+        if kind is None:
+            return None
+        if kind.section not in self.loaded:
+            self.loaded[kind.section] = getattr(self.scenario, kind.section, kind()).load(self.briefing)
+        return self.loaded[kind.section]
+
+    def hosted_graph(self, recorded: bool = False) -> Graph:
+        scenario, graph = self.scenario, self.graph()
+        graph = (
+            with_radio(graph, scenario.link, scenario.seed) if self.simulated else graph.without(SIMULATOR)
+        )
+        return with_recording(graph) if recorded else graph
+
+    def variant(self, strategy: str, seed: int) -> Self:
+        return replace(self, scenario=self.scenario.model_copy(update={"strategy": strategy, "seed": seed}))
+
+    def yardstick(self, name: str, seed: int) -> "Mission[Any]":
+        """The variant that flies one of the yardsticks of the job's report."""
+        raise NotImplementedError(f"{type(self).__name__} has no yardstick {name}")
+
+    def start(self, recorded: bool = False) -> tuple[Host, Recorder]:
+        host = Host(self.hosted_graph(recorded))
+        return host, cast(Recorder, host.runners[RECORDER].component)
+
+    def run(self, on_step: Callable[[int], None] = lambda step: None) -> Recorder:
+        """Run to the end in this process."""
+        host, recorder = self.start()
+        for step in host.steps():
+            on_step(step)
+        return recorder

@@ -1,0 +1,153 @@
+"""The one scorer: it watches a mission from outside the searchers, and writes its results."""
+
+from abc import ABC, abstractmethod
+from array import array
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.messages import Inbox, Message, Odometry
+from coop_search.core.scenario import Scenario
+from coop_search.core.scene import Scene
+from coop_search.engine.graph import RECORDER, Channel, Graph, Task
+from coop_search.formats.frames import FrameSampler
+from coop_search.formats.results import SCENARIO, read_rows, run_names, run_title, write_summary, write_table
+from coop_search.formats.scenario_file import write_scenario
+
+if TYPE_CHECKING:
+    from coop_search.formats.bag import Bag
+
+
+class GridMaps(NamedTuple):
+    """Maps by name, each as [row, column] from the south-west."""
+
+    extent_m: tuple[float, float, float, float]  # west, east, south and north
+    layers: dict[str, Floats]
+
+
+class Recorder(ABC):
+    """A job's scorer. Its task method keeps what it hears, and then calls `note_poses` and `end_step`."""
+
+    def __init__(self, scenario: Scenario, vehicles: Iterable[str], simulated: bool = True) -> None:
+        self.scenario = scenario
+        self.simulated = simulated  # if not, there is no truth to score against
+        self.time_s = 0.0
+        self.complete = False  # the mission has ended
+        self.restarted = False  # so it has missed a part of the mission
+        self.first_step_s: float | None = None
+        self.states: dict[str, Odometry] = {}
+        self.bag: Bag | None = None
+        self._poses = {name: array("d") for name in vehicles}
+
+    @abstractmethod
+    def figures(self) -> dict[str, float]:
+        """The figures so far, by the names in summary.json."""
+
+    @abstractmethod
+    def describe_scene(self) -> Scene:
+        """It is called once. The layers read this recorder as the run goes on."""
+
+    def estimate(self) -> Floats | None:
+        """What the team believes now, if a study should plot its error over time."""
+        return None
+
+    def error_of(self, estimate: Floats) -> float:
+        """Of an earlier `estimate`, against the truth so far."""
+        raise NotImplementedError(f"{type(self).__name__} gives estimates, but not their errors")
+
+    def maps(self) -> GridMaps | None:
+        """Those that the Python interface offers."""
+        return None
+
+    @cached_property
+    def scene(self) -> Scene:
+        return self.describe_scene()
+
+    @cached_property
+    def sampler(self) -> FrameSampler:
+        return FrameSampler(self.scene)
+
+    @property
+    def title(self) -> str:
+        return run_title(run_names(self.scenario))
+
+    def end_step(self, now_s: float, complete: bool) -> None:
+        self.time_s, self.complete = now_s, complete
+        if self.first_step_s is None:
+            self.first_step_s = now_s
+        self.sampler.offer(now_s)
+
+    def record_topics(self, now_s: float, inbox: Inbox) -> list[Message]:
+        """The task that `with_recording` adds."""
+        if self.bag:
+            # Standard ROS types carry no sequence number, so topics are what orders one source's messages.
+            for message in sorted(inbox, key=lambda each: (*each.header[:2], each.topic)):
+                self.bag.write(Channel.of(message).topic, message)
+        return []
+
+    def facts(self) -> dict[str, Any]:
+        """What summary.json says of the run besides its figures."""
+        restart = {"restarted_s": self.first_step_s} if self.restarted else {}
+        return {"complete": self.is_whole, "elapsed_s": self.time_s, **restart}
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the figures are those of the mission from its start to its end."""
+        return self.complete and not self.restarted
+
+    @property
+    def has_poses(self) -> bool:
+        return any(self._poses.values())
+
+    def note_poses(self, states: Iterable[Odometry]) -> None:
+        """Keep each vehicle's newest state of this step."""
+        for name, state in {state.header.source: state for state in states}.items():
+            poses = self._poses[name]
+            if state.header.stamp_s > (poses[-4] if poses else -1e-9):
+                self.states[name] = state
+                poses.extend((state.header.stamp_s, *state.position_m[:2], state.heading_rad))
+
+    def heights_m(self) -> dict[str, float]:
+        return {name: state.position_m[2] for name, state in self.states.items()}
+
+    def resume(self, folder: Path) -> None:
+        """Carry on from what an earlier recorder of this mission had saved."""
+        if (folder / "vehicles.csv").exists():
+            for t, vehicle, x, y, heading in read_rows(folder / "vehicles.csv"):
+                self._poses[vehicle].extend((t, x, y, heading))
+
+    def poses(self) -> dict[str, Floats]:
+        """For each vehicle, rows of time, x, y and heading."""
+        return {name: np.array(poses).reshape(-1, 4) for name, poses in self._poses.items()}
+
+    def save_data(self, folder: Path, destination: Path) -> None:
+        """`destination` is the folder that the files will be moved to."""
+        write_scenario(self.scenario, folder / SCENARIO, destination)
+        self.write_tables(folder)
+        write_summary(folder, self.scenario, self.figures() | self.facts())
+
+    def write_tables(self, folder: Path) -> None:
+        poses = self.poses()
+        rows = np.vstack(list(poses.values()))
+        names = np.repeat(list(poses), [len(track) for track in poses.values()])
+        order = np.argsort(rows[:, 0], kind="stable")
+        t, x, y, heading = rows[order].T
+        write_table(
+            folder / "vehicles.csv", {"t": t, "vehicle": names[order], "x": x, "y": y, "heading": heading}
+        )
+
+
+def with_recording(graph: Graph) -> Graph:
+    """The same graph, with the recorder running last and hearing every topic."""
+    stage = 1 + max(task.stage for _, task in graph.tasks())
+    channels = tuple(
+        dict.fromkeys(channel for _, task in graph.tasks() for channel in task.reads + task.writes)
+    )
+    recorder = graph.node(RECORDER)
+    tasks = (Task("record_topics", stage, channels), *(replace(task, stage=stage) for task in recorder.tasks))
+    return replace(graph, nodes=(*graph.without(RECORDER).nodes, replace(recorder, tasks=tasks)))

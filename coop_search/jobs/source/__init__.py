@@ -1,0 +1,1 @@
+"""The source search: ground robots find the strongest of several sources."""

@@ -1,0 +1,96 @@
+"""The source search as a mission."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from coop_search.core.messages import Finished, Odometry
+from coop_search.core.seeds import random_stream, searchers_stream
+from coop_search.core.strategy_settings import build
+from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
+from coop_search.jobs.mission import DriverContract, Mission
+from coop_search.jobs.source.graph import SourceStage, search_nodes, simulator_node
+from coop_search.jobs.source.placement import place_sources, starting_poses
+from coop_search.jobs.source.recorder import SourceRecorder
+from coop_search.jobs.source.resolve import resolve_source_scenario, resolve_source_search
+from coop_search.jobs.source.scenario import FieldSettings, SourceScenario
+from coop_search.jobs.source.team import briefing_of, true_motion
+from coop_search.models.fields.field import Field, Sources
+from coop_search.models.kinds import field_of
+from coop_search.models.messages import Illuminance
+from coop_search.models.motion.wheeled import RobotState
+from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.messages import SourceEstimates
+from coop_search.sources.strategies import find_strategy
+from coop_search.sources.strategy import SourceStrategy
+from coop_search.world.fleet import Fleet
+from coop_search.world.robot_simulator import RobotSimulator
+
+
+@dataclass(frozen=True)
+class SourceMission(Mission[SourceScenario]):
+    """Ground robots that look for the brightest of several lights."""
+
+    @classmethod
+    def find_strategy(cls, name: str) -> type[SourceStrategy]:
+        return find_strategy(name)
+
+    @classmethod
+    def prepare(cls, scenario: SourceScenario) -> Self:
+        return cls(resolve_source_scenario(scenario))
+
+    @classmethod
+    def prepare_for_field(cls, scenario: SourceScenario) -> Self:
+        """The settings of the simulated sources are set aside."""
+        field = FieldSettings(kind=scenario.field.kind)
+        return cls(resolve_source_search(scenario.model_copy(update={"field": field})), simulated=False)
+
+    @cached_property
+    def briefing(self) -> SourceBriefing:
+        return briefing_of(self.scenario)
+
+    @cached_property
+    def sources(self) -> Sources:
+        return place_sources(self.scenario, self.briefing)
+
+    @cached_property
+    def true_field(self) -> Field:
+        return field_of(self.scenario.field.kind, self.scenario.sensor.noise)
+
+    def contracts(self) -> dict[str, DriverContract]:
+        return dict.fromkeys(self.briefing.robots, DriverContract(self.briefing.motion, (Illuminance,)))
+
+    def strategy(self) -> SourceStrategy:
+        kind, random = find_strategy(self.scenario.strategy), searchers_stream(self.scenario.seed, "strategy")
+        return build(kind, self.briefing, random, settings=self.settings_for(kind.settings_type))
+
+    def graph(self) -> Graph:
+        briefing = self.briefing
+        watched = (
+            *(Channel(kind, name) for name in briefing.robots for kind in (Odometry, Illuminance)),
+            Channel(SourceEstimates),
+            Channel(Finished),
+        )
+        nodes = (
+            simulator_node(briefing, self.simulator),
+            *search_nodes(briefing, self.strategy),
+            Node(RECORDER, self.recorder, (Task("record", SourceStage.STEER, watched),)),
+        )
+        return Graph(nodes, briefing.step_s, briefing.last_step)
+
+    def simulator(self, random: np.random.Generator | None = None) -> RobotSimulator:
+        """`random` gives the sensors' noise, which by default follows from the seed."""
+        scenario, robots = self.scenario, self.briefing.robots
+        starts = zip(robots, starting_poses(scenario, self.briefing).tolist(), strict=True)
+        fleet = Fleet(
+            dict.fromkeys(robots, true_motion(scenario, self.briefing)),
+            {name: RobotState(*pose) for name, pose in starts},
+        )
+        return RobotSimulator(
+            fleet, self.true_field, self.sources, random or random_stream(scenario.seed, "sensors")
+        )
+
+    def recorder(self) -> SourceRecorder:
+        return SourceRecorder(self.scenario, self.briefing, self.true_field, self.sources, self.simulated)

@@ -1,0 +1,105 @@
+"""Settles what a source scenario leaves open, and refuses one that cannot be run."""
+
+import math
+from itertools import combinations
+
+from coop_search.core.errors import SettingError
+from coop_search.core.settings import Point
+from coop_search.jobs.source.placement import place_sources, starting_poses
+from coop_search.jobs.source.scenario import MAX_STEPS, SourceScenario
+from coop_search.jobs.source.team import briefing_of
+from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.gathering import huddle_radius
+
+HUDDLE_SHARE = 0.9  # of the stop radius
+
+
+def resolve_source_scenario(scenario: SourceScenario) -> SourceScenario:
+    """For a simulation: the search, and a field that the searchers' prior holds."""
+    scenario, briefing = resolve_source_search(scenario), briefing_of(scenario)
+    _check_places(
+        "field.positions_m", scenario.field.positions_m, "field.sources", scenario.field.sources, briefing
+    )
+    starting_poses(scenario, briefing)
+    sources = place_sources(scenario, briefing)
+    assert scenario.prior.altitude_m is not None
+    _check_within_prior("altitude_m", sources.altitude_m, *scenario.prior.altitude_m)
+    _check_within_prior("decoy_ratio", scenario.field.decoy_ratio, *scenario.prior.decoy_ratio)
+    return _with(scenario, field={"sources": len(sources.strengths), "altitude_m": sources.altitude_m})
+
+
+def resolve_source_search(scenario: SourceScenario) -> SourceScenario:
+    """All that real robots need. It reads nothing of the simulated field."""
+    briefing = briefing_of(scenario)
+    _check_time(briefing)
+    _check_places("team.starts_m", scenario.team.starts_m, "team.count", scenario.team.count, briefing)
+    _check_separation(scenario, briefing)
+    side_m = briefing.side_m
+    lowest_m, highest_m = scenario.prior.altitude_m or (side_m * bound for bound in briefing.altitude_range)
+    _check_range("prior.altitude_m", lowest_m, highest_m)
+    _check_range("prior.decoy_ratio", *scenario.prior.decoy_ratio)
+    return _with(
+        scenario,
+        team={
+            "count": len(briefing.robots),
+            "speed_mps": briefing.speed_mps,
+            "order_timeout_s": briefing.order_timeout_s,
+        },
+        prior={"altitude_m": (lowest_m, highest_m)},
+        stop={"radius_m": scenario.stop.radius_m or briefing.stop_radius * side_m},
+    )
+
+
+def _with(scenario: SourceScenario, **settled: dict[str, object]) -> SourceScenario:
+    sections = {name: getattr(scenario, name).model_copy(update=values) for name, values in settled.items()}
+    return scenario.model_copy(update=sections)
+
+
+def _check_time(briefing: SourceBriefing) -> None:
+    if briefing.last_step > MAX_STEPS:
+        raise SettingError("duration_s", f"is over {MAX_STEPS:,} steps; shorten it or raise step_s")
+    if briefing.last_step < 1:
+        raise SettingError("duration_s", f"is under one step; make it at least {briefing.step_s:g}")
+    if briefing.order_timeout_s < briefing.step_s:
+        raise SettingError("team.order_timeout_s", f"is under one step; make it at least {briefing.step_s:g}")
+
+
+def _check_range(key: str, low: float, high: float) -> None:
+    if low >= high:
+        raise SettingError(key, "is not a range; write a lower bound, then a higher one")
+
+
+def _check_within_prior(name: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise SettingError(
+            f"field.{name}",
+            f"is {value:g}, but the searchers are told {low:g} to {high:g}; widen prior.{name} to hold it",
+        )
+
+
+def _check_places(
+    key: str, places_m: tuple[Point, ...], count_key: str, count: int | None, briefing: SourceBriefing
+) -> None:
+    if count is not None and count < len(places_m):
+        raise SettingError(count_key, f"is less than the length of {key}; raise it or drop it")
+    west_m, south_m, east_m, north_m = briefing.bounds_m
+    for x_m, y_m in places_m:
+        if not (west_m <= x_m <= east_m and south_m <= y_m <= north_m):
+            raise SettingError(
+                key,
+                f"[{x_m:g}, {y_m:g}] is outside the area; keep x from {west_m:g} to {east_m:g} "
+                f"and y from {south_m:g} to {north_m:g}",
+            )
+
+
+def _check_separation(scenario: SourceScenario, briefing: SourceBriefing) -> None:
+    crowding = huddle_radius(briefing) / (HUDDLE_SHARE * briefing.stop_radius)
+    if crowding > 1:
+        raise SettingError(
+            "team.separation_m",
+            f"{len(briefing.robots)} robots this far apart cannot all stop within "
+            f"{briefing.stop_radius * briefing.side_m:g} m of the target; lower it to "
+            f"{0.99 * briefing.separation_m / crowding:.3g}, or raise stop.radius_m",
+        )
+    if any(math.dist(*pair) < briefing.separation_m for pair in combinations(scenario.team.starts_m, 2)):
+        raise SettingError("team.starts_m", "two starts are nearer than team.separation_m; move them apart")

@@ -1,0 +1,123 @@
+"""The settings of a source search."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from coop_search.core.scenario import JOB_CHOICES, Scenario
+from coop_search.core.settings import Point, Settings
+
+MAX_STEPS = 100_000
+MAX_ROBOTS = 128
+MAX_SOURCES = 100
+
+Side = Annotated[float, Field(ge=0.01, le=1e6)]
+Length = Annotated[float, Field(ge=1e-5, le=1e6)]
+Ratio = Annotated[float, Field(ge=1e-3, le=1)]
+Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
+
+
+class GroundSettings(Settings):
+    """The rectangle that is searched."""
+
+    size_m: Side | tuple[Side, Side] = Field(1.0, description="Side of a square, or [width, height]")
+    corner_m: tuple[Coordinate, Coordinate] = Field((0.0, 0.0), description="South-west corner")
+
+
+class FieldSettings(Settings):
+    """The true sources. Of these settings, searchers are told only the kind."""
+
+    kind: str = Field("light", description="light, or a kind from an installed package")
+    sources: int | None = Field(
+        None, ge=1, le=MAX_SOURCES, description="Number of sources; 4, or the length of field.positions_m"
+    )
+    intensity: float = Field(1.0, ge=1e-12, le=1e12, description="Intensity of the target")
+    decoy_ratio: float = Field(
+        0.3, ge=1e-3, lt=1, description="Intensity of each other source, as a share of the target's"
+    )
+    altitude_m: Length | None = Field(None, description="Height of the sources; 0.1 of the longer side")
+    positions_m: tuple[Point, ...] = Field(
+        (), max_length=MAX_SOURCES, description="Places of sources, the target first; the seed picks the rest"
+    )
+
+
+class RobotSettings(Settings):
+    """The robots, which are all alike."""
+
+    count: int | None = Field(
+        None, ge=1, le=MAX_ROBOTS, description="Number of robots; 4, or the length of team.starts_m"
+    )
+    speed_mps: Length | None = Field(None, description="Top speed; 0.02 of the longer side a second")
+    max_turn_dps: float | None = Field(
+        None, ge=1, le=36_000, description="Turn limit, in degrees per second; by default there is none"
+    )
+    separation_m: float = Field(0.0, ge=0, le=1e6, description="Least distance between any two robots")
+    starts_m: tuple[Point, ...] = Field(
+        (), max_length=MAX_ROBOTS, description="Starts, in order from robot_0; the seed picks the rest"
+    )
+    order_timeout_s: float | None = Field(
+        None, gt=0, le=3600, description="How long a robot follows one order; until 1 s after the next is due"
+    )
+
+
+class LightSensorSettings(Settings):
+    """The robots' true sensors."""
+
+    noise: float = Field(0.0, ge=0, le=0.3, description="Standard deviation of a reading, as a share of it")
+
+
+class PriorSettings(Settings):
+    """Bounds that the searchers are told. They never learn the values."""
+
+    noise: float | None = Field(None, ge=0, le=0.3, description="Noise of a reading; by default sensor.noise")
+    max_sources: int = Field(6, ge=1, le=16, description="Most sources that a model of the field holds")
+    decoy_ratio: tuple[Ratio, Ratio] = Field(
+        (0.1, 0.6), description="Least and most that another source may have of the target's intensity"
+    )
+    altitude_m: tuple[Length, Length] | None = Field(
+        None, description="Lowest and highest that the sources may be; 0.05 and 0.15 of the longer side"
+    )
+
+
+class TrueRobotSettings(Settings):
+    """Where the simulated robots differ from what the searchers assume."""
+
+    speed_mps: Length | None = Field(None, description="Top speed, as simulated; by default as assumed")
+    max_turn_dps: float | None = Field(
+        None, ge=1, le=36_000, description="Turn limit, as simulated; by default as assumed"
+    )
+
+
+class SourceWorldSettings(Settings):
+    """The truth that neither `field` nor `sensor` gives."""
+
+    team: TrueRobotSettings = TrueRobotSettings()
+
+
+class StopSettings(Settings):
+    """When the search ends, and what counts as success."""
+
+    radius_m: Length | None = Field(
+        None, description="How near to the target every robot must stop; 0.05 of the longer side"
+    )
+    confidence: float = Field(
+        0.85, ge=0.5, lt=1, description="dhp and bayes stop once their estimate has this share of the belief"
+    )
+
+
+class SourceScenario(Scenario):
+    """Every setting of a source search, besides those of its strategies."""
+
+    job: str = Field("source", description=JOB_CHOICES)
+    strategy: str = Field("dhp", description="How the team searches")
+    duration_s: float = Field(
+        400.0, gt=0, le=7 * 86_400, description="Time after which the search has failed"
+    )
+    step_s: float = Field(1.0, ge=0.01, le=600, description="Time between readings, and between decisions")
+    world: SourceWorldSettings = SourceWorldSettings()
+    area: GroundSettings = GroundSettings()
+    field: FieldSettings = FieldSettings()
+    team: RobotSettings = RobotSettings()
+    sensor: LightSensorSettings = LightSensorSettings()
+    prior: PriorSettings = PriorSettings()
+    stop: StopSettings = StopSettings()

@@ -1,0 +1,87 @@
+"""What a source search looks like."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.scene import CIRCLE, Label, Labels, Layer, Lines, Panel, Paths, Points, Raster, Vehicles
+from coop_search.models.fields.field import Field, Sources
+from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.messages import SourceEstimate
+
+FIELD_CELLS = 100  # along the longer side
+TARGET_COLOUR, ESTIMATE_COLOUR = "#d62728", "#1b9e3e"
+TRUTH = ("illumination", "stop radius", "target source", "other sources")
+
+
+def source_layers(
+    briefing: SourceBriefing,
+    estimates: Callable[[], Sequence[SourceEstimate]],
+    truth: tuple[Field, Sources] | None,
+) -> tuple[Layer, ...]:
+    west_m, south_m, east_m, north_m = briefing.bounds_m
+    outline_m = np.array(
+        [(west_m, south_m), (east_m, south_m), (east_m, north_m), (west_m, north_m), (west_m, south_m)]
+    )
+
+    def places_m() -> Floats:
+        return np.reshape([each[:2] for each in estimates()], (-1, 2))
+
+    def circles_m() -> list[Floats]:
+        return [each[:2] + each.radius_m * CIRCLE for each in estimates() if each.radius_m]
+
+    def intensities() -> list[Label]:
+        return [Label(*each[:2], f"intensity {each.intensity:.2g}") for each in estimates() if each.intensity]
+
+    believed: dict[str, Any] = {"colour": ESTIMATE_COLOUR, "topic": "estimates", "replayed": False}
+    return (
+        *(_true_layers(briefing, *truth) if truth else ()),
+        Lines("area", lambda: [outline_m], width_px=1.5, fixed=True, topic="scenery"),
+        Paths("paths", topic="trails"),
+        Points("estimates", places_m, colour=ESTIMATE_COLOUR, radius_px=11, hollow=True),
+        Lines("95% radius", circles_m, **believed),
+        Labels("intensities", intensities, **believed),
+        Vehicles("vehicles"),
+    )
+
+
+def source_panels(simulated: bool) -> dict[str, Any]:
+    """Those of run.png and of a report."""
+    paths = Panel(
+        "Paths over the true field" if simulated else "Paths", (*TRUTH, "area", "paths", "vehicles")
+    )
+    belief = Panel(
+        "The team's last estimates",
+        ("target source", "other sources", "area", "estimates", "95% radius", "intensities"),
+    )
+    return {"panels": (paths, belief), "report_panels": (paths._replace(title=""),)}
+
+
+def _true_layers(briefing: SourceBriefing, field: Field, sources: Sources) -> tuple[Layer, ...]:
+    @cache
+    def readings() -> Floats:
+        cells = (max(round(FIELD_CELLS * side), 1) for side in briefing.extent)
+        shares = np.meshgrid(*((np.arange(count) + 0.5) / count for count in cells))
+        return field.expected(sources, briefing.to_metres(np.dstack(shares) * briefing.extent))
+
+    stop_circle_m = sources.positions_m[0] + briefing.stop_radius * briefing.side_m * CIRCLE
+    scenery: dict[str, Any] = {"fixed": True, "topic": "scenery"}
+    return (
+        Raster(
+            "illumination",
+            readings,
+            briefing.bounds_m,
+            colour="#ffb300",
+            quantity=field.quantity,
+            fixed=True,
+            topic="field",
+        ),
+        Lines("stop radius", lambda: [stop_circle_m], colour=TARGET_COLOUR, **scenery),
+        Points(
+            "target source", lambda: sources.positions_m[:1], colour=TARGET_COLOUR, radius_px=7, **scenery
+        ),
+        Points("other sources", lambda: sources.positions_m[1:], colour="#546e7a", radius_px=5, **scenery),
+    )

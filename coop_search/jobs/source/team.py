@@ -1,0 +1,49 @@
+"""From a scenario to the models of the robots: the assumed ones in the briefing, and the true ones."""
+
+import math
+
+from coop_search.core.duty import GRACE_S
+from coop_search.core.settings import departed
+from coop_search.jobs.source.scenario import RobotSettings, SourceScenario
+from coop_search.models.kinds import field_of
+from coop_search.models.motion.wheeled import Wheeled
+from coop_search.sources.briefing import SourceBriefing
+
+DEFAULT_ROBOTS = 4
+
+
+def briefing_of(scenario: SourceScenario) -> SourceBriefing:
+    team, size_m, altitudes_m = scenario.team, scenario.area.size_m, scenario.prior.altitude_m
+    width_m, height_m = size_m if isinstance(size_m, tuple) else (size_m, size_m)
+    side_m = max(width_m, height_m)
+    lowest_m, highest_m = altitudes_m or (0.05 * side_m, 0.15 * side_m)
+    noise = scenario.prior.noise
+    delay_steps = math.ceil(scenario.link.delay_s / scenario.step_s - 1e-9)
+    due_s = scenario.step_s * (1 + delay_steps)  # the next order
+    return SourceBriefing(
+        robots=tuple(f"robot_{i}" for i in range(team.count or len(team.starts_m) or DEFAULT_ROBOTS)),
+        corner_m=scenario.area.corner_m,
+        side_m=side_m,
+        extent=(width_m / side_m, height_m / side_m),
+        step_s=scenario.step_s,
+        last_step=math.floor(scenario.duration_s / scenario.step_s + 1e-9),
+        motion=_motion_of(team, side_m),
+        separation_m=team.separation_m,
+        order_timeout_s=team.order_timeout_s or due_s + GRACE_S,
+        delay_steps=delay_steps,
+        failsafe=scenario.failsafe,
+        field=field_of(scenario.field.kind, scenario.sensor.noise if noise is None else noise),
+        max_sources=scenario.prior.max_sources,
+        decoy_range=scenario.prior.decoy_ratio,
+        altitude_range=(lowest_m / side_m, highest_m / side_m),
+        stop_radius=(scenario.stop.radius_m or 0.05 * side_m) / side_m,
+        confidence=scenario.stop.confidence,
+    )
+
+
+def true_motion(scenario: SourceScenario, briefing: SourceBriefing) -> Wheeled:
+    return _motion_of(departed(scenario.team, scenario.world.team), briefing.side_m)
+
+
+def _motion_of(team: RobotSettings, side_m: float) -> Wheeled:
+    return Wheeled(team.speed_mps or 0.02 * side_m, math.radians(team.max_turn_dps or math.inf))

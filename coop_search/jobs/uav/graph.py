@@ -1,0 +1,74 @@
+"""The wiring of the UAV search."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from functools import partial
+
+from coop_search.core.messages import Battery, Hold, Odometry
+from coop_search.engine.graph import SIMULATOR, Channel, Node, Task
+from coop_search.models.messages import Scan
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.messages import (
+    Checkpoint,
+    CopUpdate,
+    Detections,
+    Maps,
+    Plans,
+    Recovery,
+    Rewards,
+    TargetTruth,
+)
+from coop_search.targets.planner import Planner
+from coop_search.targets.reward_map import RewardMap
+from coop_search.targets.strategy import UavStrategy
+from coop_search.targets.vehicle import Vehicle
+
+
+class UavStage(IntEnum):
+    """The order of the tasks within a step."""
+
+    SIMULATE = 0
+    DETECT = 1
+    FUSE = 2
+    REWARD = 3
+    PLAN = 4
+    STEER = 5
+
+
+def simulator_node(briefing: Briefing, build: Callable[[], object]) -> Node:
+    commands = tuple(Channel(uav.motion.command_type, name) for name, uav in briefing.team.items())
+    senses = tuple(Channel(kind, name) for name in briefing.team for kind in (Odometry, Scan))
+    return Node(
+        SIMULATOR, build, (Task("step", UavStage.SIMULATE, commands, (*senses, Channel(TargetTruth))),)
+    )
+
+
+def search_nodes(briefing: Briefing, strategy: UavStrategy) -> tuple[Node, ...]:
+    """The nodes that are the same in simulation and in the field."""
+    vehicles = tuple(_vehicle_node(briefing, strategy, name) for name in briefing.team)
+    if briefing.planner.aboard:
+        return vehicles
+    every = briefing.steps_per_plan
+    to_planner, recovery = (Channel(Rewards), Channel(Checkpoint)), Channel(Recovery)
+    reward = Task(
+        "update", UavStage.REWARD, (Channel(CopUpdate), recovery), (*to_planner, Channel(Maps)), every
+    )
+    plan = Task("plan", UavStage.PLAN, to_planner, (Channel(Plans), recovery), every)
+    return (
+        *vehicles,
+        Node("reward_map", lambda: RewardMap(briefing, strategy.reward_model(briefing)), (reward,)),
+        Node("planner", lambda: Planner(strategy.planner(briefing)), (plan,)),
+    )
+
+
+def _vehicle_node(briefing: Briefing, strategy: UavStrategy, name: str) -> Node:
+    odometry = Channel(Odometry, name)
+    steering = (odometry, Channel(Battery, name), Channel(Hold), Channel(Plans), Channel(CopUpdate))
+    tasks = [
+        Task("detect", UavStage.DETECT, (odometry, Channel(Scan, name)), (Channel(Detections),)),
+        Task("fuse", UavStage.FUSE, (Channel(Detections),), (Channel(CopUpdate),)),
+        Task("steer", UavStage.STEER, steering, (Channel(briefing.team[name].motion.command_type, name),)),
+    ]
+    if briefing.planner.aboard and name == next(iter(briefing.team)):
+        tasks.append(Task("share_maps", UavStage.REWARD, (), (Channel(Maps),), briefing.steps_per_plan))
+    return Node(name, partial(Vehicle, briefing, strategy, name), tuple(tasks), aboard=True)

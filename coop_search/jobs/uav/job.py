@@ -1,0 +1,44 @@
+"""The UAV search as a job."""
+
+from coop_search.jobs.job import ErrorCurve, Job, Metric, Report, TradeOff
+from coop_search.jobs.uav.scenario import UavScenario
+from coop_search.targets.forecast.settings import ForecastSettings
+from coop_search.targets.gp.settings import GpSettings
+
+ORACLE = "oracle"
+SEEN = Metric("seen_fraction", "Targets seen", 1, share=True, headline=True)
+TRACKED = Metric("tracked_fraction", "Targets tracked", 1, share=True, headline=True)
+MAP_ERROR = Metric("map_rmse", "Map error", -1, headline=True)
+
+REPORT = Report(
+    metrics=(
+        SEEN,
+        TRACKED,
+        MAP_ERROR,
+        Metric("raw_map_rmse", "Raw map error", -1),
+        Metric("found_fraction", "Targets found", 1, share=True),
+        Metric("coverage", "Coverage", 1, share=True),
+        Metric("max_idle_s", "Longest idle (s)", -1),
+    ),
+    means_note="Seen and tracked are the mean shares of the area's targets that are detected, and that have "
+    "a confirmed track within 50 m. Map error is the RMS difference from the true mean count of a cell.",
+    trade_off=TradeOff(SEEN, MAP_ERROR, "Targets seen against map error", "Lower right is better."),
+    curve=ErrorCurve(
+        "Map error over time",
+        "Map error (targets per cell, RMS)",
+        "The map learned by each moment against the whole run's true map: means and 95% bands.",
+    ),
+    pictures_note="Discs are the last footprints. Grey ground was never searched.",
+    yardsticks={
+        ORACLE: "The oracle is told the true density: it is a yardstick, not a strategy that could fly."
+    },
+)
+
+JOB = Job(
+    "UAV search",
+    UavScenario,
+    "coop_search.jobs.uav.mission:UavMission",
+    REPORT,
+    strategy_settings=(GpSettings, ForecastSettings),
+    warm_up={"world.kind": "camps", "duration_s": 7, "area.size_m": 1500},
+)

@@ -1,0 +1,166 @@
+"""The recorder of a UAV search."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.messages import Inbox, Message, Odometry
+from coop_search.core.scene import Scene
+from coop_search.formats.results import write_table
+from coop_search.formats.results_geojson import write_results_geojson
+from coop_search.jobs.recorder import GridMaps, Recorder
+from coop_search.jobs.uav.scenario import UavScenario
+from coop_search.jobs.uav.scene import uav_layers, uav_panels
+from coop_search.jobs.uav.score import CoverageScore, TargetScore
+from coop_search.models.motion.flight import Flight
+from coop_search.models.sensors.footprint import Footprint
+from coop_search.targets.briefing import Briefing, Uav
+from coop_search.targets.cop import Cop
+from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.messages import CopUpdate, Maps, Plan, Plans, TargetTruth, Tracks
+
+
+class UavRecorder(Recorder):
+    """Scores what the team saw, tracked and mapped, against the true targets."""
+
+    scenario: UavScenario
+
+    def __init__(
+        self,
+        scenario: UavScenario,
+        briefing: Briefing,
+        team: Mapping[str, Uav],
+        roads_m: tuple[Floats, ...],
+        simulated: bool,
+    ) -> None:
+        """`team` holds the true sensors, where they are known."""
+        super().__init__(scenario, team, simulated)
+        self.briefing, self.team, self.roads_m = briefing, team, roads_m
+        self.heat = HeatMap(briefing.grid)
+        self.density = np.zeros(briefing.grid.size)
+        self.reward = np.zeros(briefing.grid.size, np.float32)
+        self.in_view_s = np.zeros(briefing.grid.size)  # of the looks behind `density`
+        self.searched_density, self.never_searched = self.density, briefing.inside
+        self.footprints: dict[str, Footprint] = {}
+        self.truth: TargetTruth | None = None
+        self.tracks: dict[str, Tracks] = {}
+        self.plans: tuple[Plan, ...] = ()
+        self.target_score = TargetScore(briefing)
+        self._coverage_score = CoverageScore(briefing)
+        self._cop = Cop()
+
+    def record(self, now_s: float, inbox: Inbox) -> list[Message]:
+        self.note_poses(inbox.of(Odometry))
+        for state in inbox.of(Odometry):
+            flight = Flight(*state.position_m[:2], state.heading_rad, state.bank_rad)
+            self._note_look(state.header.source, state.header.stamp_s, flight)
+        self.tracks = {}
+        for update in inbox.of(CopUpdate):
+            self.heat.replace(self._cop.merge(update))
+            self.tracks[update.header.source] = update.tracks
+        for maps in inbox.of(Maps):
+            self._note_maps(maps)
+        for plans in inbox.of(Plans):
+            self.plans = plans.plans
+        for self.truth in inbox.of(TargetTruth):
+            self.target_score.note(self.truth, self.track_states())
+        self.end_step(now_s, now_s > self.briefing.duration_s - self.briefing.step_s / 2)
+        return []
+
+    def _note_maps(self, maps: Maps) -> None:
+        """A map that rests on fewer looks than the last is from a node that is still recovering."""
+        self.reward, in_view_s = maps.reward, maps.in_view_s.astype(float).round(3)
+        if in_view_s.sum() >= self.in_view_s.sum():
+            self.density, self.in_view_s = maps.density, in_view_s
+            searched = in_view_s > 0  # a strategy may predict into other cells, but pictures leave them grey
+            self.searched_density = self.density * (searched & self.briefing.inside)
+            self.never_searched = self.briefing.inside & ~searched
+
+    def _note_look(self, name: str, time_s: float, flight: Flight) -> None:
+        sensor = self.team[name].sensor
+        self.footprints[name] = footprint = sensor.footprint(flight)
+        self._coverage_score.note(time_s, sensor, footprint)
+
+    def resume(self, folder: Path) -> None:
+        super().resume(folder)
+        for name, poses in self.poses().items():
+            for time_s, *pose in poses.tolist():
+                self._note_look(name, time_s, Flight(*pose))
+
+    def figures(self) -> dict[str, float]:
+        coverage = self._coverage_score.figures(self.time_s)
+        if self.truth is None:
+            return coverage
+        errors = {
+            "map_rmse": self.error_of(self.density),
+            "raw_map_rmse": self.error_of(self.heat.density()),
+        }
+        return self.target_score.figures() | errors | coverage
+
+    def estimate(self) -> Floats:
+        return self.density
+
+    def error_of(self, estimate: Floats) -> float:
+        """RMS over the area's cells, against the true mean counts so far."""
+        errors = (estimate - self.target_score.true_density())[self.briefing.inside]
+        return float(np.sqrt(np.mean(errors**2)))
+
+    def maps(self) -> GridMaps:
+        grid, inside = self.briefing.grid, self.briefing.inside
+        by_cell = {
+            "density": self.density,
+            "seen_s": self.in_view_s,
+            "true_density": self.target_score.true_density(),
+        }
+        return GridMaps(
+            grid.extent_m,
+            {name: np.where(inside, cells, np.nan).reshape(grid.shape) for name, cells in by_cell.items()},
+        )
+
+    def describe_scene(self) -> Scene:
+        return Scene(
+            self.title,
+            self.briefing.bounds_m,
+            uav_layers(self),
+            self.poses,
+            status=self._status,
+            heights_m=self.heights_m,
+            **uav_panels(self.simulated),
+        )
+
+    def _status(self) -> str:
+        figures = self.figures()
+        shares = {
+            "seen": "seen_fraction",
+            "tracked": "tracked_fraction",
+            "found": "found_fraction",
+            "covered": "coverage",
+        }
+        score = [f"{word} {figures[name]:.1%}" for word, name in shares.items() if name in figures]
+        score += [f"map error {figures['map_rmse']:.3f}"] if self.truth else []
+        return f"{self.time_s:.0f} s{', partial' * self.restarted}: {', '.join(score)}"
+
+    def write_tables(self, folder: Path) -> None:
+        super().write_tables(folder)
+        inside = self.briefing.inside
+        x_m, y_m = self.briefing.grid.centres_m()[inside].T
+        columns = {"x": x_m, "y": y_m, "density": self.density[inside], "seen_s": self.in_view_s[inside]}
+        write_table(folder / "map.csv", columns, decimals=9)
+        if origin := self.scenario.area.origin:
+            cells = np.flatnonzero(inside)
+            write_results_geojson(
+                folder / "results.geojson",
+                self.scenario.name,
+                origin,
+                self.briefing.area,
+                self.poses(),
+                self.briefing.grid,
+                cells,
+                self.density[cells],
+                self.in_view_s[cells],
+            )
+
+    def track_states(self) -> Floats:
+        return np.concatenate([np.empty((0, 4)), *(tracks.states for tracks in self.tracks.values())])

@@ -1,0 +1,1 @@
+"""What sources give off, and what a sensor reads of it."""

@@ -1,0 +1,1 @@
+"""What aircraft see of the ground."""

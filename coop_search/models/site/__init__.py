@@ -1,0 +1,1 @@
+"""Where a search happens: its area, its ground, and its place on Earth."""

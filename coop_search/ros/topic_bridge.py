@@ -1,0 +1,55 @@
+"""A station joined to ROS topics."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from rclpy.node import Node as RosNode
+from rclpy.qos import QoSProfile
+
+from coop_search.core.messages import Message
+from coop_search.engine.graph import Channel, Graph, Task
+from coop_search.engine.runner import NodeRunner
+from coop_search.ros.conversion import ros_type, to_ros
+from coop_search.ros.qos import latched
+from coop_search.ros.timebase import Timebase
+
+
+class TopicBridge:
+    """Publishes what a node's tasks send, and delivers what they read."""
+
+    def __init__(self, ros_node: RosNode, graph: Graph, runner: NodeRunner, timebase: Timebase) -> None:
+        self.ros_node, self.graph, self.runner, self.timebase = ros_node, graph, runner, timebase
+        self.sent: Counter[Channel] = Counter()
+        self._writers = Counter(channel for _, task in graph.tasks() for channel in task.writes)
+        # Enough for every message of two turns of the slowest reader.
+        self._depth = 2 * max(task.every for _, task in graph.tasks()) + 2
+        self._publishers = {
+            channel: ros_node.create_publisher(
+                ros_type(channel.kind), f"/{channel.topic}", latched(self._depth)
+            )
+            for task in runner.node.tasks
+            for channel in task.writes
+        }
+
+    def subscribe(
+        self, qos_of: Callable[[Channel, int], QoSProfile], hear: Callable[[Channel, Any], None]
+    ) -> None:
+        for channel in self.runner.mailboxes:
+            qos = qos_of(channel, self._depth * max(self._writers[channel], 1))
+            self.ros_node.create_subscription(
+                ros_type(channel.kind), f"/{channel.topic}", partial(hear, channel), qos
+            )
+
+    def deliver(self, channel: Channel, message: Message) -> None:
+        for mailbox in self.runner.mailboxes.get(channel, ()):
+            mailbox.append(message)
+
+    def run(self, task: Task, now_s: float) -> Sequence[Message]:
+        messages = self.runner.run(task, now_s)
+        for message in messages:
+            channel = Channel.of(message)
+            self._publishers[channel].publish(to_ros(message, self.timebase))
+            self.sent[channel] += 1
+        return messages

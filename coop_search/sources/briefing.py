@@ -1,0 +1,79 @@
+"""What source searchers are told: the area, the team and some bounds, but neither the seed nor the field."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from coop_search.core.arrays import Floats
+from coop_search.core.scenario import FailsafeSettings
+from coop_search.models.fields.field import Field
+from coop_search.models.motion.wheeled import Wheeled
+
+
+@dataclass(frozen=True)
+class SourceBriefing:
+    """Its models are the assumed ones, which may not be true.
+
+    A length with no unit in its name is in sides: shares of the area's longer side, as in the paper.
+    """
+
+    robots: tuple[str, ...]
+    corner_m: tuple[float, float]
+    side_m: float
+    extent: tuple[float, float]  # the area runs from (0, 0) to here
+    step_s: float
+    last_step: int
+    motion: Wheeled
+    separation_m: float
+    order_timeout_s: float
+    delay_steps: int  # that a message takes to cross the link
+    failsafe: FailsafeSettings
+    field: Field
+    max_sources: int
+    decoy_range: tuple[float, float]
+    altitude_range: tuple[float, float]
+    stop_radius: float
+    confidence: float
+
+    @property
+    def speed_mps(self) -> float:
+        return self.motion.speed_mps
+
+    @property
+    def max_turn_radps(self) -> float:
+        return self.motion.max_turn_radps
+
+    @property
+    def noise(self) -> float:
+        return self.field.noise
+
+    @property
+    def stride(self) -> float:
+        """The farthest that a robot drives in one step."""
+        return self.stride_m / self.side_m
+
+    @property
+    def stride_m(self) -> float:
+        return self.speed_mps * self.step_s
+
+    @property
+    def order_steps(self) -> int:
+        """The steps that end within the life of an order."""
+        return self.step_at(self.order_timeout_s)
+
+    @property
+    def bounds_m(self) -> tuple[float, float, float, float]:
+        """West, south, east and north."""
+        west_m, south_m = self.corner_m
+        return west_m, south_m, west_m + self.extent[0] * self.side_m, south_m + self.extent[1] * self.side_m
+
+    def step_at(self, time_s: float) -> int:
+        return math.floor(time_s / self.step_s + 1e-6)
+
+    def to_sides(self, points_m: ArrayLike) -> Floats:
+        return (np.asarray(points_m, float) - self.corner_m) / self.side_m
+
+    def to_metres(self, points: ArrayLike) -> Floats:
+        return np.asarray(points, float) * self.side_m + self.corner_m

@@ -1,0 +1,1 @@
+"""Scenes as pictures: run.png, the replay's animation and its page."""

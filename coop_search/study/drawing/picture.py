@@ -1,0 +1,35 @@
+"""run.png: a scene's panels side by side."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from coop_search.core.scene import Raster, Scene
+from coop_search.study.drawing.plot import draw_layers, frame_axes, legend_of, scale_of
+
+PANEL_IN, HEIGHT_IN = 4.4, 6.2
+LEFT_IN, RIGHT_IN = 0.9, 1.1
+LEAST_WIDTH_IN = 8.0
+
+
+def write_picture(scene: Scene, path: Path) -> None:
+    panels = scene.picture_panels
+    width_in = max(LEFT_IN + PANEL_IN * len(panels) + RIGHT_IN, LEAST_WIDTH_IN)
+    figure = Figure(figsize=(width_in, HEIGHT_IN), dpi=100)
+    plots = figure.subplots(1, len(panels), sharex=True, sharey=True, squeeze=False)[0]
+    right = 1 - RIGHT_IN / width_in
+    figure.subplots_adjust(left=LEFT_IN / width_in, right=right, bottom=0.15, top=0.85, wspace=0.05)
+    for axes, panel in zip(plots, panels, strict=True):
+        draw_layers(axes, scene, scene.layers_of(panel))
+        frame_axes(axes, scene)
+        axes.set(title=panel.title, xlabel="East (m)")
+    plots[0].set_ylabel("North (m)")
+
+    layers = scene.layers_of(*panels)
+    if scaled := [layer for layer in layers if isinstance(layer, Raster) and layer.quantity]:
+        bar = figure.add_axes((right + 0.15 / width_in, 0.2, 0.18 / width_in, 0.6))
+        figure.colorbar(scale_of(scene, scaled[-1]), bar, extend="max", label=scaled[-1].quantity)
+    columns = int(width_in / 1.2)
+    figure.legend(handles=legend_of(scene, layers), loc="lower center", ncols=columns, frameon=False)
+    figure.suptitle(f"{scene.title}\n{scene.status()}", parse_math=False)
+    figure.savefig(path)

@@ -1,1 +1,0 @@
-"""A finished run as an animation and as a page."""

@@ -1,1 +1,0 @@
-"""The source search as an experiment."""

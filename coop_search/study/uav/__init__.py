@@ -1,1 +1,0 @@
-"""Scoring and pictures of the UAV search."""

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from coop_search.models.motion.flight import Flight
+from coop_search.models.sensors.disc import Disc
+from coop_search.models.settings import SensorSettings
+
+
+def scans(targets_m, **settings):
+    sensor, random = Disc(SensorSettings(**settings)), np.random.default_rng(0)
+    flight, targets_m = Flight(100.0, 0.0, np.pi / 2), np.reshape(targets_m, (-1, 2))
+    seen = sensor.in_view(flight, targets_m)
+    measured = (sensor.measure(flight, targets_m[seen], random) for _ in range(3000))
+    results = [(ranges_m, azimuths, seen[detected]) for ranges_m, azimuths, detected in measured]
+    return map(np.concatenate, zip(*results, strict=True))
+
+
+def test_noise_and_misses_are_as_set():
+    ranges_m, azimuths, detected = scans([(-300.0, 0.0), (100.0, 651.0)], detection_probability=0.8)
+    assert set(detected) == {0}
+    assert len(detected) / 3000 == pytest.approx(0.8, abs=0.02)
+    assert (ranges_m.mean(), np.degrees(azimuths).mean()) == pytest.approx((400, 90), abs=0.3)
+    assert (ranges_m.std(), np.degrees(azimuths).std()) == pytest.approx((5, 1), rel=0.05)
+
+
+def test_false_alarms_fill_the_footprint_evenly():
+    ranges_m, azimuths, detected = scans([], false_alarms=2)
+    assert len(detected) == 0
+    assert len(ranges_m) / 3000 == pytest.approx(2, rel=0.04)
+    assert ((ranges_m < 325).mean(), (azimuths > 0).mean()) == pytest.approx((0.25, 0.5), abs=0.02)
