@@ -19,8 +19,8 @@ class OffDuty(StrEnum):
 class Duty:
     """Watches the operator's pause, the battery and the mission's clock."""
 
-    def __init__(self, settings: FailsafeSettings, duration_s: float) -> None:
-        self._low_battery = settings.low_battery
+    def __init__(self, settings: FailsafeSettings, duration_s: float, watches_battery: bool = True) -> None:
+        self._low_battery = settings.low_battery if watches_battery else -1.0
         self._duration_s = duration_s
         self._hold: Hold | None = None
         self._drained = False  # for good: a battery's reading recovers when its load drops

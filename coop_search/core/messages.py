@@ -19,6 +19,7 @@ MAX_SPEED_MPS = 1000.0
 
 # The annotation gives the shape to restore after ROS has flattened the array.
 Points = Annotated[Floats, (-1, 2)]
+Triple = tuple[float, float, float]
 
 
 class Header(NamedTuple):
@@ -142,10 +143,17 @@ class Odometry(Message):
         ground_velocity_mps: tuple[float, float] = (0.0, 0.0),
     ) -> Self:
         """The state of a vehicle that neither pitches nor climbs."""
-        cos_yaw, sin_yaw = math.cos(heading_rad / 2), math.sin(heading_rad / 2)
-        cos_roll, sin_roll = math.cos(bank_rad / 2), math.sin(bank_rad / 2)
-        x, y, z, w = sin_roll * cos_yaw, sin_roll * sin_yaw, cos_roll * sin_yaw, cos_roll * cos_yaw
-        return cls(header, position_m, (x, y, z, w), _rotate((-x, -y, -z, w), (*ground_velocity_mps, 0.0)))
+        return cls.posed(header, position_m, (bank_rad, 0.0, heading_rad), (*ground_velocity_mps, 0.0))
+
+    @classmethod
+    def posed(cls, header: Header, position_m: Triple, attitude_rad: Triple, velocity_mps: Triple) -> Self:
+        """The attitude is bank, pitch and heading, and the velocity is east, north and up."""
+        roll, pitch, yaw = attitude_rad[0] / 2, attitude_rad[1] / 2, attitude_rad[2] / 2
+        cr, sr, cp, sp = math.cos(roll), math.sin(roll), math.cos(pitch), math.sin(pitch)
+        cy, sy = math.cos(yaw), math.sin(yaw)
+        x, y = sr * cp * cy - cr * sp * sy, sr * cp * sy + cr * sp * cy
+        z, w = cr * cp * sy - sr * sp * cy, cr * cp * cy + sr * sp * sy
+        return cls(header, position_m, (x, y, z, w), _rotate((-x, -y, -z, w), velocity_mps))
 
     @property
     def heading_rad(self) -> float:
@@ -156,6 +164,11 @@ class Odometry(Message):
     def bank_rad(self) -> float:
         x, y, z, w = self.orientation
         return math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y))
+
+    @property
+    def pitch_rad(self) -> float:
+        x, y, z, w = self.orientation
+        return math.asin(min(max(2 * (w * y - z * x), -1.0), 1.0))
 
     @property
     def ground_velocity_mps(self) -> tuple[float, float]:

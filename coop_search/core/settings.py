@@ -27,9 +27,12 @@ def departures_from(section: type[Settings]) -> type[Settings]:
     """A section with the same numbers, each of which is null unless the truth departs from the assumption."""
     fields: dict[str, Any] = {}
     for name, info in section.model_fields.items():
-        if name != "kind":
+        if info.annotation not in (str, bool):
             meaning = f"{info.description}, as simulated; by default as assumed"
-            fields[name] = Annotated[(float | None, *info.metadata, Field(description=meaning))], None
+            fields[name] = (
+                Annotated[(info.annotation | None, *info.metadata, Field(description=meaning))],
+                None,
+            )
     return create_model(f"{section.__name__}Departures", __base__=Settings, **fields)
 
 

@@ -91,8 +91,11 @@ class AreaFile:
         beyond_m = np.maximum(corners_m.min(axis=0), -corners_m.max(axis=0))
         return bool(np.isfinite(corners_m).all() and beyond_m.max() < reach_m)
 
-    def area(self, origin: Origin | None) -> Area:
-        """What is to be searched, within the fences and outside every hole and zone."""
+    def area(self, origin: Origin | None, fenced_off: bool = False) -> Area:
+        """What is to be searched, within the fences and outside every hole and zone.
+
+        With `fenced_off`, all that lies outside the fences is a zone too.
+        """
         with reading(self.path, MAX_FILE_BYTES):
             shapes: dict[str, list[BaseGeometry]] = {"search": [], "fence": [], "no_fly": []}
             holes = []
@@ -110,7 +113,9 @@ class AreaFile:
             shape = shapely.union_all(searched or fences)
             if fences:
                 common = shapely.intersection_all(fences)
-                shape = shape.intersection(common if common.area else shapely.union_all(fences))
+                allowed = common if common.area else shapely.union_all(fences)
+                shape = shape.intersection(allowed)
+                zones += [allowed.envelope.buffer(MAX_REACH_M, join_style="mitre") - allowed] * fenced_off
             no_fly = shapely.union_all(zones)
             shape = _within_limit(shapely.set_precision(shape.difference(no_fly), PRECISION_M), "outline")
             parts = [part for part in shapely.get_parts(shape) if part.area > SLIVER_M2]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,8 @@ class GridMaps(NamedTuple):
 class Recorder(ABC):
     """A job's scorer. Its task method keeps what it hears, and then calls `note_poses` and `end_step`."""
 
+    writes_z: ClassVar[bool] = False  # in vehicles.csv
+
     def __init__(self, scenario: Scenario, vehicles: Iterable[str], simulated: bool = True) -> None:
         self.scenario = scenario
         self.simulated = simulated  # if not, there is no truth to score against
@@ -43,6 +45,7 @@ class Recorder(ABC):
         self.states: dict[str, Odometry] = {}
         self.bag: Bag | None = None
         self._poses = {name: array("d") for name in vehicles}
+        self.z_m = {name: array("d") for name in self._poses}  # at each pose
 
     @abstractmethod
     def figures(self) -> dict[str, float]:
@@ -111,6 +114,7 @@ class Recorder(ABC):
             if state.header.stamp_s > (poses[-4] if poses else -1e-9):
                 self.states[name] = state
                 poses.extend((state.header.stamp_s, *state.position_m[:2], state.heading_rad))
+                self.z_m[name].append(state.position_m[2])
 
     def heights_m(self) -> dict[str, float]:
         return {name: state.position_m[2] for name, state in self.states.items()}
@@ -118,8 +122,9 @@ class Recorder(ABC):
     def resume(self, folder: Path) -> None:
         """Carry on from what an earlier recorder of this mission had saved."""
         if (folder / "vehicles.csv").exists():
-            for t, vehicle, x, y, heading in read_rows(folder / "vehicles.csv"):
+            for t, vehicle, x, y, heading, *z in read_rows(folder / "vehicles.csv"):
                 self._poses[vehicle].extend((t, x, y, heading))
+                self.z_m[vehicle].extend(z or [0.0])
 
     def poses(self) -> dict[str, Floats]:
         """For each vehicle, rows of time, x, y and heading."""
@@ -137,9 +142,10 @@ class Recorder(ABC):
         names = np.repeat(list(poses), [len(track) for track in poses.values()])
         order = np.argsort(rows[:, 0], kind="stable")
         t, x, y, heading = rows[order].T
-        write_table(
-            folder / "vehicles.csv", {"t": t, "vehicle": names[order], "x": x, "y": y, "heading": heading}
-        )
+        columns = {"t": t, "vehicle": names[order], "x": x, "y": y, "heading": heading}
+        if self.writes_z:
+            columns["z"] = np.concatenate(list(self.z_m.values()))[order]
+        write_table(folder / "vehicles.csv", columns)
 
 
 def with_recording(graph: Graph) -> Graph:

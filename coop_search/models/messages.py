@@ -2,9 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.messages import Message
+from coop_search.core.messages import MAX_DISTANCE_M, Message, Points
+from coop_search.models.sensors.view import View
 
 MAX_DETECTIONS = 10_000
 
@@ -25,15 +29,50 @@ class Scan(Message):
 
 
 @dataclass(frozen=True, slots=True)
+class CameraScan(Message):
+    """One picture: where it was taken from, and its detections on the map."""
+
+    topic = "camera_scan"
+    onboard = True
+
+    view: View
+    positions_m: Points
+    covariances_m2: Annotated[Floats, (-1, 2, 2)]
+
+    def is_sound(self) -> bool:
+        return (
+            Message.is_sound(self)
+            and math.hypot(*self.view[:3]) < MAX_DISTANCE_M
+            and len(self.positions_m) == len(self.covariances_m2) <= MAX_DETECTIONS
+            and bool((np.linalg.det(self.covariances_m2) > 0).all())
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class BankCommand(Message):
-    """The bank that a fixed wing is to hold."""
+    """The bank that a fixed wing is to hold, and the height that it is to reach."""
 
     topic = "bank_command"
     onboard = True
 
     bank_rad: float
+    z_m: float
     handing_back: bool = False
     reason: str = ""  # why the UAV is not searching
+
+
+@dataclass(frozen=True, slots=True)
+class VelocityCommand(Message):
+    """The velocity over the ground that a multirotor is to hold, and the height that it is to reach."""
+
+    topic = "velocity_command"
+    onboard = True
+
+    east_mps: float
+    north_mps: float
+    z_m: float
+    handing_back: bool = False
+    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)

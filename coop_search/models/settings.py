@@ -1,25 +1,66 @@
 """The settings of aircraft and their sensors."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from coop_search.core.settings import Settings
+
+FieldOfView = Annotated[float, Field(ge=1, le=150)]
 
 
 class SensorSettings(Settings):
     """An aircraft's sensor, as the searchers assume it."""
 
-    kind: str = Field("disc", description="disc, or a kind from an installed package")
-    radius_m: float = Field(650.0, ge=3, le=1e5, description="Radius of the footprint on the ground")
-    range_noise_m: float = Field(5.0, ge=0, le=1e3, description="Standard deviation of range")
-    azimuth_noise_deg: float = Field(1.0, ge=0, le=20, description="Standard deviation of azimuth")
-    detection_probability: float = Field(1.0, gt=0, le=1, description="Chance to detect a target in view")
+    kind: str = Field("disc", description="disc, camera, or a kind from an installed package")
+    radius_m: float = Field(650.0, ge=3, le=1e5, description="Radius of a disc's footprint on the ground")
+    range_noise_m: float = Field(5.0, ge=0, le=1e3, description="Standard deviation of a disc's range")
+    azimuth_noise_deg: float = Field(1.0, ge=0, le=20, description="Standard deviation of a disc's azimuth")
+    detection_probability: float = Field(
+        1.0, gt=0, le=1, description="Chance to detect a target that is in view, large and in the open"
+    )
     false_alarms: float = Field(0.0, ge=0, le=1000, description="Mean number of false detections per scan")
+    fov_deg: tuple[FieldOfView, FieldOfView] = Field(
+        (70.0, 50.0), description="A camera's field of view, as [across, along]"
+    )
+    tilt_deg: float = Field(0.0, ge=0, le=75, description="A camera's tilt forward; 0 looks straight down")
+    stabilised: bool = Field(
+        True, description="A gimbal keeps the camera level; if not, it leans with the body"
+    )
+    width_px: float = Field(1920.0, ge=16, le=1e5, description="Pixels across the picture that is searched")
+    target_size_m: float = Field(
+        2.0, ge=0.05, le=1000, description="Width of a target; about 0.75 for a person"
+    )
+    half_chance_px: float = Field(
+        6.0, ge=0.1, le=1000, description="Pixels across a target at which the chance of detection is halved"
+    )
+    position_noise_m: float = Field(
+        1.5, ge=0, le=100, description="Standard deviation of a camera's position"
+    )
+    height_noise_m: float = Field(
+        3.0, ge=0, le=100, description="Standard deviation of a camera's height above the terrain"
+    )
+    pointing_noise_deg: float = Field(1.0, ge=0, le=10, description="Standard deviation of a camera's aim")
 
 
 class AircraftSettings(Settings):
     """An aircraft's kind and limits, as the searchers assume them."""
 
-    kind: str = Field("fixed-wing", description="fixed-wing, or a kind from an installed package")
-    speed_mps: float = Field(30.0, ge=1, le=300, description="Airspeed")
-    max_bank_deg: float = Field(30.0, ge=1, le=80, description="Bank limit")
-    roll_rate_dps: float = Field(45.0, ge=1, le=720, description="Roll-rate limit, in degrees per second")
+    kind: str = Field("fixed-wing", description="fixed-wing, multirotor, or a kind from an installed package")
+    speed_mps: float | None = Field(None, ge=1, le=300, description="Airspeed; 30, or 10 for a multirotor")
+    max_bank_deg: float = Field(30.0, ge=1, le=80, description="A fixed wing's bank limit")
+    roll_rate_dps: float = Field(
+        45.0, ge=1, le=720, description="A fixed wing's roll-rate limit, in degrees per second"
+    )
+    acceleration_mps2: float = Field(3.0, ge=0.2, le=30, description="A multirotor's acceleration limit")
+    lean_deg: float = Field(
+        15.0,
+        ge=1,
+        le=60,
+        description="A multirotor's lean at full speed in still air, from which it tells the wind",
+    )
+    climb_mps: float = Field(3.0, ge=0.1, le=100, description="Limit on climbing and on descending")
+    endurance_s: float | None = Field(
+        None, ge=30, le=1e6, description="Flight time on one battery, to empty; with none, it never goes home"
+    )
+    turnaround_s: float = Field(120.0, ge=0, le=86_400, description="Time to change a battery")

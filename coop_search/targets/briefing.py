@@ -3,9 +3,11 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from coop_search.core.arrays import Bools
 from coop_search.core.scenario import FailsafeSettings
+from coop_search.core.settings import Point
 from coop_search.models.motion.aircraft import Aircraft
 from coop_search.models.motion.fence import Fence
 from coop_search.models.motion.flight import Flight
@@ -14,19 +16,47 @@ from coop_search.models.site.area import Area
 from coop_search.models.site.grid import Grid
 from coop_search.models.site.routes import Router
 from coop_search.models.site.settings import Origin
-from coop_search.models.site.site import Site
+from coop_search.models.site.site import Site, regions_of
+from coop_search.models.site.terrain import Raster, value_at
 from coop_search.targets.settings import PlannerSettings, RewardSettings, TrackerSettings
+
+
+class Base(NamedTuple):
+    """Where a UAV changes its battery, how long one lasts, and how long the change takes."""
+
+    home_m: Point
+    endurance_s: float
+    turnaround_s: float
 
 
 @dataclass(frozen=True)
 class Uav:
-    """One aircraft: how it moves and sees, its height above the ground, and the fence around it."""
+    """One aircraft: how it moves and sees, and where it flies.
+
+    It keeps `altitude_m` above its floor: the ground, with the hollows filled that are too steep to follow.
+    """
 
     name: str
     motion: Aircraft
     sensor: Sensor
     altitude_m: float
     fence: Fence
+    airspace: Area  # what the fence is around
+    floor: Raster
+    min_clearance_m: float
+    base: Base | None  # None if it flies for ever
+
+    def height_at_m(self, x_m: float, y_m: float) -> float:
+        """The z at which it flies over a place."""
+        return value_at(self.floor, x_m, y_m) + self.altitude_m
+
+    def is_grounded(self, flight: Flight) -> bool:
+        """Whether it is on its pad or just above, where it sees nothing."""
+        if self.base is None or not self.motion.hovers:
+            return False
+        return (
+            flight.z_m - value_at(self.sensor.terrain.ground, flight.x_m, flight.y_m) < self.min_clearance_m
+        )
 
 
 @dataclass(frozen=True)
@@ -65,11 +95,15 @@ class Briefing:
         """How far from where it is a UAV could see within the planner's horizon."""
         uav = self.team[name]
         top_speed_mps = uav.motion.speed_mps + math.hypot(flight.wind_east_mps, flight.wind_north_mps)
-        return uav.sensor.radius_m + top_speed_mps * self.planner.lookahead_steps * self.plan_period_s
+        return (
+            uav.sensor.radius_m
+            + uav.sensor.ahead_m
+            + top_speed_mps * self.planner.lookahead_steps * self.plan_period_s
+        )
 
     def airspace_of(self, uav: Uav) -> list[Router]:
         """The connected regions about whose every point the UAV can turn within its fence."""
-        return self.site.regions(uav.motion.turn_radius_m(), uav.fence.margin_m)
+        return regions_of(uav.airspace, uav.motion.turn_radius_m(), uav.fence.margin_m)
 
     @cached_property
     def inside(self) -> Bools:

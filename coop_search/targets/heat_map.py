@@ -15,7 +15,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints, Singles
 from coop_search.core.compiled import compiled
-from coop_search.models.sensors.sensor import Sensor
+from coop_search.models.sensors.sensor import Coverage
 from coop_search.models.site.grid import Grid, cell_at
 from coop_search.targets.false_alarms import without_noise
 from coop_search.targets.messages import NEVER_S, PATCH_SIDE, Detections, HeatPatch
@@ -38,8 +38,8 @@ class HeatCounter:
     An observer is a vehicle since its first scan. A restart makes a new one, so no count is overwritten.
     """
 
-    def __init__(self, grid: Grid, vehicle: str, sensor: Sensor, step_s: float) -> None:
-        self._grid, self._sensor, self._step_s = grid, sensor, step_s
+    def __init__(self, grid: Grid, vehicle: str, step_s: float) -> None:
+        self._grid, self._step_s = grid, step_s
         self._vehicle, self._observer = vehicle, ""
         tiles = tiles_across(grid.rows) * tiles_across(grid.columns)
         self._tallies = np.zeros((tiles, *NO_TALLIES.shape), np.int64)
@@ -47,18 +47,13 @@ class HeatCounter:
         self._sensing = np.zeros((tiles, *NO_SENSING.shape))
         self._scanned_s = NEVER_S
 
-    def count(self, scan: Detections, footprints: Floats, own: int) -> list[HeatPatch]:
+    def count(self, scan: Detections, coverage: Coverage, footprints: Floats, own: int) -> list[HeatPatch]:
         """Add our own scan, whose footprint is row `own` of the team's, and return the changed patches."""
         stamp_s = scan.header.stamp_s
         self._observer = self._observer or f"{self._vehicle}@{stamp_s:.3f}"
-        look_s = min(
-            stamp_s - self._scanned_s, self._step_s
-        )  # a real sensor may scan several times in a step
+        look_s = min(stamp_s - self._scanned_s, self._step_s)  # a sensor may scan several times in a step
         self._scanned_s = stamp_s
-        sums, coverage = (
-            (self._tallies, self._seen_s, self._sensing),
-            self._sensor.coverage(self._grid, scan.footprint),
-        )
+        sums = self._tallies, self._seen_s, self._sensing
         tiles = _count(self._grid, *sums, *coverage, scan.positions_m, footprints, own, stamp_s, look_s)
         return [self._patch(tile) for tile in tiles.tolist()]
 

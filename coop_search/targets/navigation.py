@@ -20,7 +20,10 @@ class Navigation:
     def note(self, state: Odometry) -> None:
         if not self._states or state.header.stamp_s > self._states[-1][0]:
             self.is_flying = self._motion.fits(state)
-            self._states.append((state.header.stamp_s, self._motion.flight_of(state)))
+            stamp_s, flight = state.header.stamp_s, self._motion.flight_of(state)
+            if self._states:
+                flight = self._motion.smoothed(self._states[-1][1], flight, stamp_s - self._states[-1][0])
+            self._states.append((stamp_s, flight))
 
     def at(self, time_s: float, max_age_s: float) -> Flight | None:
         """Dead reckoning from the last state before that time, if it is recent enough."""

@@ -7,18 +7,20 @@ from functools import cached_property
 import numpy as np
 
 from coop_search.core.duty import GRACE_S, Duty, OffDuty
-from coop_search.core.messages import Author, Header, Inbox, Message, Odometry
-from coop_search.models.messages import Scan
+from coop_search.core.messages import Author, Battery, Header, Inbox, Message, Odometry
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
 from coop_search.models.sensors.footprint import Footprint
+from coop_search.models.sensors.sensor import Coverage
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.cop import Cop, Rebroadcast
 from coop_search.targets.guidance import Guidance
 from coop_search.targets.heat_map import HeatCounter
+from coop_search.targets.height import HeightKeeper
 from coop_search.targets.messages import CopUpdate, Detections, HeatPatch, Plans
 from coop_search.targets.navigation import Navigation
 from coop_search.targets.onboard_planner import OnboardPlanner
+from coop_search.targets.sortie import Phase, Sortie
 from coop_search.targets.strategy import UavStrategy
 from coop_search.targets.tracking.tracker import Tracker
 from coop_search.targets.way_back import WayBack, is_outside
@@ -28,6 +30,7 @@ PEERS_PATCHES_RELAYED = 1
 TRACKED_LATENESS_STEPS = 3
 DEAD_RECKONING_S = 2.0
 HOVERING = "not searching: hovering or on the ground"
+FINDING_HEIGHT = "going to its height"
 
 
 class Vehicle:
@@ -40,12 +43,16 @@ class Vehicle:
         self._author = Author(name)
         self._navigation = Navigation(self._uav.motion)
         self._tracker = Tracker(briefing.tracker)
-        self._counter = HeatCounter(briefing.grid, name, self._uav.sensor, briefing.step_s)
+        self._counter = HeatCounter(briefing.grid, name, briefing.step_s)
+        self._coverages: dict[float, Coverage] = {}  # of our scans that are yet to be counted, by stamp
+        self._shares_counts = all(uav.sensor.fills_footprint for uav in briefing.team.values())
+        self._sortie = Sortie(briefing, self._uav) if self._uav.base else None
+        self._height = HeightKeeper(briefing, self._uav)
         self._own_patches, self._peers_patches = Rebroadcast(self.cop), Rebroadcast(self.cop)
         self._onboard = OnboardPlanner(briefing, strategy, name, self.cop)
         self._guidance = Guidance(briefing, self._uav, self._onboard)
-        self._duty = Duty(briefing.failsafe, briefing.duration_s)
-        self._off_duty: OffDuty | None = None
+        self._duty = Duty(briefing.failsafe, briefing.duration_s, watches_battery=self._sortie is None)
+        self._off_duty: str | None = None
         self._is_returning = False
         self._scanned_s = -math.inf
         self._filtered: dict[str, Header] = {}
@@ -57,19 +64,12 @@ class Vehicle:
         if not self._navigation.is_flying:
             return []
         sensor, messages = self._uav.sensor, list[Message]()
-        for scan in inbox.of(Scan):
+        for scan in inbox.of(sensor.scan_type):
             stamp_s = scan.header.stamp_s
             if stamp_s > self._scanned_s and (flight := self._navigation.at(stamp_s, GRACE_S)):
                 self._scanned_s = stamp_s
-                messages.append(
-                    Detections(
-                        self._author.header(stamp_s),
-                        sensor.footprint(flight),
-                        sensor.settings.detection_probability,
-                        sensor.settings.false_alarms,
-                        *sensor.locate(flight, scan),
-                    )
-                )
+                footprint, self._coverages[stamp_s], *found = sensor.locate(self._briefing.grid, flight, scan)
+                messages.append(Detections(self._author.header(stamp_s), footprint, *found))
         return messages
 
     def fuse(self, now_s: float, inbox: Inbox) -> list[Message]:
@@ -77,8 +77,10 @@ class Vehicle:
         flight = self._navigation.at(now_s, self._briefing.step_s + DEAD_RECKONING_S)
         if flight is None:
             return []
-        name, mine = self._uav.name, self._uav.sensor.footprint(flight)
-        scans = self._new_scans_over(mine, inbox.of(Detections))
+        name, sensor, heard = self._uav.name, self._uav.sensor, inbox.of(Detections)
+        own_scans = [] if sensor.fills_footprint else [scan for scan in heard if scan.header.source == name]
+        mine = own_scans[-1].footprint if own_scans else sensor.footprint(sensor.view(flight))
+        scans = self._new_scans_over(mine, heard)
         latest = {name: mine} | {scan.header.source: scan.footprint for scan in scans}
         names = sorted(latest)
         footprints, own = np.array([latest[each] for each in names]), names.index(name)
@@ -87,9 +89,11 @@ class Vehicle:
         for scan in scans:
             if now_s - scan.header.stamp_s <= TRACKED_LATENESS_STEPS * self._briefing.step_s:
                 self._tracker.absorb(scan, None if scan.header.source == name else mine)
-            if scan.header.source == name:
+            if scan.header.source == name and (coverage := self._coverages.get(scan.header.stamp_s)):
                 footprints[own] = scan.footprint
-                counted |= {patch.tile: patch for patch in self._counter.count(scan, footprints, own)}
+                sharing = (footprints, own) if self._shares_counts else (footprints[own : own + 1], 0)
+                counted |= {patch.tile: patch for patch in self._counter.count(scan, coverage, *sharing)}
+        self._coverages.clear()
         self._tracker.advance(now_s)
 
         resent = self._own_patches.take(OWN_PATCHES_RESENT) + self._peers_patches.take(PEERS_PATCHES_RELAYED)
@@ -117,18 +121,29 @@ class Vehicle:
         if not self._navigation.is_flying:
             self.state = HOVERING
             return []
+        wish: Command | None
         motion, fence, step_s = self._uav.motion, self._uav.fence, self._briefing.step_s
-        if (wish := self._return_command(flight)) is not None:
+        if sortie := self._sortie:
+            sortie.update(now_s, flight, inbox.of(Battery))
+        is_homing = sortie is not None and sortie.phase != Phase.OUT
+        if sortie and is_homing and self._off_duty != OffDuty.MISSION_OVER:
+            self._off_duty = sortie.phase
+        handing_back = self._off_duty in (OffDuty.LOW_BATTERY, OffDuty.MISSION_OVER, Phase.AT_HOME)
+        if not handing_back and self._height.must_wait(flight):
+            wish, activity = motion.hold(flight, step_s), FINDING_HEIGHT
+            self._off_duty = self._off_duty or activity
+        elif (wish := self._return_command(flight)) is not None:
             fence, activity = self._way_back.fence, self._way_back.state
+        elif sortie and is_homing:
+            wish, activity = sortie.command(now_s, flight), sortie.phase
         elif self._off_duty:
             wish, activity = motion.hold(flight, step_s), self._off_duty
         else:
             wish, activity = self._guidance.search_command(now_s, flight), self._guidance.state
         self.state = self._off_duty or activity
-        command = motion.guarded(flight, fence, wish, step_s)
-        handing_back = self._off_duty in (OffDuty.LOW_BATTERY, OffDuty.MISSION_OVER)
+        command, z_m = self._height.follow(flight, motion.guarded(flight, fence, wish, step_s))
         reason = "" if self.state.startswith("searching") else str(self.state)
-        return [motion.message(self._author.header(now_s), command, handing_back, reason)]
+        return [motion.message(self._author.header(now_s), command, z_m, handing_back, reason)]
 
     def share_maps(self, now_s: float, inbox: Inbox) -> Sequence[Message]:
         """With no ground nodes, one UAV's maps stand for the team's."""
@@ -136,7 +151,7 @@ class Vehicle:
 
     @cached_property
     def _way_back(self) -> WayBack:
-        area, motion, margin_m = self._briefing.area, self._uav.motion, self._uav.fence.margin_m
+        area, motion, margin_m = self._uav.airspace, self._uav.motion, self._uav.fence.margin_m
         return WayBack(area, margin_m, motion, area.shrunk(margin_m + motion.turn_radius_m()).shape)
 
     def _return_command(self, flight: Flight) -> Command | None:

@@ -30,7 +30,7 @@ class WayBack:
     def __init__(self, area: Area, margin_m: float, motion: Aircraft, goals: BaseGeometry) -> None:
         """`goals` is the part of the area in which the aircraft can loiter."""
         self.state = ""  # empty unless it is on its way back
-        self._goals, self._radius_m = goals, motion.turn_radius_m()
+        self._goals, self._radius_m, self._lead_m = goals, motion.turn_radius_m(), motion.lead_m()
         everywhere = area.shape.envelope.buffer(2 * MAX_REACH_M, join_style="mitre")
         self.fence = Fence.around(Area(everywhere - area.no_fly), margin_m, motion.check_gap_m(0.0))
         # Growing and then shrinking closes the gaps along whose middle a full circle does not fit.
@@ -49,14 +49,14 @@ class WayBack:
         ):
             self.state = ""
             return None
-        if math.dist(flight[:2], self._routed_from_m) > REPLAN_RADII * self._radius_m:
+        if math.dist(flight[:2], self._routed_from_m) > REPLAN_RADII * self._lead_m:
             self._route_m, self._routed_from_m = self._shortest_route_m(np.array(flight[:2])), flight[:2]
         if not len(self._route_m):
             self.state = NO_WAY_BACK
             return motion.hold(flight, 0.0)
         self.state = RETURNING
         route = shapely.LineString(self._route_m)
-        aim = route.interpolate(route.project(shapely.Point(flight[:2])) + self._radius_m)
+        aim = route.interpolate(route.project(shapely.Point(flight[:2])) + self._lead_m)
         return motion.toward(flight, aim.x, aim.y)
 
     def _shortest_route_m(self, place_m: Floats) -> Floats:

@@ -6,7 +6,6 @@ from functools import partial
 
 from coop_search.core.messages import Battery, Hold, Odometry
 from coop_search.engine.graph import SIMULATOR, Channel, Node, Task
-from coop_search.models.messages import Scan
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.messages import (
     Checkpoint,
@@ -37,7 +36,11 @@ class UavStage(IntEnum):
 
 def simulator_node(briefing: Briefing, build: Callable[[], object]) -> Node:
     commands = tuple(Channel(uav.motion.command_type, name) for name, uav in briefing.team.items())
-    senses = tuple(Channel(kind, name) for name in briefing.team for kind in (Odometry, Scan))
+    senses = tuple(
+        Channel(kind, name)
+        for name, uav in briefing.team.items()
+        for kind in (Odometry, uav.sensor.scan_type, *[Battery] * bool(uav.base))
+    )
     return Node(
         SIMULATOR, build, (Task("step", UavStage.SIMULATE, commands, (*senses, Channel(TargetTruth))),)
     )
@@ -65,7 +68,12 @@ def _vehicle_node(briefing: Briefing, strategy: UavStrategy, name: str) -> Node:
     odometry = Channel(Odometry, name)
     steering = (odometry, Channel(Battery, name), Channel(Hold), Channel(Plans), Channel(CopUpdate))
     tasks = [
-        Task("detect", UavStage.DETECT, (odometry, Channel(Scan, name)), (Channel(Detections),)),
+        Task(
+            "detect",
+            UavStage.DETECT,
+            (odometry, Channel(briefing.team[name].sensor.scan_type, name)),
+            (Channel(Detections),),
+        ),
         Task("fuse", UavStage.FUSE, (Channel(Detections),), (Channel(CopUpdate),)),
         Task("steer", UavStage.STEER, steering, (Channel(briefing.team[name].motion.command_type, name),)),
     ]

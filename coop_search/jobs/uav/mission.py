@@ -1,6 +1,6 @@
 """The UAV search as a mission."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -10,6 +10,7 @@ from coop_search.core.seeds import random_stream
 from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
 from coop_search.formats.traffic.recorded import Traffic
 from coop_search.jobs.mission import DriverContract, Mission
+from coop_search.jobs.uav.flyable import check_flyable
 from coop_search.jobs.uav.graph import UavStage, search_nodes, simulator_node
 from coop_search.jobs.uav.oracle import oracle
 from coop_search.jobs.uav.place import read_place
@@ -18,8 +19,8 @@ from coop_search.jobs.uav.recorder import UavRecorder
 from coop_search.jobs.uav.resolve import resolve_uav_scenario
 from coop_search.jobs.uav.scenario import UavScenario
 from coop_search.jobs.uav.starts import starting_flights
-from coop_search.jobs.uav.team import briefing_of, site_of, true_team
-from coop_search.models.messages import Scan
+from coop_search.jobs.uav.team import briefing_of, team_members, terrain_of, true_team
+from coop_search.models.site.terrain import Terrain
 from coop_search.targets.briefing import Briefing, Uav
 from coop_search.targets.messages import CopUpdate, Maps, Plans, TargetTruth
 from coop_search.targets.strategies import find_strategy
@@ -36,6 +37,7 @@ class UavMission(Mission[UavScenario]):
     result_files = ("map.csv", "results.geojson")
 
     traffic: Traffic | None = None
+    terrain: Terrain | None = None  # None if it is flat, or has yet to be read
 
     @classmethod
     def find_strategy(cls, name: str) -> UavStrategy:
@@ -46,8 +48,7 @@ class UavMission(Mission[UavScenario]):
         scenario, traffic, notes = read_place(scenario)
         if scenario.world.kind == "real":
             raise SettingError("world.kind", "is real, which cannot be simulated; use camps or chatsworth")
-        mission = cls(resolve_uav_scenario(scenario, traffic), traffic, notes=notes)
-        mission._check_area()
+        mission = cls(resolve_uav_scenario(scenario, traffic), traffic, notes=notes)._checked()
         check_targets(mission.targets(), mission.true_team, mission.briefing.duration_s)
         return mission
 
@@ -57,31 +58,38 @@ class UavMission(Mission[UavScenario]):
         real = {"world": scenario.world.model_copy(update={"kind": "real"})}
         scenario, traffic, notes = read_place(scenario.model_copy(update=real))
         scenario = resolve_uav_scenario(scenario, traffic).model_copy(update=real)
-        mission = cls(scenario, simulated=False, notes=notes)
-        mission._check_area()
-        return mission
+        if any(member.endurance_s and not member.home_m for member in team_members(scenario)):
+            raise SettingError("team.home_m", "is needed with team.endurance_s; give the place of take-off")
+        return cls(scenario, simulated=False, notes=notes)._checked()
 
-    def _check_area(self) -> None:
-        """Refuse one that is too tight to turn in, or has parts out of reach."""
+    def _checked(self) -> Self:
+        """With its terrain. Refuses an area that is too tight or too steep, or has parts out of reach."""
         check_reach(self.scenario, self.briefing, starting_flights(self.scenario, self.briefing))
+        notes, settings = check_flyable(self.briefing), self.scenario.terrain
+        if not (notes or settings.file or settings.cover_file):
+            return self
+        return replace(self, terrain=self.briefing.site.terrain, notes=self.notes + notes)
 
     @cached_property
     def briefing(self) -> Briefing:
-        return briefing_of(self.scenario)
+        return briefing_of(self.scenario, self.terrain or terrain_of(self.scenario))
 
     @cached_property
     def true_team(self) -> dict[str, Uav]:
         return true_team(self.scenario, self.briefing) if self.simulated else self.briefing.team
 
     def contracts(self) -> dict[str, DriverContract]:
-        return {name: DriverContract(uav.motion, (Scan,)) for name, uav in self.briefing.team.items()}
+        return {
+            name: DriverContract(uav.motion, (uav.sensor.scan_type,))
+            for name, uav in self.briefing.team.items()
+        }
 
     def strategy(self) -> UavStrategy:
         strategy = find_strategy(self.scenario.strategy)
         return strategy.given(self.settings_for(strategy.settings_type))
 
     def yardstick(self, name: str, seed: int) -> "OracleMission":
-        return OracleMission(self.scenario, self.traffic).variant(name, seed)
+        return OracleMission(self.scenario, self.traffic, self.terrain).variant(name, seed)
 
     def targets(self) -> Targets:
         """This seed's targets, from the start."""
@@ -115,7 +123,7 @@ class UavMission(Mission[UavScenario]):
         return UavRecorder(self.scenario, self.briefing, self.true_team, roads_m, self.simulated)
 
     def _simulator(self) -> UavSimulator:
-        starts, site = starting_flights(self.scenario, self.briefing), site_of(self.scenario)
+        starts, site = starting_flights(self.scenario, self.briefing), self.briefing.site
         return UavSimulator(site, self.true_team, self.targets(), starts, self.scenario.seed)
 
 

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from coop_search.core.arrays import Floats
 from coop_search.core.errors import SettingError
 from coop_search.formats.area_file import AreaFile
+from coop_search.formats.terrain_file import raster_corners_deg
 from coop_search.formats.traffic.recorded import Traffic
 from coop_search.formats.traffic_file import read_traffic
 from coop_search.jobs.uav.scenario import UavScenario
-from coop_search.models.site.earth import to_degrees
+from coop_search.models.site.earth import origin_amid, to_degrees
 from coop_search.models.site.settings import AreaSettings, Origin
 from coop_search.world.chatsworth import CHATSWORTH, chatsworth_traffic
 
@@ -33,11 +35,29 @@ def read_place(scenario: UavScenario) -> tuple[UavScenario, Traffic | None, tupl
         area = area.model_copy(update={"origin": traffic.origin})
     if drawn:
         area = _with_polygons(area, drawn, _shared_origin(area.origin, drawn, kind, traffic))
+    notes = (drawn.notes if drawn else ()) + (traffic.notes if traffic else ())
+    if (
+        scenario.terrain.file
+        and not (area.origin or traffic)
+        and (corners_deg := raster_corners_deg(scenario.terrain.file)) is not None
+    ):
+        area = area.model_copy(update={"origin": (origin := _origin_on(corners_deg, kind))})
+        notes += (
+            f"The point (0, 0) is at latitude {origin.latitude_deg:g}, longitude {origin.longitude_deg:g} of the terrain",
+        )
     if kind == "chatsworth":
         traffic = chatsworth_traffic()
     world = scenario.world.model_copy(update={"kind": kind})
-    notes = (drawn.notes if drawn else ()) + (traffic.notes if traffic else ())
     return scenario.model_copy(update={"area": area, "world": world}), traffic, notes
+
+
+def _origin_on(corners_deg: Floats, kind: str) -> Origin:
+    """The middle of a raster, unless it is one of Chatsworth."""
+    chatsworth_deg = CHATSWORTH.longitude_deg, CHATSWORTH.latitude_deg
+    is_there = (
+        kind == "chatsworth" and ((corners_deg[0] < chatsworth_deg) & (chatsworth_deg < corners_deg[1])).all()
+    )
+    return CHATSWORTH if is_there else origin_amid(corners_deg)
 
 
 def _shared_origin(
@@ -73,6 +93,6 @@ def _shared_origin(
 
 
 def _with_polygons(area: AreaSettings, drawn: AreaFile, origin: Origin | None) -> AreaSettings:
-    read = drawn.area(origin)
+    read = drawn.area(origin, fenced_off=area.transit)
     shapes = {"polygons_m": read.polygons_m, "no_fly_m": tuple(dict.fromkeys(area.no_fly_m + read.no_fly_m))}
     return area.model_copy(update={"file": None, "roles": None, "centre_m": None, "origin": origin, **shapes})

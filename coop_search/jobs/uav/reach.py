@@ -1,4 +1,4 @@
-"""Refuses an area with parts that no UAV can reach, since UAVs never leave the area to cross a gap."""
+"""Refuses an area with parts that no UAV can reach, since UAVs never leave their airspace."""
 
 import math
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from coop_search.jobs.uav.scenario import UavScenario
 from coop_search.jobs.uav.team import team_members
 from coop_search.models.motion.fence import OUTLINE_TOLERANCE_M
 from coop_search.models.motion.flight import Flight
-from coop_search.models.site.earth import to_degrees
+from coop_search.models.site.earth import place_in_words
 from coop_search.targets.briefing import Briefing
 
 HARMLESS_SHARE = 0.05  # of the area: a smaller corner or pocket is not worth a refusal
@@ -21,9 +21,12 @@ def check_reach(scenario: UavScenario, briefing: Briefing, starts: Mapping[str, 
     """A UAV must always have room for a full turn. So it can fly wherever its turning circle fits, and from
     one such room to another only if the circles touch."""
     shape = briefing.area.shape.simplify(OUTLINE_TOLERANCE_M)
-    parts = shapely.get_parts(shape)
+    airspace = max((uav.airspace.shape for uav in briefing.team.values()), key=lambda each: each.area)
+    parts = shapely.get_parts(airspace.simplify(OUTLINE_TOLERANCE_M))
     points = [shapely.Point(starts[name].x_m, starts[name].y_m) for name in briefing.team]
-    placed = [member.start_m is not None for member in team_members(scenario)]
+    placed = [
+        bool(member.start_m or member.home_m or member.endurance_s) for member in team_members(scenario)
+    ]
     placed_points = shapely.MultiPoint([point for point, own in zip(points, placed, strict=True) if own])
     every_room, reached, seen, widths_m = [], [], [], []
     for uav, point, is_placed in zip(briefing.team.values(), points, placed, strict=True):
@@ -45,14 +48,17 @@ def check_reach(scenario: UavScenario, briefing: Briefing, starts: Mapping[str, 
     harmless_m2 = HARMLESS_SHARE * shape.area
 
     for part in parts:
-        if not part.intersects(flown) and (part.area > harmless_m2 or part.intersects(unseen)):
+        if not part.intersects(flown) and (
+            part.intersection(shape).area > harmless_m2 or part.intersects(unseen)
+        ):
             raise SettingError(
                 "area",
-                f"has {len(parts)} separate parts, and no UAV starts in {_described(part, scenario)}; UAVs "
-                "cannot cross between parts, so give each part a UAV (team.count) and room to turn "
-                f"({min(widths_m):.0f} m across), join the parts, or search them in separate runs",
+                f"has {len(parts)} separate parts, and no UAV starts in {_described(part, scenario)}; "
+                f"{'no-fly zones cut it off, so' if scenario.area.transit else 'let UAVs cross (area.transit),'} "
+                f"give each part a UAV (team.count) and room to turn ({min(widths_m):.0f} m across), "
+                "or search the parts in separate runs",
             )
-    cut_off = [room for room in every_room if not room.intersects(flown)]
+    cut_off = [room.intersection(shape) for room in every_room if not room.intersects(flown)]
     for piece in [*cut_off, *shapely.get_parts(unseen)]:
         if piece.area > harmless_m2:
             raise SettingError(
@@ -64,9 +70,5 @@ def check_reach(scenario: UavScenario, briefing: Briefing, starts: Mapping[str, 
 
 
 def _described(piece: BaseGeometry, scenario: UavScenario) -> str:
-    point_m = shapely.get_coordinates(piece.representative_point())
-    place = f"[{point_m[0, 0]:.0f}, {point_m[0, 1]:.0f}] m"
-    if scenario.area.origin:
-        longitude, latitude = to_degrees(scenario.area.origin, point_m)[0]
-        place += f" (latitude {latitude:.4f}, longitude {longitude:.4f})"
+    place = place_in_words(scenario.area.origin, shapely.get_coordinates(piece.representative_point())[0])
     return f"the {piece.area / 1e6:.2g} km2 around {place}"

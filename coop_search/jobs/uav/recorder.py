@@ -15,7 +15,7 @@ from coop_search.jobs.uav.scenario import UavScenario
 from coop_search.jobs.uav.scene import uav_layers, uav_panels
 from coop_search.jobs.uav.score import CoverageScore, TargetScore
 from coop_search.models.motion.flight import Flight
-from coop_search.models.sensors.footprint import Footprint
+from coop_search.models.sensors.view import View
 from coop_search.targets.briefing import Briefing, Uav
 from coop_search.targets.cop import Cop
 from coop_search.targets.heat_map import HeatMap
@@ -26,6 +26,7 @@ class UavRecorder(Recorder):
     """Scores what the team saw, tracked and mapped, against the true targets."""
 
     scenario: UavScenario
+    writes_z = True
 
     def __init__(
         self,
@@ -43,7 +44,7 @@ class UavRecorder(Recorder):
         self.reward = np.zeros(briefing.grid.size, np.float32)
         self.in_view_s = np.zeros(briefing.grid.size)  # of the looks behind `density`
         self.searched_density, self.never_searched = self.density, briefing.inside
-        self.footprints: dict[str, Footprint] = {}
+        self.views: dict[str, View] = {}
         self.truth: TargetTruth | None = None
         self.tracks: dict[str, Tracks] = {}
         self.plans: tuple[Plan, ...] = ()
@@ -54,8 +55,7 @@ class UavRecorder(Recorder):
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
         for state in inbox.of(Odometry):
-            flight = Flight(*state.position_m[:2], state.heading_rad, state.bank_rad)
-            self._note_look(state.header.source, state.header.stamp_s, flight)
+            self._note_look(state.header.source, state.header.stamp_s, Flight.posed(state))
         self.tracks = {}
         for update in inbox.of(CopUpdate):
             self.heat.replace(self._cop.merge(update))
@@ -80,14 +80,17 @@ class UavRecorder(Recorder):
 
     def _note_look(self, name: str, time_s: float, flight: Flight) -> None:
         sensor = self.team[name].sensor
-        self.footprints[name] = footprint = sensor.footprint(flight)
-        self._coverage_score.note(time_s, sensor, footprint)
+        if self.team[name].is_grounded(flight):
+            self.views.pop(name, None)
+        else:
+            self.views[name] = view = sensor.view(flight)
+            self._coverage_score.note(time_s, sensor, view)
 
     def resume(self, folder: Path) -> None:
         super().resume(folder)
         for name, poses in self.poses().items():
-            for time_s, *pose in poses.tolist():
-                self._note_look(name, time_s, Flight(*pose))
+            for (time_s, *pose), z_m in zip(poses.tolist(), self.z_m[name], strict=True):
+                self._note_look(name, time_s, Flight(*pose)._replace(z_m=z_m))
 
     def figures(self) -> dict[str, float]:
         coverage = self._coverage_score.figures(self.time_s)

@@ -23,12 +23,12 @@ OVERHANG_CELLS = 0.1  # a lane that pokes this far past the edge does not earn a
 
 def resolve_uav_scenario(scenario: UavScenario, traffic: Traffic | None) -> UavScenario:
     members = team_members(scenario)
-    narrowest_m = min(sensor_of(member.sensor).radius_m for member in members)
-    cell_m = scenario.grid.cell_m or min(PAPER_CELL_M, narrowest_m // 3)
+    narrowest_m = min(sensor_of(member.sensor, member.altitude_m or 0.0).least_radius_m for member in members)
+    cell_m = scenario.grid.cell_m or min(PAPER_CELL_M, max(narrowest_m // 3, 1.0))
     if cell_m > narrowest_m:
         raise SettingError(
             "grid.cell_m",
-            f"is over the sensor's radius, so no cell is seen whole; use {narrowest_m:g} or less",
+            f"is over the sensor's radius, so no cell is seen whole; use {math.floor(narrowest_m)} or less",
         )
     area = scenario.area
     if area.polygons_m is None:
@@ -103,5 +103,5 @@ def _corners_m(traffic: Traffic, max_gap_s: float | None) -> Floats:
 
 def _room_m(scenario: UavScenario, member: VehicleSettings) -> float:
     """A distance from every edge at which the UAV is free to turn either way."""
-    turning_m = aircraft_of(member).free_clearance_m()
-    return turning_m + scenario.area.margin_m + member.speed_mps * scenario.step_s
+    motion = aircraft_of(member)
+    return motion.free_clearance_m() + scenario.area.margin_m + motion.speed_mps * scenario.step_s

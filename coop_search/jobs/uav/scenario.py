@@ -9,7 +9,7 @@ from coop_search.core.scenario import JOB_CHOICES, Scenario
 from coop_search.core.settings import Point, Settings, departures_from
 from coop_search.formats.traffic.settings import TrafficSettings
 from coop_search.models.settings import AircraftSettings, SensorSettings
-from coop_search.models.site.settings import AreaSettings
+from coop_search.models.site.settings import AreaSettings, TerrainSettings
 from coop_search.targets.settings import PlannerSettings, RewardSettings, TrackerSettings
 from coop_search.world.settings import CampSettings
 
@@ -51,7 +51,18 @@ class GridSettings(Settings):
     )
 
 
-class VehicleSettings(AircraftSettings):
+class FlownAircraftSettings(AircraftSettings):
+    """What the team and a single UAV may both set."""
+
+    min_clearance_m: float | None = Field(
+        None, gt=0, le=20_000, description="Least height above the ground in flight; 30, or half the altitude"
+    )
+    home_m: Point | None = Field(
+        None, description="Where UAVs start, unless they have a start_m, and where they change batteries"
+    )
+
+
+class VehicleSettings(FlownAircraftSettings):
     """One UAV's departures from the team's settings: only the keys that are written count."""
 
     sensor: SensorSettings = SensorSettings()
@@ -60,14 +71,16 @@ class VehicleSettings(AircraftSettings):
     heading_deg: float | None = Field(None, description="Heading at the start, anticlockwise from east")
 
 
-class TeamSettings(AircraftSettings):
+class TeamSettings(FlownAircraftSettings):
     """The UAVs: what they share, and where single ones differ."""
 
     count: int | None = Field(
         None, ge=1, le=MAX_UAVS, description="Number of UAVs; 2, or the length of team.vehicles"
     )
-    altitude_m: float = Field(100.0, gt=0, le=20_000, description="Height of the lowest UAV")
-    separation_m: float = Field(15.0, ge=0, le=1000, description="Least height between any two UAVs")
+    altitude_m: float = Field(100.0, gt=0, le=20_000, description="Height of the lowest UAV above the ground")
+    separation_m: float = Field(
+        15.0, ge=0, le=1000, description="Least height between two UAVs that are this near each other"
+    )
     vehicles: tuple[VehicleSettings, ...] = Field(
         (), max_length=MAX_UAVS, description="Settings of single UAVs, in order from uav_0"
     )
@@ -85,6 +98,7 @@ class UavScenario(Scenario):
     world: WorldSettings = WorldSettings()
     traffic: TrafficSettings = TrafficSettings()
     area: AreaSettings = AreaSettings()
+    terrain: TerrainSettings = TerrainSettings()
     grid: GridSettings = GridSettings()
     team: TeamSettings = TeamSettings()
     sensor: SensorSettings = SensorSettings()

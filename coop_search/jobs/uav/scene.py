@@ -9,7 +9,7 @@ import numpy as np
 from coop_search.core.arrays import Bools, Floats, Singles
 from coop_search.core.scene import CIRCLE, NO_POINTS, Layer, Lines, Panel, Paths, Points, Raster, Vehicles
 from coop_search.jobs.uav.score import TargetScore
-from coop_search.models.sensors.footprint import Footprint
+from coop_search.models.sensors.view import View
 from coop_search.targets.briefing import Briefing, Uav
 from coop_search.targets.messages import Plan, TargetTruth, Tracks
 
@@ -32,7 +32,7 @@ class Watched(Protocol):
     truth: TargetTruth | None
     tracks: dict[str, Tracks]
     plans: tuple[Plan, ...]
-    footprints: dict[str, Footprint]
+    views: dict[str, View]
     target_score: TargetScore
 
     def track_states(self) -> Floats: ...
@@ -95,7 +95,7 @@ def _detected_m(run: Watched) -> Floats:
 
 def _footprints_m(run: Watched) -> list[Floats]:
     return [
-        uav.sensor.outline_m(run.footprints[name]) if name in run.footprints else NO_POINTS
+        uav.sensor.outline_m(run.views[name]) if name in run.views else NO_POINTS
         for name, uav in run.team.items()
     ]
 

@@ -5,8 +5,8 @@ import numpy as np
 from coop_search.core.arrays import Bools, Floats, Ints
 from coop_search.core.compiled import compiled
 from coop_search.jobs.uav.matching import count_matches
-from coop_search.models.sensors.footprint import Footprint
 from coop_search.models.sensors.sensor import Sensor
+from coop_search.models.sensors.view import View
 from coop_search.models.site.grid import Grid, cell_at
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.messages import TargetTruth
@@ -63,8 +63,8 @@ class CoverageScore:
         self._seen_s = np.full(briefing.grid.size, -np.inf)
         self._longest_gap_s = 0.0
 
-    def note(self, time_s: float, sensor: Sensor, footprint: Footprint) -> None:
-        cells = sensor.coverage(self._briefing.grid, footprint).cells
+    def note(self, time_s: float, sensor: Sensor, view: View) -> None:
+        cells = sensor.coverage(self._briefing.grid, view).cells
         gap_s = _see(cells, self._briefing.inside, self._seen_s, time_s)
         self._longest_gap_s = max(self._longest_gap_s, gap_s)
 

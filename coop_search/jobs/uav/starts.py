@@ -15,21 +15,21 @@ from coop_search.models.site.area import Area
 from coop_search.targets.briefing import Briefing, Uav
 
 START_DEPTH_M = 700.0
-MAX_WIND_SHARE = 0.5  # of the airspeed
 POINTS_TRIED = 200
 HEADINGS_TRIED = 36
 
 
 def starting_flights(scenario: UavScenario, briefing: Briefing) -> dict[str, Flight]:
     """A safe start for each UAV. Those without one of their own take the area's parts in turn."""
-    parts = sorted(map(Area, shapely.get_parts(briefing.area.shape)), key=lambda part: -part.shape.area)
+    shape = max((uav.airspace.shape for uav in briefing.team.values()), key=lambda each: each.area)
+    parts = sorted(map(Area, shapely.get_parts(shape)), key=lambda part: -part.shape.area)
     depths_m = {part: part.depth_m() for part in parts}
     wind_mps = scenario.world.wind_mps
     starts = {}
     for index, (uav, member) in enumerate(zip(briefing.team.values(), team_members(scenario), strict=True)):
-        if math.hypot(*wind_mps) > MAX_WIND_SHARE * uav.motion.speed_mps:
+        if math.hypot(*wind_mps) > (share := uav.motion.max_wind_share) * uav.motion.speed_mps:
             raise SettingError(
-                "world.wind_mps", f"is over half of {uav.name}'s airspeed; lower it or fly faster"
+                "world.wind_mps", f"is over {share:.0%} of {uav.name}'s airspeed; lower it or fly faster"
             )
         radius_m = uav.motion.turn_radius_m(math.hypot(*wind_mps))
         needed_m = radius_m + uav.fence.margin_m
@@ -47,11 +47,13 @@ def starting_flights(scenario: UavScenario, briefing: Briefing) -> dict[str, Fli
         points_m: Iterable[tuple[float, float]]
         if member.start_m:
             key, points_m = f"team.vehicles.{index}.start_m", [member.start_m]
-            if not briefing.area.contains(np.array(points_m))[0]:
+            if not uav.airspace.contains(np.array(points_m))[0]:
                 raise SettingError(key, "is outside the area or inside a no-fly zone; move it")
             refusal = SettingError(
                 key, "leaves no room to turn before an edge; move it or change heading_deg"
             )
+        elif home_m := uav.base.home_m if uav.base else member.home_m:
+            points_m = _points_near_m(home_m, uav, radius_m, random)
         else:
             part = roomy[index % len(roomy)]
             points_m = _random_points_m(part, depths_m[part], needed_m, radius_m, random)
@@ -60,8 +62,21 @@ def starting_flights(scenario: UavScenario, briefing: Briefing) -> dict[str, Fli
             for x_m, y_m in points_m
             for heading_rad in _headings_rad(member.heading_deg, random)
         )
-        starts[uav.name] = _first_safe(flights, uav, refusal)
+        start = _first_safe(flights, uav, refusal)
+        on_pad = uav.base and uav.motion.hovers and not member.start_m
+        z_m = briefing.site.ground_m(*start[:2]) if on_pad else uav.height_at_m(*start[:2])
+        starts[uav.name] = start._replace(z_m=z_m)
     return starts
+
+
+def _points_near_m(
+    home_m: tuple[float, float], uav: Uav, radius_m: float, random: np.random.Generator
+) -> Iterator[tuple[float, float]]:
+    """Home itself, and if that is too near an edge, points ever farther from it."""
+    yield home_m
+    for distance_m in np.linspace(0, 4 * (radius_m + uav.fence.margin_m), 10 * POINTS_TRIED).tolist():
+        angle = random.uniform(0, math.tau)
+        yield home_m[0] + distance_m * math.cos(angle), home_m[1] + distance_m * math.sin(angle)
 
 
 def _random_points_m(

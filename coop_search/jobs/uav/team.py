@@ -1,35 +1,37 @@
 """From a resolved scenario to the models of the UAVs: the assumed ones in the briefing, and the true ones."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from coop_search.core.errors import SettingError
 from coop_search.core.settings import departed
-from coop_search.jobs.uav.scenario import UavScenario, VehicleSettings
-from coop_search.models.kinds import aircraft_of, sensor_of
+from coop_search.formats.terrain_file import read_terrain
+from coop_search.jobs.uav.airspace import HEIGHT_ERROR_M, airspace_of, homes_of, layers_of, without_pads
+from coop_search.jobs.uav.scenario import FlownAircraftSettings, UavScenario, VehicleSettings
+from coop_search.models.kinds import aircraft_of, aircraft_type, sensor_of
 from coop_search.models.motion.fence import Fence
-from coop_search.models.settings import AircraftSettings
 from coop_search.models.site.area import Area
 from coop_search.models.site.grid import Grid
-from coop_search.models.site.site import FlatSite, Site
-from coop_search.targets.briefing import Briefing, Uav
+from coop_search.models.site.site import Site
+from coop_search.models.site.terrain import Terrain
+from coop_search.targets.briefing import Base, Briefing, Uav
 from coop_search.world.chatsworth import CHATSWORTH
 
-
-def site_of(scenario: UavScenario) -> Site:
-    return FlatSite(Area.of(scenario.area))
+USUAL_CLEARANCE_M = 30.0
 
 
-def briefing_of(scenario: UavScenario) -> Briefing:
+def terrain_of(scenario: UavScenario) -> Terrain:
+    airspace = airspace_of(scenario, Area.of(scenario.area), team_members(scenario))
+    return read_terrain(scenario.terrain, scenario.area.origin, airspace.shape)
+
+
+def briefing_of(scenario: UavScenario, terrain: Terrain) -> Briefing:
     assert scenario.duration_s is not None
     assert scenario.grid.cell_m is not None
-    site, team = site_of(scenario), {}
-    for index, member in enumerate(team_members(scenario)):
-        assert member.altitude_m is not None
-        name, motion = f"uav_{index}", aircraft_of(member)
-        fence = Fence.around(site.area, scenario.area.margin_m, motion.check_gap_m(scenario.step_s))
-        team[name] = Uav(name, motion, sensor_of(member.sensor), member.altitude_m, fence)
+    site = Site(Area.of(scenario.area), terrain)
+    team = {uav.name: uav for uav in _assumed_team(scenario, site)}
     return Briefing(
         site=site,
         origin=scenario.area.origin or (CHATSWORTH if scenario.world.kind == "chatsworth" else None),
@@ -45,17 +47,57 @@ def briefing_of(scenario: UavScenario) -> Briefing:
     )
 
 
+def _assumed_team(scenario: UavScenario, site: Site) -> Iterator[Uav]:
+    members = team_members(scenario)
+    motions, shared = list(map(aircraft_of, members)), airspace_of(scenario, site.area, members)
+    altitudes_m = [member.altitude_m or 0.0 for member in members]
+    layers = layers_of(site.terrain.ground, motions, altitudes_m, scenario.team.separation_m)
+    homes_m = homes_of(scenario, shared, members, motions)
+    pads = [
+        (layer[1], home_m)
+        for layer, home_m, motion in zip(layers, homes_m, motions, strict=True)
+        if home_m and motion.hovers
+    ]
+    for index, (member, motion, (floor, altitude_m), home_m) in enumerate(
+        zip(members, motions, layers, homes_m, strict=True)
+    ):
+        airspace = without_pads(scenario, shared, [pad_m for top_m, pad_m in pads if top_m > altitude_m])
+        clearance_m = member.min_clearance_m or min(USUAL_CLEARANCE_M, altitudes_m[index] / 2)
+        if clearance_m > altitudes_m[index] - HEIGHT_ERROR_M * (not site.is_flat):
+            raise SettingError(
+                "team.min_clearance_m",
+                f"must be under uav_{index}'s altitude of {altitudes_m[index]:g} m; lower it",
+            )
+        yield Uav(
+            name=f"uav_{index}",
+            motion=motion,
+            sensor=sensor_of(member.sensor, altitude_m, site.terrain),
+            altitude_m=altitude_m,
+            fence=Fence.around(airspace, scenario.area.margin_m, motion.check_gap_m(scenario.step_s)),
+            airspace=airspace,
+            floor=floor,
+            min_clearance_m=clearance_m,
+            base=Base(home_m, member.endurance_s, member.turnaround_s)
+            if home_m and member.endurance_s
+            else None,
+        )
+
+
 def true_team(scenario: UavScenario, briefing: Briefing) -> dict[str, Uav]:
     """The UAVs as they are simulated."""
     world = scenario.world
-    return {
-        name: replace(
+    team = {}
+    for (name, uav), member in zip(briefing.team.items(), team_members(scenario), strict=True):
+        true = departed(member, world.team)
+        team[name] = replace(
             uav,
-            motion=aircraft_of(departed(member, world.team)),
-            sensor=sensor_of(departed(member.sensor, world.sensor)),
+            motion=aircraft_of(true),
+            sensor=sensor_of(departed(member.sensor, world.sensor), uav.altitude_m, briefing.site.terrain),
+            base=Base(uav.base.home_m, true.endurance_s, true.turnaround_s)
+            if uav.base and true.endurance_s
+            else None,
         )
-        for (name, uav), member in zip(briefing.team.items(), team_members(scenario), strict=True)
-    }
+    return team
 
 
 def team_members(scenario: UavScenario) -> list[VehicleSettings]:
@@ -68,12 +110,17 @@ def team_members(scenario: UavScenario) -> list[VehicleSettings]:
         raise SettingError(
             "team.vehicles", f"two altitudes are within {team.separation_m:g} m (team.separation_m); move one"
         )
-    shared = team.model_dump(include=set(AircraftSettings.model_fields))
-    members = []
-    for own in written:
+    shared = team.model_dump(include=set(FlownAircraftSettings.model_fields))
+    # Those that hover go lowest, since no UAV follows the ground more closely than one below it.
+    for own in sorted(written, key=lambda own: not aircraft_type(own.get("kind", team.kind)).hovers):
         if "altitude_m" not in own:
             own["altitude_m"] = _lowest_free_m(team.altitude_m, team.separation_m, taken_m)
             taken_m.append(own["altitude_m"])
+    members = []
+    for own in written:
+        own.setdefault(
+            "speed_mps", team.speed_mps or aircraft_type(own.get("kind", team.kind)).usual_speed_mps
+        )
         sensor = scenario.sensor.model_copy(update=own.pop("sensor", {}))
         members.append(VehicleSettings.model_construct(**{**shared, **own, "sensor": sensor}))
     return members

@@ -1,15 +1,19 @@
 """What a kind of aircraft must answer, so that every planner can fly it within the fence."""
 
+import math
 from abc import abstractmethod
 from typing import ClassVar, NamedTuple, Self
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.messages import Header, Message, Odometry
 from coop_search.models.motion.fence import Fence
-from coop_search.models.motion.flight import Flight
+from coop_search.models.motion.flight import Flight, speed_over_ground_mps
 from coop_search.models.motion.motion import Command, Motion
 from coop_search.models.motion.route import Route
 from coop_search.models.settings import AircraftSettings
+from coop_search.models.site.terrain import Raster
+
+CLIMB_SHARE = 0.9  # of the limit is counted on
 
 
 class Moves(NamedTuple):
@@ -33,6 +37,11 @@ class Aircraft(Motion[Flight]):
 
     flies = True
     most_moves: ClassVar[int]  # from any one state
+    hovers: ClassVar[bool] = False  # so it lands straight down, and can wait until it has its height
+    usual_speed_mps: ClassVar[float] = 30.0
+    max_wind_share: ClassVar[float] = 0.5  # of its airspeed
+
+    climb_mps: float
 
     @classmethod
     @abstractmethod
@@ -44,8 +53,10 @@ class Aircraft(Motion[Flight]):
         """The reported state, with an estimate of the wind."""
 
     @abstractmethod
-    def message(self, header: Header, command: Command, handing_back: bool, reason: str) -> Message:
-        """The command for the driver. `reason` says why the aircraft is not searching, if it is not."""
+    def message(
+        self, header: Header, command: Command, z_m: float, handing_back: bool, reason: str
+    ) -> Message:
+        """The command for the driver, with fields of these names. `reason` says why it is not searching."""
 
     @abstractmethod
     def coast(self, flight: Flight, duration_s: float) -> Flight:
@@ -91,3 +102,27 @@ class Aircraft(Motion[Flight]):
         self, flight: Flight, fence: Fence, route: Route, progress_m: float, tick_s: float, ticks: int
     ) -> Pursuit:
         """Follow a route within the fence, from so far along it."""
+
+    def smoothed(self, before: Flight, flight: Flight, elapsed_s: float) -> Flight:
+        """A new state, improved by the one before it."""
+        return flight
+
+    def lead_m(self) -> float:
+        """How far ahead on a route to aim with `toward`."""
+        return self.turn_radius_m()
+
+    def reversal_s(self) -> float:
+        """The time that it takes to turn back."""
+        return math.pi * self.turn_radius_m() / self.speed_mps
+
+    def ground_speed_mps(self, flight: Flight, east: float, north: float) -> float:
+        """Along a unit vector, in the flight's wind."""
+        return speed_over_ground_mps(flight, self.speed_mps, east, north)
+
+    def steepest_slope(self) -> float:
+        """That it can follow at full speed, in the strongest wind from behind."""
+        return CLIMB_SHARE * self.climb_mps / (self.speed_mps * (1 + self.max_wind_share))
+
+    def climbable(self, flight: Flight, floor: Raster, command: Command, step_s: float) -> Command:
+        """The command, slowed as far as following the floor needs."""
+        return command

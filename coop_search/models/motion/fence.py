@@ -40,3 +40,27 @@ def clearance_m(fence: Fence, x_m: float, y_m: float) -> float:
         if (edges[edge, 1] > y_m) != (edges[edge, 3] > y_m) and east < run * north / rise:
             inside = not inside
     return (math.sqrt(nearest_m2) if inside else -math.sqrt(nearest_m2)) - fence.margin_m
+
+
+@compiled
+def line_clearance_m(fence: Fence, x0_m: float, y0_m: float, x1_m: float, y1_m: float) -> float:
+    """The least clearance along a straight line."""
+    run, rise = x1_m - x0_m, y1_m - y0_m
+    start_m, length_m = clearance_m(fence, x0_m, y0_m), math.hypot(run, rise)
+    if length_m == 0:
+        return start_m
+    least_m, edges = min(start_m, clearance_m(fence, x1_m, y1_m)), fence.edges_m
+    for edge in range(len(edges)):
+        east, north = edges[edge, 0] - x0_m, edges[edge, 1] - y0_m
+        along = min(max((east * run + north * rise) / length_m**2, 0.0), 1.0)
+        least_m = min(
+            least_m, math.sqrt((east - along * run) ** 2 + (north - along * rise) ** 2) - fence.margin_m
+        )
+        edge_run, edge_rise = edges[edge, 2] - edges[edge, 0], edges[edge, 3] - edges[edge, 1]
+        cross = run * edge_rise - rise * edge_run
+        if (
+            0 < (east * edge_rise - north * edge_run) / cross < 1
+            and 0 <= (east * rise - north * run) / cross <= 1
+        ):
+            least_m = min(least_m, -fence.margin_m)
+    return least_m

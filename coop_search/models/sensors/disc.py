@@ -1,56 +1,97 @@
 """The paper's sensor: it sees a disc below the aircraft, and measures range and azimuth."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
+from coop_search.core.messages import Header
 from coop_search.core.scene import CIRCLE
 from coop_search.models.messages import Scan
 from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.footprint import Footprint, depth_m
 from coop_search.models.sensors.range_azimuth import place_on_map
-from coop_search.models.sensors.sensor import Coverage, Measurement, Sensor
+from coop_search.models.sensors.sensor import Coverage, Look, Sensor
+from coop_search.models.sensors.view import View
 from coop_search.models.site.grid import Grid, footprint_cells
+from coop_search.models.site.terrain import Raster, in_sight, is_in_sight
 
 
 class Disc(Sensor):
-    """A target within `radius_m` is detected with one probability. False alarms are uniform on the disc."""
+    """A target in sight within `radius_m` is detected with one probability. False alarms are even on the disc."""
+
+    scan_type = Scan
 
     @property
     def radius_m(self) -> float:
         return self.settings.radius_m
 
-    def footprint(self, flight: Flight) -> Footprint:
-        return Footprint(flight.x_m, flight.y_m, self.settings.radius_m)
+    @cached_property
+    def fills_footprint(self) -> bool:
+        return self.terrain.ground.is_level
 
-    def outline_m(self, footprint: Footprint) -> Floats:
-        return footprint[:2] + footprint.radius_m * CIRCLE
+    def footprint(self, view: View) -> Footprint:
+        return Footprint(view.x_m, view.y_m, self.settings.radius_m)
 
-    def coverage(self, grid: Grid, footprint: Footprint) -> Coverage:
-        false_alarms = self.settings.false_alarms * (grid.cell_m / footprint.radius_m) ** 2 / math.pi
-        return Coverage(*_coverage(grid, *footprint, self.settings.detection_probability, false_alarms))
+    def outline_m(self, view: View) -> Floats:
+        return view[:2] + self.settings.radius_m * CIRCLE
 
-    def in_view(self, flight: Flight, points_m: Floats) -> Ints:
-        return _in_view(points_m, flight.x_m, flight.y_m, self.settings.radius_m)
+    def coverage(self, grid: Grid, view: View) -> Coverage:
+        settings = self.settings
+        false_alarms = settings.false_alarms * (grid.cell_m / settings.radius_m) ** 2 / math.pi
+        whole = _coverage(grid, *view[:2], settings.radius_m, settings.detection_probability, false_alarms)
+        if self.fills_footprint:
+            return Coverage(*whole)
+        shares = _shares_in_sight(self.terrain.ground, view[:3], grid, whole[0])
+        cells, chances, alarms = (part[shares > 0] for part in whole)
+        return Coverage(cells, chances * shares[shares > 0], alarms)
 
-    def measure(self, flight: Flight, targets_m: Floats, random: np.random.Generator) -> Measurement:
-        settings, detected = self.settings, np.arange(len(targets_m))
+    def scan(
+        self, header: Header, view: View, targets_m: Floats, random: np.random.Generator
+    ) -> tuple[Scan, Ints]:
+        settings = self.settings
+        detected = _in_view(targets_m, view.x_m, view.y_m, settings.radius_m)
+        if not self.fills_footprint:
+            detected = detected[in_sight(self.terrain.ground, view[:3], targets_m.take(detected, axis=0))]
         if settings.detection_probability < 1:
             detected = detected[random.random(len(detected)) < settings.detection_probability]
-            targets_m = targets_m[detected]
         noise = random.standard_normal((len(detected), 2))
         noise *= (settings.range_noise_m, math.radians(settings.azimuth_noise_deg))
         clutter = random.random((random.poisson(settings.false_alarms), 2))
-        ranges_m, azimuths = _measure(flight, targets_m, noise, clutter, settings.radius_m)
+        ranges_m, azimuths = _measure(
+            view, targets_m.take(detected, axis=0), noise, clutter, settings.radius_m
+        )
         order = azimuths.argsort()  # so that the order tells nothing of who is who
-        return Measurement(ranges_m[order], azimuths[order], detected)
+        return Scan(header, ranges_m[order], azimuths[order]), detected
 
-    def locate(self, flight: Flight, scan: Scan) -> tuple[Floats, Floats]:
-        settings = self.settings
+    def locate(self, grid: Grid, flight: Flight, scan: Scan) -> Look:
+        settings, view = self.settings, self.view(flight)
         accuracy = settings.radius_m, settings.range_noise_m, math.radians(settings.azimuth_noise_deg)
-        return place_on_map(flight, scan.range_m, scan.azimuth_rad, *accuracy)
+        return Look(
+            self.footprint(view),
+            self.coverage(grid, view),
+            settings.detection_probability,
+            settings.false_alarms,
+            *place_on_map(flight, scan.range_m, scan.azimuth_rad, *accuracy),
+        )
+
+
+@compiled
+def _shares_in_sight(ground: Raster, eye_m: tuple[float, float, float], grid: Grid, cells: Ints) -> Floats:
+    """Of each cell's four quarters."""
+    shares = np.zeros(len(cells))
+    for index, cell in enumerate(cells):
+        row, column = divmod(cell, grid.columns)
+        for north in (0.25, 0.75):
+            for east in (0.25, 0.75):
+                x_m, y_m = (
+                    grid.west_m + (column + east) * grid.cell_m,
+                    grid.south_m + (row + north) * grid.cell_m,
+                )
+                shares[index] += is_in_sight(ground, eye_m, x_m, y_m) / 4
+    return shares
 
 
 @compiled
@@ -79,16 +120,16 @@ def _in_view(targets_m: Floats, x_m: float, y_m: float, radius_m: float) -> Ints
 
 @compiled
 def _measure(
-    flight: Flight, targets_m: Floats, noise: Floats, clutter: Floats, radius_m: float
+    view: View, targets_m: Floats, noise: Floats, clutter: Floats, radius_m: float
 ) -> tuple[Floats, Floats]:
     """Each row of `clutter`, uniform on the unit square, becomes a false alarm uniform on the footprint."""
     true_count = len(targets_m)
     ranges_m, azimuths = np.empty(true_count + len(clutter)), np.empty(true_count + len(clutter))
     for index in range(len(ranges_m)):
         if index < true_count:
-            east_m, north_m = targets_m[index, 0] - flight.x_m, targets_m[index, 1] - flight.y_m
+            east_m, north_m = targets_m[index, 0] - view.x_m, targets_m[index, 1] - view.y_m
             range_m = math.hypot(east_m, north_m) + noise[index, 0]
-            azimuth = math.atan2(north_m, east_m) - flight.heading_rad + noise[index, 1]
+            azimuth = math.atan2(north_m, east_m) - view.heading_rad + noise[index, 1]
         else:
             range_m = radius_m * math.sqrt(clutter[index - true_count, 0])
             azimuth = math.tau * clutter[index - true_count, 1]

@@ -2,16 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
-from coop_search.models.messages import Scan
+from coop_search.core.messages import Header, Message
 from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.footprint import Footprint
+from coop_search.models.sensors.view import View
 from coop_search.models.settings import SensorSettings
 from coop_search.models.site.grid import Grid
+from coop_search.models.site.terrain import FLAT, Terrain
 
 
 class Coverage(NamedTuple):
@@ -22,45 +24,72 @@ class Coverage(NamedTuple):
     false_alarms: Floats
 
 
-class Measurement(NamedTuple):
-    """What a scan holds, and apart from that which of the targets it detected."""
+class Look(NamedTuple):
+    """A scan on the map. The tracker takes its chance and its false alarms as even over the footprint."""
 
-    range_m: Floats
-    azimuth_rad: Floats
-    detected: Ints
+    footprint: Footprint
+    coverage: Coverage
+    detection_probability: float
+    false_alarms: float
+    positions_m: Floats
+    covariances_m2: Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sensor(ABC):
-    """An aircraft's sensor of targets on the ground."""
+    """An aircraft's sensor of targets on the ground, with the height that it is meant to be flown at."""
+
+    scan_type: ClassVar[type[Message]]  # in which its driver reports a look
 
     settings: SensorSettings
+    altitude_m: float = 100.0
+    terrain: Terrain = FLAT
 
     @property
     @abstractmethod
     def radius_m(self) -> float:
         """Half the width of the strip that it sweeps. Planners take its footprint for such a disc."""
 
-    @abstractmethod
-    def footprint(self, flight: Flight) -> Footprint:
-        """The ground in view."""
+    @property
+    def ahead_m(self) -> float:
+        """How far ahead of the aircraft that disc lies."""
+        return 0.0
+
+    @property
+    def least_radius_m(self) -> float:
+        """Of the largest disc that is all in view, which sets the size of a map's cells."""
+        return self.radius_m
+
+    @property
+    def fills_footprint(self) -> bool:
+        """Whether it always sees all of its footprint, so that a teammate can leave cells there to it."""
+        return False
+
+    def chance_from(self, heights_m: Floats) -> Floats:
+        """Of detecting a target in the open, in the middle of its view, from each height."""
+        return np.full(len(heights_m), self.settings.detection_probability)
+
+    def view(self, flight: Flight) -> View:
+        return View(flight.x_m, flight.y_m, flight.z_m, flight.heading_rad)
 
     @abstractmethod
-    def outline_m(self, footprint: Footprint) -> Floats:
-        """The footprint's edge, for drawing."""
+    def footprint(self, view: View) -> Footprint:
+        """A disc that holds the ground in view."""
 
     @abstractmethod
-    def coverage(self, grid: Grid, footprint: Footprint) -> Coverage:
+    def outline_m(self, view: View) -> Floats:
+        """The edge of the ground in view, for drawing."""
+
+    @abstractmethod
+    def coverage(self, grid: Grid, view: View) -> Coverage:
         """The chance of detection in each cell."""
 
     @abstractmethod
-    def in_view(self, flight: Flight, points_m: Floats) -> Ints:
-        """The rows of the points that are in the footprint."""
+    def scan(
+        self, header: Header, view: View, targets_m: Floats, random: np.random.Generator
+    ) -> tuple[Message, Ints]:
+        """A simulated look at all the targets, and apart from that the rows of those that it detected."""
 
     @abstractmethod
-    def measure(self, flight: Flight, targets_m: Floats, random: np.random.Generator) -> Measurement:
-        """A simulated look at targets that are all in view."""
-
-    @abstractmethod
-    def locate(self, flight: Flight, scan: Scan) -> tuple[Floats, Floats]:
-        """Where on the map a scan's detections are, and their covariances."""
+    def locate(self, grid: Grid, flight: Flight, scan: Any) -> Look:
+        """What a scan says of the map. `flight` is the aircraft's state at the scan's stamp."""

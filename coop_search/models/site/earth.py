@@ -18,13 +18,24 @@ MAX_SCALE_ERROR = 0.02  # national grids stay within this; Web Mercator only nea
 def to_metres(origin: Origin, lonlat_deg: Floats) -> Floats:
     project = _projection_of(origin)
     points_m = np.column_stack(project(lonlat_deg[:, 0], lonlat_deg[:, 1]))
-    return points_m - project(origin.longitude_deg, origin.latitude_deg)
+    return points_m - projected_m(origin)
 
 
 def to_degrees(origin: Origin, points_m: Floats) -> Floats:
-    project = _projection_of(origin)
-    east_m, north_m = project(origin.longitude_deg, origin.latitude_deg)
-    return np.column_stack(project(points_m[:, 0] + east_m, points_m[:, 1] + north_m, inverse=True))
+    return np.column_stack(_projection_of(origin)(*(points_m + projected_m(origin)).T, inverse=True))
+
+
+def projected_m(origin: Origin) -> Floats:
+    """The origin in its projection's own coordinates."""
+    return np.array(_projection_of(origin)(origin.longitude_deg, origin.latitude_deg))
+
+
+def place_in_words(origin: Origin | None, point_m: Floats) -> str:
+    words = f"[{point_m[0]:.0f}, {point_m[1]:.0f}] m"
+    if origin is None:
+        return words
+    longitude, latitude = to_degrees(origin, point_m[None])[0]
+    return f"{words} (latitude {latitude:.4f}, longitude {longitude:.4f})"
 
 
 def moved(points_m: Floats, source: Origin | None, target: Origin | None) -> Floats:

@@ -57,3 +57,21 @@ class AreaSettings(Settings):
     roles: Roles | None = Field(None, description="Roles of the file's shapes; by default what the file says")
     origin: Origin | None = Field(None, description="Place on Earth; by default what the files say")
     margin_m: float = Field(25.0, ge=0, le=1e4, description="Distance that UAVs keep from the area's edge")
+    transit: bool = Field(
+        False, description="UAVs may cross between the area's parts, but never a no-fly zone"
+    )
+
+
+class TerrainSettings(Settings):
+    """The ground's heights, and what covers it."""
+
+    file: Path | None = Field(None, description="A raster of ground heights; with none the ground is flat")
+    unit: Literal["m", "ft"] | None = Field(
+        None, description="Of the file's heights; by default what the file says, or metres"
+    )
+    cover: float = Field(
+        0.0, ge=0, le=0.9, description="Share of the ground hidden from a camera straight above"
+    )
+    cover_file: Path | None = Field(
+        None, description="A raster of that share instead, from 0 to 1 or in percent"
+    )

@@ -1,41 +1,31 @@
-"""What a place must answer, and the flat place of the papers."""
+"""A place: its area and its ground."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
 import shapely
 
-from coop_search.core.arrays import Bools, Floats
 from coop_search.models.site.area import Area
 from coop_search.models.site.routes import Router
+from coop_search.models.site.terrain import FLAT, Terrain, value_at
 
 
 @dataclass(frozen=True)
-class Site(ABC):
-    """The area that vehicles keep to, and the shape of its ground."""
+class Site:
+    """The area to search, and the shape of its ground. That of the papers is level, at height 0."""
 
     area: Area
+    terrain: Terrain = FLAT
 
-    @abstractmethod
-    def ground_m(self, x_m: float, y_m: float) -> float:
-        """The height of the ground."""
-
-    @abstractmethod
-    def in_sight(self, eye_m: tuple[float, float, float], points_m: Floats) -> Bools:
-        """For each point on the ground, whether nothing stands between it and the eye."""
-
-    def regions(self, turn_radius_m: float, margin_m: float) -> list[Router]:
-        """The connected parts in which a vehicle can turn about any point. Each gives routes within it."""
-        centres = self.area.shape.buffer(-turn_radius_m - margin_m, quad_segs=3).simplify(turn_radius_m / 50)
-        return [Router(part) for part in shapely.get_parts(centres)]
-
-
-class FlatSite(Site):
-    """Level ground at height 0, on which nothing hides anything."""
+    @cached_property
+    def is_flat(self) -> bool:
+        return self.terrain.ground.is_level
 
     def ground_m(self, x_m: float, y_m: float) -> float:
-        return 0.0
+        return value_at(self.terrain.ground, x_m, y_m)
 
-    def in_sight(self, eye_m: tuple[float, float, float], points_m: Floats) -> Bools:
-        return np.ones(len(points_m), bool)
+
+def regions_of(airspace: Area, turn_radius_m: float, margin_m: float) -> list[Router]:
+    """The connected parts in which a vehicle can turn about any point. Each gives routes within it."""
+    centres = airspace.shape.buffer(-turn_radius_m - margin_m, quad_segs=3).simplify(turn_radius_m / 50)
+    return [Router(part) for part in shapely.get_parts(centres)]

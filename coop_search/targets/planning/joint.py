@@ -58,7 +58,10 @@ class JointRollout:
         self._payouts = payout_table(
             briefing.planner.lookahead_steps, briefing.plan_period_s, briefing.reward.growth_s
         )
-        self._movers = {name: MoveGenerator.of(uav, briefing) for name, uav in briefing.team.items()}
+        self._movers = {
+            name: MoveGenerator.of(uav, briefing)._replace(ahead_m=uav.sensor.ahead_m)
+            for name, uav in briefing.team.items()
+        }
 
     def plan(self, now_s: float, rewards: Rewards) -> list[Plan]:
         team = self._members(rewards)

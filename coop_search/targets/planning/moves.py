@@ -1,10 +1,12 @@
 """Candidate paths, grown a move at a time from what the aircraft's motion offers."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.core.compiled import compiled
 from coop_search.models.motion.aircraft import Aircraft, Moves
 from coop_search.models.motion.fence import Fence
 from coop_search.models.motion.flight import Flight
@@ -29,6 +31,7 @@ class MoveGenerator(NamedTuple):
     fence: Fence
     tick_s: float
     ticks: int
+    ahead_m: float = 0.0  # of the aircraft lie the points of its paths
 
     @classmethod
     def of(cls, uav: Uav, briefing: Briefing) -> "MoveGenerator":
@@ -51,5 +54,20 @@ class MoveGenerator(NamedTuple):
         """Every safe way to extend paths of `depth` moves by one more."""
         ends, commands, parents = self.moves(paths.ends)
         longer = Candidates(paths.points_m.take(parents, axis=0), paths.commands.take(parents, axis=0), ends)
-        longer.points_m[:, depth], longer.commands[:, depth] = ends[:, :2], commands
+        longer.points_m[:, depth], longer.commands[:, depth] = _points_ahead_m(ends, self.ahead_m), commands
         return longer
+
+
+@compiled
+def point_ahead_m(state: Floats, ahead_m: float) -> tuple[float, float]:
+    if ahead_m == 0:
+        return state[0], state[1]
+    return state[0] + ahead_m * math.cos(state[2]), state[1] + ahead_m * math.sin(state[2])
+
+
+@compiled
+def _points_ahead_m(states: Floats, ahead_m: float) -> Floats:
+    points_m = np.empty((len(states), 2))
+    for row in range(len(states)):
+        points_m[row, 0], points_m[row, 1] = point_ahead_m(states[row], ahead_m)
+    return points_m

@@ -16,7 +16,7 @@ from coop_search.targets.planning.looks import (
     mark_path,
     take_path,
 )
-from coop_search.targets.planning.moves import Candidates, MoveGenerator
+from coop_search.targets.planning.moves import Candidates, MoveGenerator, point_ahead_m
 
 MAX_CANDIDATES = 3**6
 
@@ -50,7 +50,8 @@ class Rollout:
         looks = self.blank_looks(len(paths.ends), local)
         gains = _take_paths(local, planned, looks, paths.points_m, depth)
         for step in range(depth, self._steps):
-            _take_best_moves(local, planned, looks, gains, *paths, *mover.moves(paths.ends), step)
+            moves = mover.moves(paths.ends)
+            _take_best_moves(local, planned, looks, gains, *paths, *moves, mover.ahead_m, step)
         _forget_paths(local, looks, paths.points_m)
         return paths, gains
 
@@ -85,13 +86,15 @@ def _take_best_moves(
     move_ends: Floats,
     move_commands: Floats,
     parents: Ints,
+    ahead_m: float,
     step: int,
 ) -> None:
     """Extend each path by the one of its moves that gains most."""
     best_gains, best_moves = np.full(len(looks), -math.inf), np.zeros(len(looks), np.int64)
     for move in range(len(parents)):
         path = parents[move]
-        gain = look_gain(local, planned, looks[path], move_ends[move, 0], move_ends[move, 1], step)
+        x_m, y_m = point_ahead_m(move_ends[move], ahead_m)
+        gain = look_gain(local, planned, looks[path], x_m, y_m, step)
         if gain > best_gains[path]:
             best_gains[path], best_moves[path] = gain, move
     for path in range(len(looks)):
@@ -101,7 +104,7 @@ def _take_best_moves(
             ends[path, column] = move_ends[move, column]
         for column in range(commands.shape[2]):
             commands[path, step, column] = move_commands[move, column]
-        x_m, y_m = points_m[path, step, 0], points_m[path, step, 1] = ends[path, 0], ends[path, 1]
+        x_m, y_m = points_m[path, step, 0], points_m[path, step, 1] = point_ahead_m(ends[path], ahead_m)
         mark_look(local.grid, looks[path], x_m, y_m, local.radius_m, step)
 
 

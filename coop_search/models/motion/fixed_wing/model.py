@@ -32,6 +32,7 @@ class FixedWing(Aircraft):
     speed_mps: float
     max_bank_rad: float
     roll_rate_radps: float
+    climb_mps: float = math.inf
 
     @cached_property
     def airframe(self) -> Airframe:
@@ -40,7 +41,10 @@ class FixedWing(Aircraft):
     @classmethod
     def of(cls, settings: AircraftSettings) -> Self:
         return cls(
-            settings.speed_mps, math.radians(settings.max_bank_deg), math.radians(settings.roll_rate_dps)
+            settings.speed_mps or cls.usual_speed_mps,
+            math.radians(settings.max_bank_deg),
+            math.radians(settings.roll_rate_dps),
+            settings.climb_mps,
         )
 
     def advance(self, state: Flight, command: Command, duration_s: float) -> Flight:
@@ -49,13 +53,16 @@ class FixedWing(Aircraft):
     def command_in(self, message: BankCommand) -> Command:
         return (message.bank_rad,)
 
-    def message(self, header: Header, command: Command, handing_back: bool, reason: str) -> BankCommand:
-        return BankCommand(header, command[0], handing_back, reason)
+    def message(
+        self, header: Header, command: Command, z_m: float, handing_back: bool, reason: str
+    ) -> BankCommand:
+        return BankCommand(header, command[0], z_m, handing_back, reason)
 
     def odometry(self, header: Header, state: Flight, z_m: float) -> Odometry:
         velocity_mps = turning.ground_velocity_mps(state, self.airframe)
-        return Odometry.level(
-            header, (state.x_m, state.y_m, z_m), state.heading_rad, state.bank_rad, velocity_mps
+        attitude_rad = state.bank_rad, 0.0, state.heading_rad
+        return Odometry.posed(
+            header, (state.x_m, state.y_m, z_m), attitude_rad, (*velocity_mps, state.climb_mps)
         )
 
     def flight_of(self, state: Odometry) -> Flight:
@@ -65,7 +72,8 @@ class FixedWing(Aircraft):
         north_mps -= self.speed_mps * math.sin(heading_rad)
         share = 1 / max(math.hypot(east_mps, north_mps) / (MAX_WIND_SHARE * self.speed_mps), 1.0)
         bank_rad = self._within_limit(state.bank_rad)
-        return Flight(*state.position_m[:2], heading_rad, bank_rad, share * east_mps, share * north_mps)
+        x_m, y_m, z_m = state.position_m
+        return Flight(x_m, y_m, heading_rad, bank_rad, share * east_mps, share * north_mps, z_m)
 
     def fits(self, state: Odometry) -> bool:
         """A quadplane that hovers does not, nor does an aircraft on the ground."""

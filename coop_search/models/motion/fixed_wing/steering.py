@@ -10,7 +10,7 @@ from coop_search.models.motion.aircraft import Moves, Pursuit
 from coop_search.models.motion.fence import Fence, clearance_m
 from coop_search.models.motion.fixed_wing.circling import escape_reach_m, escape_room_m, safe_bank_rad
 from coop_search.models.motion.fixed_wing.turning import Airframe, fly, ground_velocity_mps, turn_radius_m
-from coop_search.models.motion.flight import GRAVITY_MPS2, Flight
+from coop_search.models.motion.flight import GRAVITY_MPS2, Flight, flight_in
 from coop_search.models.motion.route import Route, point_along, progress_after
 
 SIDES = (0.0, -1.0, 1.0)  # level comes first, so that it wins ties
@@ -27,7 +27,7 @@ def safe_moves(states: Floats, airframe: Airframe, fence: Fence, tick_s: float, 
     )
     first = 0
     for parent, row in enumerate(states):
-        flight = Flight(row[0], row[1], row[2], row[3], row[4], row[5])
+        flight = flight_in(row)
         stride_m = (airframe.speed_mps + math.hypot(flight.wind_east_mps, flight.wind_north_mps)) * duration_s
         in_the_clear = (
             clearance_m(fence, flight.x_m, flight.y_m) > escape_reach_m(flight, airframe) + stride_m

@@ -34,7 +34,7 @@ def ground_velocity_mps(flight: Flight, airframe: Airframe) -> tuple[float, floa
 @compiled
 def fly(flight: Flight, airframe: Airframe, command_rad: float, duration_s: float) -> Flight:
     """Roll toward the commanded bank at the rate limit, then hold it."""
-    x_m, y_m, heading, bank, wind_east, wind_north = flight
+    x_m, y_m, heading, bank, wind_east, wind_north = flight[:6]
     speed = airframe.speed_mps
     goal = min(max(command_rad, -airframe.max_bank_rad), airframe.max_bank_rad)
     roll_rate = math.copysign(airframe.roll_rate_radps, goal - bank)
@@ -63,4 +63,4 @@ def fly(flight: Flight, airframe: Airframe, command_rad: float, duration_s: floa
 
     heading = (heading + math.pi) % math.tau - math.pi
     x_m, y_m = x_m + wind_east * duration_s, y_m + wind_north * duration_s
-    return Flight(x_m, y_m, heading, bank, wind_east, wind_north)
+    return Flight(x_m, y_m, heading, bank, wind_east, wind_north, *flight[6:])

@@ -1,0 +1,155 @@
+"""Rasters of ground heights and of cover, resampled to a run's metres."""
+
+import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from scipy import ndimage
+from shapely.geometry.base import BaseGeometry
+
+from coop_search.core.arrays import Bools, Floats
+from coop_search.core.errors import SettingError
+from coop_search.models.site.earth import place_in_words, proj_string, projected_m
+from coop_search.models.site.settings import Origin, TerrainSettings
+from coop_search.models.site.terrain import FLAT, Raster, Terrain
+
+# Formats that hold their own values. Others, such as VRT and WMS, can name any file or host.
+DRIVERS = (
+    *("GTiff", "AAIGrid", "SRTMHGT", "DTED", "USGSDEM", "HFA", "EHdr", "ENVI", "netCDF", "XYZ", "GPKG"),
+    *("JP2OpenJPEG", "PNG", "GSAG", "GSBG", "GS7BG", "SAGA", "BT", "RST", "AIG", "GRASSASCIIGrid"),
+)
+MAX_POSTS = 1_000_000
+SURROUNDINGS_M = 1500.0  # beyond the airspace, for what sensors see and for turns
+ON_EARTH_M = (-450.0, 9000.0)  # other heights are marks for "no data" that the file does not declare
+FOOT_M = 0.3048
+PLAIN_METRES = "EPSG:3857"  # any will do where both sides have the same
+
+
+def read_terrain(settings: TerrainSettings, origin: Origin | None, airspace: BaseGeometry) -> Terrain:
+    ground, cover = FLAT.ground, Raster.level(settings.cover)
+    if settings.file:
+        with _opened("terrain.file", settings.file) as dataset:
+            ground = _resampled("terrain.file", dataset, origin, airspace)
+            ground = ground._replace(values=ground.values * _unit_m(dataset, settings))
+        ground = _filled("terrain.file", ground, ON_EARTH_M, origin, airspace)
+    if settings.cover_file:
+        with _opened("terrain.cover_file", settings.cover_file) as dataset:
+            cover = _resampled("terrain.cover_file", dataset, origin, airspace)
+        cover = _filled("terrain.cover_file", cover, (0.0, 100.0), origin, airspace)
+        cover = cover._replace(values=cover.values / (100 if cover.values.max() > 1 else 1))
+    return Terrain(ground, cover)
+
+
+def raster_corners_deg(path: Path) -> Floats | None:
+    """Longitude and latitude of the south-west and north-east, or None if it is in the run's metres."""
+    from rasterio.warp import transform_bounds
+
+    with _opened("terrain.file", path) as dataset:
+        return (
+            np.reshape(transform_bounds(dataset.crs, "OGC:CRS84", *dataset.bounds), (2, 2))
+            if dataset.crs
+            else None
+        )
+
+
+@contextmanager
+def _opened(key: str, path: Path) -> Iterator[Any]:
+    from rasterio import Env, errors, io
+
+    if not path.exists():
+        raise SettingError(key, f"there is no file {path}; check the path")
+    try:
+        with (
+            Env(),
+            warnings.catch_warnings(action="error", category=errors.NotGeoreferencedWarning),
+            io.DatasetReader(path.resolve(), driver=list(DRIVERS)) as dataset,
+        ):
+            if dataset.count != 1:
+                raise SettingError(
+                    key, f"has {dataset.count} bands, like a picture; use a raster of one number"
+                )
+            yield dataset
+    except errors.NotGeoreferencedWarning:
+        raise SettingError(key, "does not say where it lies; export it as a GeoTIFF") from None
+    except (errors.RasterioError, errors.CRSError) as error:
+        raise SettingError(key, f"cannot be read as a raster ({error}); export it as a GeoTIFF") from error
+
+
+def _unit_m(dataset: Any, settings: TerrainSettings) -> float:
+    unit = settings.unit or (dataset.units[0] or "").lower()
+    if not unit and dataset.crs and dataset.crs.is_projected and dataset.crs.linear_units_factor[1] != 1:
+        raise SettingError("terrain.unit", "is needed, as the file's map is not in metres; set it to ft or m")
+    return FOOT_M if unit in ("ft", "feet") or "foot" in unit else 1.0
+
+
+def _resampled(key: str, dataset: Any, origin: Origin | None, airspace: BaseGeometry) -> Raster:
+    """At the file's own spacing, with NaN where it has nothing. One too fine keeps its highest values."""
+    import rasterio
+    from rasterio.warp import Resampling, reproject, transform_bounds
+
+    source = target = PLAIN_METRES
+    offset_m = np.zeros(2)
+    if dataset.crs:
+        if origin is None:
+            raise SettingError(key, "is a place on Earth, but the area is not; set area.origin")
+        source, target, offset_m = dataset.crs, proj_string(origin), projected_m(origin)
+    middle = np.array([dataset.xy(dataset.height // 2 + row, dataset.width // 2 + row) for row in (0, 1)])
+    own_m = math.dist(*np.transpose(rasterio.warp.transform(source, target, *middle.T))) / math.sqrt(2)
+    has_m = np.reshape(transform_bounds(source, target, *dataset.bounds), (2, 2)) - offset_m
+    has_m.sort(axis=0)
+    needs_m = np.reshape(airspace.bounds, (2, 2))
+    if (needs_m[0] < has_m[0] - 1e-6).any() or (needs_m[1] > has_m[1] + 1e-6).any():
+        spans = [
+            "x {:.0f} to {:.0f} m and y {:.0f} to {:.0f} m".format(*box.T.ravel()) for box in (has_m, needs_m)
+        ]
+        raise SettingError(
+            key,
+            f"misses part of the area: it covers {spans[0]}, and the area {spans[1]}; use a raster that covers it",
+        )
+    low_m, high_m = (
+        np.maximum(needs_m[0] - SURROUNDINGS_M, has_m[0]),
+        np.minimum(needs_m[1] + SURROUNDINGS_M, has_m[1]),
+    )
+    post_m = own_m * math.ceil(math.sqrt(np.prod(high_m - low_m) / MAX_POSTS) / own_m)
+    low_m = (
+        has_m[0] + (low_m - has_m[0]) // post_m * post_m
+    )  # on the file's own pixels, if it is in our metres
+    columns, rows = np.maximum(np.ceil((high_m - low_m) / post_m - 1e-6), 2).astype(int).tolist()
+    west_m, south_m = low_m + offset_m
+    values = np.full((rows, columns), np.nan)
+    reproject(
+        rasterio.band(dataset, 1),
+        values,
+        src_crs=source,
+        dst_crs=target,
+        dst_transform=rasterio.Affine(post_m, 0, west_m, 0, -post_m, south_m + rows * post_m),
+        dst_nodata=np.nan,
+        resampling=Resampling.max if post_m > own_m else Resampling.bilinear,
+    )
+    values = np.ascontiguousarray(values[::-1]) * dataset.scales[0] + dataset.offsets[0]
+    return Raster(float(low_m[0] + post_m / 2), float(low_m[1] + post_m / 2), post_m, values)
+
+
+def _filled(
+    key: str, raster: Raster, limits: tuple[float, float], origin: Origin | None, airspace: BaseGeometry
+) -> Raster:
+    """A void outside the airspace takes the nearest value. One inside is refused."""
+    voids: Bools = ~((raster.values >= limits[0]) & (raster.values <= limits[1]))
+    if not voids.any():
+        return raster
+    voids_m = np.argwhere(voids)[:, ::-1] * raster.post_m + (raster.west_m, raster.south_m)
+    flown_m = voids_m[shapely.intersects_xy(airspace, voids_m)]
+    if len(flown_m) or voids.all():
+        where = place_in_words(origin, (flown_m if len(flown_m) else voids_m)[0])
+        raise SettingError(
+            key,
+            f"has a void (no data) in the area, at {where}, {len(flown_m) * raster.post_m**2:,.0f} m2 in all; "
+            "fill it (gdal_fillnodata), use another raster, or make that ground a no-fly zone",
+        )
+    nearest = ndimage.distance_transform_edt(voids, return_distances=False, return_indices=True)
+    return raster._replace(values=raster.values[tuple(nearest)])

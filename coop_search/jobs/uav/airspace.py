@@ -1,0 +1,109 @@
+"""Where each UAV may fly: over which ground, at what height, and from which pad.
+
+UAVs keep apart without talking. Each follows a floor at a height of its own, and no floor dips below that of
+a lower UAV. A multirotor climbs and lands over its own pad, which the UAVs below its height keep clear of.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from coop_search.core.errors import SettingError
+from coop_search.core.settings import Point
+from coop_search.jobs.uav.scenario import UavScenario, VehicleSettings
+from coop_search.models.motion.aircraft import Aircraft
+from coop_search.models.site.area import Area
+from coop_search.models.site.terrain import Raster
+
+HEIGHT_ERROR_M = 1.0  # in following a floor
+PAD_ERROR_M = 4.0  # in holding a place over a pad
+HOME_ROOM_M = 100.0  # beyond the margin, around a home that lies outside the area
+
+
+def airspace_of(scenario: UavScenario, area: Area, members: Sequence[VehicleSettings]) -> Area:
+    """The area, or with transit the convex hull of it and the homes, less the no-fly zones."""
+    if not scenario.area.transit:
+        return area
+    homes = [shapely.Point(member.home_m) for member in members if member.home_m]
+    rooms = shapely.buffer(homes, scenario.area.margin_m + HOME_ROOM_M, quad_segs=2)
+    hull = shapely.GeometryCollection([area.shape, *rooms]).convex_hull
+    return Area(hull.difference(area.no_fly), [area.no_fly])
+
+
+def layers_of(
+    ground: Raster, motions: Sequence[Aircraft], altitudes_m: Sequence[float], separation_m: float
+) -> list[tuple[Raster, float]]:
+    """Each UAV's floor, and its height above that.
+
+    Two UAVs `separation_m` apart on a slope s differ by s times that less in height than their layers do. So
+    over hills the layers are spread by as much.
+    """
+    if ground.is_level:
+        return [(ground, altitude_m) for altitude_m in altitudes_m]
+    layers, floor, slope, least_m = {}, ground, math.inf, 0.0
+    for index in np.argsort(altitudes_m, kind="stable").tolist():
+        if motions[index].steepest_slope() < slope:
+            slope = motions[index].steepest_slope()
+            floor = floor.envelope(slope)
+        layers[index] = floor, max(altitudes_m[index], least_m)
+        least_m = (
+            layers[index][1]
+            + separation_m * (1 + floor.steepest_slope())
+            + 2 * HEIGHT_ERROR_M * (separation_m > 0)
+        )
+    return [layers[index] for index in range(len(motions))]
+
+
+def homes_of(
+    scenario: UavScenario, airspace: Area, members: Sequence[VehicleSettings], motions: Sequence[Aircraft]
+) -> list[Point | None]:
+    """For each UAV with an endurance, the nearest place to its home at which it has room to itself."""
+    homes: list[Point | None] = []
+    taken = shapely.Polygon()
+    widest_m = max((motion.turn_radius_m() for motion in motions if motion.hovers), default=0.0)
+    for index, (member, motion) in enumerate(zip(members, motions, strict=True)):
+        wished = member.home_m or member.start_m
+        if member.home_m and not airspace.contains(np.array([member.home_m]))[0]:
+            raise SettingError(
+                "team.home_m", "is outside the area or inside a no-fly zone; move it, or set area.transit"
+            )
+        if member.endurance_s is None:
+            homes.append(None)
+            continue
+        needed_m = (
+            max(scenario.area.margin_m, motion.check_gap_m(scenario.step_s))
+            + 1.1 * motion.turn_radius_m()
+            + 2
+        )
+        parts = sorted(shapely.get_parts(airspace.shape), key=lambda part: -part.area)
+        point = shapely.Point(wished) if wished else _middle(parts[index % len(parts)])
+        room = min(parts, key=point.distance).buffer(-needed_m)
+        room = room.difference(taken) if motion.hovers else room
+        if room.is_empty:
+            raise SettingError(
+                "area", f"has no room for uav_{index} at home; enlarge it or lower area.margin_m"
+            )
+        x_m, y_m = shapely.shortest_line(room, point).coords[0]
+        homes.append((x_m, y_m))
+        if motion.hovers:
+            reach_m = math.sqrt(2) * _keep_out_m(scenario) + needed_m + widest_m
+            taken = taken.union(shapely.Point(x_m, y_m).buffer(reach_m))
+    return homes
+
+
+def without_pads(scenario: UavScenario, airspace: Area, pads_m: Sequence[Point]) -> Area:
+    if not pads_m or not scenario.team.separation_m:
+        return airspace
+    squares = shapely.buffer(shapely.points(pads_m), _keep_out_m(scenario), cap_style="square")
+    return Area(airspace.shape.difference(shapely.union_all(squares)), [airspace.no_fly, *squares])
+
+
+def _keep_out_m(scenario: UavScenario) -> float:
+    """The fence's margin gives the rest of the separation."""
+    return max(scenario.team.separation_m - scenario.area.margin_m, 0.0) + PAD_ERROR_M
+
+
+def _middle(part: shapely.Polygon) -> shapely.Point:
+    return shapely.get_point(shapely.maximum_inscribed_circle(part), 0)

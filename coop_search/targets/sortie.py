@@ -1,0 +1,131 @@
+"""One battery's flight: when a UAV must turn home, the way there, and the wait for a new battery."""
+
+import math
+from collections.abc import Iterable
+from enum import StrEnum
+
+import numpy as np
+
+from coop_search.models.motion.route import Route
+
+from coop_search.core.arrays import Floats
+from coop_search.core.messages import Battery
+from coop_search.models.motion.aircraft import CLIMB_SHARE
+from coop_search.models.motion.flight import Flight
+from coop_search.models.motion.motion import Command
+from coop_search.models.site.terrain import values_at
+from coop_search.targets.briefing import Briefing, Uav
+from coop_search.targets.planning.follower import Trip
+
+TIME_FACTOR = 1.15  # for gusts, swerves and errors in the wind
+SPARE_S = 10.0
+LONGEST_CHECK_S = 20.0
+SAMPLE_M = 20.0
+ON_PAD_M = 2.0
+NEW_BATTERY_RISE = 0.1  # of a full charge; a reading recovers by less when its load drops
+MEASURED_DROP = 0.05  # of a full charge, from which on the drain is known
+
+
+class Phase(StrEnum):
+    """Where a UAV is in its sortie."""
+
+    OUT = "out"
+    GOING_HOME = "going home"
+    AT_HOME = "handed back: at home"
+
+
+class Gauge:
+    """The flight time left on a battery, by the endurance or by the measured drain, whichever is worse."""
+
+    def __init__(self, endurance_s: float, reserve: float) -> None:
+        self._endurance_s, self._reserve = endurance_s, reserve
+        self._first: tuple[float, float] | None = None  # time and charge of this battery's highest reading
+        self._latest = (0.0, 1.0)
+        self._lowest = 1.0
+        self.batteries = 1
+
+    def note(self, battery: Battery) -> None:
+        self._latest = battery.header.stamp_s, battery.charge
+        if battery.charge > self._lowest + NEW_BATTERY_RISE or battery.charge == 1 > self._lowest:
+            self._first, self._lowest, self.batteries = None, 1.0, self.batteries + 1
+        self._lowest = min(self._lowest, battery.charge)
+        if self._first is None or battery.charge >= self._first[1]:
+            self._first = self._latest
+
+    def left_s(self, now_s: float) -> float:
+        """Until the reserve."""
+        (read_s, charge), per_s = self._latest, 1 / self._endurance_s
+        if self._first and self._first[1] - charge > MEASURED_DROP:
+            per_s = max(per_s, (self._first[1] - charge) / max(read_s - self._first[0], 1e-3))
+        return (min(charge, self._lowest) - self._reserve) / per_s - (now_s - read_s)
+
+
+class Sortie:
+    """A UAV turns home so as to land with its reserve, and before the mission ends."""
+
+    def __init__(self, briefing: Briefing, uav: Uav) -> None:
+        assert uav.base is not None
+        self.phase = Phase.OUT
+        self._briefing, self._uav = briefing, uav
+        self._gauge = Gauge(uav.base.endurance_s, briefing.failsafe.low_battery)
+        self._trip = Trip(briefing, uav, np.array(uav.base.home_m))
+        self._battery, self._checked_s, self._spare_s, self._home_s = 1, -math.inf, 0.0, 0.0
+
+    def update(self, now_s: float, flight: Flight, readings: Iterable[Battery]) -> None:
+        for battery in readings:
+            self._gauge.note(battery)
+        if self._gauge.batteries > self._battery:
+            self.phase, self._battery, self._checked_s = Phase.OUT, self._gauge.batteries, -math.inf
+        if self.phase == Phase.OUT:
+            left_s = min(self._gauge.left_s(now_s), self._briefing.duration_s - now_s)
+            # Flying away for a second can add several to the way home, so it is worked out again in good time.
+            if now_s - self._checked_s >= min((left_s - self._home_s) / 10, LONGEST_CHECK_S):
+                self._checked_s, self._home_s = now_s, self.time_home_s(flight)
+                if left_s <= self._home_s:
+                    self.phase = Phase.GOING_HOME
+        if self.phase == Phase.GOING_HOME and self._has_arrived(flight):
+            self.phase = Phase.AT_HOME
+
+    def command(self, now_s: float, flight: Flight) -> Command:
+        """For the way home, and for waiting there."""
+        motion = self._uav.motion
+        if self.phase == Phase.GOING_HOME:
+            return tuple(self._trip.plan(now_s, flight).commands[: len(motion.idle)].tolist())
+        if motion.hovers:
+            return motion.toward(flight, *self._trip.goal_m.tolist())
+        return motion.hold(flight, self._briefing.step_s)
+
+    def time_home_s(self, flight: Flight) -> float:
+        """Against the wind, around the zones, over the hills, and down to the ground."""
+        uav, motion = self._uav, self._uav.motion
+        route_m = self._trip.route_m(flight)
+        route = Route.through(route_m)
+        samples_m = np.union1d(route.along_m, np.arange(0, route.along_m[-1], SAMPLE_M))
+        points_m = np.column_stack([np.interp(samples_m, route.along_m, axis) for axis in route_m.T])
+        climbs_s = np.abs(np.diff(values_at(uav.floor, points_m))) / (CLIMB_SHARE * motion.climb_mps)
+        flying_s = np.maximum(self._leg_times_s(flight, np.diff(points_m, axis=0)), climbs_s).sum()
+        x_m, y_m = self._trip.goal_m.tolist()
+        landing_s = (uav.height_at_m(x_m, y_m) - self._briefing.site.ground_m(x_m, y_m)) / motion.climb_mps
+        turns_s = motion.reversal_s() * (2 + _turned_rad(route_m) / math.pi)
+        return TIME_FACTOR * (float(flying_s) + landing_s + turns_s) + SPARE_S + 4 * self._briefing.step_s
+
+    def _leg_times_s(self, flight: Flight, legs_m: Floats) -> Floats:
+        lengths_m = np.hypot(*legs_m.T)
+        directions, which = np.unique(
+            (legs_m.T / np.maximum(lengths_m, 1e-9)).T.round(3), axis=0, return_inverse=True
+        )
+        speeds_mps = np.array(
+            [self._uav.motion.ground_speed_mps(flight, *each) for each in directions.tolist()]
+        )
+        return lengths_m / np.maximum(speeds_mps[which.ravel()], 0.1)
+
+    def _has_arrived(self, flight: Flight) -> bool:
+        motion, away_m = self._uav.motion, math.dist(flight[:2], self._trip.goal_m)
+        if motion.hovers:
+            return away_m < ON_PAD_M and math.hypot(flight.east_mps, flight.north_mps) < 1
+        return away_m < 2 * motion.turn_radius_m(math.hypot(flight.wind_east_mps, flight.wind_north_mps))
+
+
+def _turned_rad(route_m: Floats) -> float:
+    east_m, north_m = np.diff(route_m, axis=0).T
+    return float(np.abs(np.diff(np.unwrap(np.arctan2(north_m, east_m)))).sum())
