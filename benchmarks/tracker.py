@@ -57,11 +57,10 @@ def record(mission, seed):
     scans = []
     for step in range(STEPS):
         truth_m, footprint = targets.at(float(step))[1], Footprint(flight.x_m, flight.y_m, SENSOR.radius_m)
-        placed = place_on_map(
-            flight, *sensor.measure(flight, truth_m[sensor.in_view(flight, truth_m)], random)[:2], *accuracy
-        )
+        scan, _ = sensor.scan(Header(float(step), "uav", step), sensor.view(flight), truth_m, random)
+        placed = place_on_map(flight, scan.range_m, scan.azimuth_rad, *accuracy)
         odds = (SENSOR.detection_probability, SENSOR.false_alarms)
-        scans.append((Detections(Header(float(step), "uav", step), footprint, *odds, *placed), truth_m))
+        scans.append((Detections(scan.header, footprint, *odds, *placed), truth_m))
         flight = fly(flight, airframe, 0.15, 1.0)
     return scans
 

@@ -6,6 +6,7 @@ import pytest
 from coop_search.core.messages import Header
 from coop_search.models.sensors.disc import Disc
 from coop_search.models.sensors.footprint import Footprint
+from coop_search.models.sensors.view import View
 from coop_search.models.settings import SensorSettings
 from coop_search.models.site.grid import Grid
 from coop_search.targets.cop import Cop
@@ -16,10 +17,15 @@ GRID = Grid(0.0, 0.0, 100.0, 19, 21)
 CORNERS_M = GRID.centres_m()[:, None] + 50 * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
 
 
+def coverage_of(footprint, **settings):
+    sensor = Disc(SensorSettings(radius_m=footprint.radius_m, **settings))
+    return sensor.coverage(GRID, View(footprint.x_m, footprint.y_m, 100.0, 0.0))
+
+
 def survey(steps, targets_of, seed=0):
     """The patches of three UAVs that jump about, and the paper's lists of counts."""
     random, patches, lists = np.random.default_rng(seed), [], defaultdict(list)
-    counters = [HeatCounter(GRID, f"uav_{index}", Disc(SensorSettings()), 1.0) for index in range(3)]
+    counters = [HeatCounter(GRID, f"uav_{index}", 1.0) for index in range(3)]
     for step in range(steps):
         footprints, targets_m = random.uniform((0, 0, 300), (2100, 1900, 700), (3, 3)), targets_of(random)
         for own, counter in enumerate(counters):
@@ -27,7 +33,7 @@ def survey(steps, targets_of, seed=0):
             scan = Detections(
                 Header(float(step), "", step), Footprint(*footprints[own]), 1.0, 0.0, seen_m, None
             )
-            patches += counter.count(scan, footprints, own)
+            patches += counter.count(scan, coverage_of(scan.footprint), footprints, own)
         counts = np.histogram2d(*targets_m.T[::-1], GRID.shape, [(0, 1900), (0, 2100)])[0].ravel()
         whole = [(np.linalg.norm(CORNERS_M - each[:2], axis=2) <= each[2]).all(axis=1) for each in footprints]
         for cell in np.flatnonzero(np.any(whole, axis=0)):
@@ -72,15 +78,15 @@ def test_patches_merge_in_any_order_with_gaps_and_repeats(seed):
 
 def stare(name, stamps_s, probability, false_alarms, targets_m, random, step_s=1.0):
     """The last patches of a UAV that hovers with all of the grid in view."""
-    sensor = Disc(SensorSettings(detection_probability=probability, false_alarms=false_alarms))
-    counter, footprint = HeatCounter(GRID, name, sensor, step_s), Footprint(1050.0, 950.0, 1500.0)
+    counter, footprint = HeatCounter(GRID, name, step_s), Footprint(1050.0, 950.0, 1500.0)
+    coverage = coverage_of(footprint, detection_probability=probability, false_alarms=false_alarms)
     for stamp_s in stamps_s:
         clutter_m = random.uniform(
             0, (2100, 1900), (random.poisson(false_alarms * 21 * 19 / (np.pi * 15**2)), 2)
         )
         seen_m = np.vstack([targets_m[random.random(len(targets_m)) < probability], clutter_m])
         scan = Detections(Header(stamp_s, name, 0), footprint, probability, false_alarms, seen_m, None)
-        patches = counter.count(scan, np.array([footprint]), 0)
+        patches = counter.count(scan, coverage, np.array([footprint]), 0)
     return patches
 
 

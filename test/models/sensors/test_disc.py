@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from coop_search.core.messages import Header
 from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.disc import Disc
 from coop_search.models.settings import SensorSettings
@@ -9,9 +10,8 @@ from coop_search.models.settings import SensorSettings
 def scans(targets_m, **settings):
     sensor, random = Disc(SensorSettings(**settings)), np.random.default_rng(0)
     flight, targets_m = Flight(100.0, 0.0, np.pi / 2), np.reshape(targets_m, (-1, 2))
-    seen = sensor.in_view(flight, targets_m)
-    measured = (sensor.measure(flight, targets_m[seen], random) for _ in range(3000))
-    results = [(ranges_m, azimuths, seen[detected]) for ranges_m, azimuths, detected in measured]
+    measured = (sensor.scan(Header(0.0, "", 0), sensor.view(flight), targets_m, random) for _ in range(3000))
+    results = [(scan.range_m, scan.azimuth_rad, detected) for scan, detected in measured]
     return map(np.concatenate, zip(*results, strict=True))
 
 

@@ -29,11 +29,12 @@ class Rig:
     def look(self, targets_m):
         settings, footprint = self.settings, Footprint(0.0, 0.0, self.settings.radius_m)
         targets_m = np.reshape(targets_m, (-1, 2)).astype(float)
-        in_view_m = targets_m[self.sensor.in_view(FLIGHT, targets_m)]
-        ranges_m, azimuths, _ = self.sensor.measure(FLIGHT, in_view_m, self.random)
+        header = Header(float(self.step), "uav", self.step)
+        scan, _ = self.sensor.scan(header, self.sensor.view(FLIGHT), targets_m, self.random)
+        ranges_m, azimuths = scan.range_m, scan.azimuth_rad
         placed = place_on_map(FLIGHT, ranges_m, azimuths, settings.radius_m, 5.0, np.radians(1))
         odds = settings.detection_probability, settings.false_alarms
-        self.tracker.absorb(Detections(Header(float(self.step), "uav", self.step), footprint, *odds, *placed))
+        self.tracker.absorb(Detections(header, footprint, *odds, *placed))
         self.azimuths, self.step = [*self.azimuths, *azimuths], self.step + 1
         return self.tracker.report(np.array([footprint]), 0)
 
