@@ -1,7 +1,7 @@
 """What a UAV team is told before it flies: everything but the world and the seed."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -74,6 +74,8 @@ class Briefing:
     reward: RewardSettings
     planner: PlannerSettings
     failsafe: FailsafeSettings
+    transit: bool = False  # UAVs may fly over ground that is not to be searched
+    _regions: dict[tuple[Area, float, float], list[Router]] = field(default_factory=dict, init=False)
 
     @property
     def area(self) -> Area:
@@ -103,7 +105,10 @@ class Briefing:
 
     def airspace_of(self, uav: Uav) -> list[Router]:
         """The connected regions about whose every point the UAV can turn within its fence."""
-        return regions_of(uav.airspace, uav.motion.turn_radius_m(), uav.fence.margin_m)
+        kind = uav.airspace, uav.motion.turn_radius_m(), uav.fence.margin_m
+        if kind not in self._regions:
+            self._regions[kind] = regions_of(*kind)
+        return self._regions[kind]
 
     @cached_property
     def inside(self) -> Bools:

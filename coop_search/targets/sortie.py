@@ -6,13 +6,12 @@ from enum import StrEnum
 
 import numpy as np
 
-from coop_search.models.motion.route import Route
-
 from coop_search.core.arrays import Floats
 from coop_search.core.messages import Battery
 from coop_search.models.motion.aircraft import CLIMB_SHARE
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
+from coop_search.models.motion.route import Route
 from coop_search.models.site.terrain import values_at
 from coop_search.targets.briefing import Briefing, Uav
 from coop_search.targets.planning.follower import Trip

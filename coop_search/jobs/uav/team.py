@@ -44,6 +44,7 @@ def briefing_of(scenario: UavScenario, terrain: Terrain) -> Briefing:
         reward=scenario.reward,
         planner=scenario.planner,
         failsafe=scenario.failsafe,
+        transit=scenario.area.transit,
     )
 
 

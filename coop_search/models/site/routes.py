@@ -1,5 +1,6 @@
 """Shortest routes inside a polygon, around its holes and inward corners."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -57,3 +58,7 @@ class Router:
         """The distance to each corner, infinite where the line leaves the region."""
         lines = shapely.linestrings(np.stack(np.broadcast_arrays(point_m, self._corners_m), axis=1))
         return np.where(shapely.covers(self._passable, lines), shapely.length(lines), np.inf)
+
+
+def nearest_router(routers: Sequence[Router], point_m: Sequence[float] | Floats) -> Router:
+    return min(routers, key=lambda router: router.region.distance(shapely.Point(point_m)))

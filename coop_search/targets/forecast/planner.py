@@ -24,7 +24,7 @@ class TourPlanner:
         self._goals_due_s = 0.0
         lattices = {}
         for name, uav in briefing.team.items():
-            kind = uav.motion, uav.fence.margin_m
+            kind = uav.motion, uav.fence.margin_m, uav.airspace
             if kind not in lattices:
                 lattices[kind] = Lattice(briefing, uav, 2 * layout.blocks.cell_m)
             self._planners[name] = VehiclePlanner(uav, layout, lattices[kind], tour_steps)

@@ -3,11 +3,11 @@
 import math
 
 import numpy as np
-import shapely
 
 from coop_search.core.arrays import Floats
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.route import Route, point_along, progress_after
+from coop_search.models.site.routes import nearest_router
 from coop_search.targets.briefing import Briefing, Uav
 from coop_search.targets.messages import Plan
 from coop_search.targets.planning.moves import MoveGenerator
@@ -21,14 +21,9 @@ class RouteFollower:
 
     def __init__(self, name: str, mover: MoveGenerator, route: Route) -> None:
         self._name, self._mover, self._route = name, mover, route
-        self._progress_m = 0.0
+        self.progress_m = 0.0
         self._time_s: float | None = None
         self._place_m = (0.0, 0.0)
-
-    @property
-    def has_finished(self) -> bool:
-        """Whether it has been along all of the route."""
-        return bool(self._progress_m >= self._route.along_m[-1])
 
     def plan(self, now_s: float, flight: Flight, ticks: int) -> Plan:
         (motion, fence, tick_s, ticks_per_move, _), route = self._mover, self._route
@@ -36,8 +31,8 @@ class RouteFollower:
         if motion.hovers:  # it may have slowed for a slope
             flown_m = min(flown_m, max(math.dist(flight[:2], self._place_m), flown_m / 10))
         self._time_s, self._place_m = now_s, flight[:2]
-        self._progress_m = progress_after(route, self._progress_m, flight.x_m, flight.y_m, flown_m)
-        path_m, commands, free_ticks = motion.pursue(flight, fence, route, self._progress_m, tick_s, ticks)
+        self.progress_m = progress_after(route, self.progress_m, flight.x_m, flight.y_m, flown_m)
+        path_m, commands, free_ticks = motion.pursue(flight, fence, route, self.progress_m, tick_s, ticks)
         if free_ticks < min(2 * ticks_per_move, ticks):
             return self._search(flight)
         return Plan(self._name, tick_s, commands.ravel(), path_m)
@@ -45,7 +40,7 @@ class RouteFollower:
     def _search(self, flight: Flight) -> Plan:
         """The safe path that stays nearest to a point running ahead along the route."""
         mover, motion = self._mover, self._mover.motion
-        paths, lead_m = mover.start(flight, SEARCH_DEPTH), self._progress_m + motion.turn_radius_m()
+        paths, lead_m = mover.start(flight, SEARCH_DEPTH), self.progress_m + motion.turn_radius_m()
         for depth in range(SEARCH_DEPTH):
             paths = mover.branch(paths, depth)
         stride_m = motion.speed_mps * mover.tick_s * mover.ticks
@@ -59,8 +54,7 @@ class Trip:
 
     def __init__(self, briefing: Briefing, uav: Uav, goal_m: Floats) -> None:
         self._name, self._mover = uav.name, MoveGenerator.of(uav, briefing)
-        regions = briefing.airspace_of(uav)
-        self._router = min(regions, key=lambda each: each.region.distance(shapely.Point(goal_m)))
+        self._router = nearest_router(briefing.airspace_of(uav), goal_m)
         self.goal_m = self._router.nearest_m(goal_m)
         self._follower: RouteFollower | None = None
         self._routed_s = -math.inf

@@ -19,6 +19,7 @@ from coop_search.targets.messages import Plan, Rewards
 from coop_search.targets.planning.looks import LocalRewards, Looks, mark_path, payout_table, take_path
 from coop_search.targets.planning.moves import Candidates, MoveGenerator
 from coop_search.targets.planning.rollout import Rollout, best_pair
+from coop_search.targets.planning.transit import Transit
 
 
 @dataclass(eq=False)
@@ -54,6 +55,7 @@ class JointRollout:
 
     def __init__(self, briefing: Briefing) -> None:
         self._briefing = briefing
+        self._transit = Transit(briefing) if briefing.transit else None
         self._rollout = Rollout(briefing.planner.lookahead_steps, briefing.planner.separation_m)
         self._payouts = payout_table(
             briefing.planner.lookahead_steps, briefing.plan_period_s, briefing.reward.growth_s
@@ -64,7 +66,8 @@ class JointRollout:
         }
 
     def plan(self, now_s: float, rewards: Rewards) -> list[Plan]:
-        team = self._members(rewards)
+        crossing = self._transit.plans(now_s, rewards.team) if self._transit else {}
+        team = [member for member in self._members(rewards) if member.name not in crossing]
         for first, second in _link_neighbours(team):
             if first.path_m is None and second.path_m is None:
                 self._plan_pair(first, second)
@@ -79,7 +82,7 @@ class JointRollout:
             Plan(member.name, period_s, member.commands.flatten(), member.path_m.copy())
             for member in team
             if member.path_m is not None
-        ]
+        ] + [*crossing.values()]
 
     def _members(self, rewards: Rewards) -> list[TeamMember]:
         briefing, team = self._briefing, []
