@@ -8,14 +8,14 @@ from coop_search.targets.forecast.settings import ForecastSettings
 from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.paper_rewards import GpRewards, HeatMapRewards, UniformRewards
 from coop_search.targets.planning.joint import JointRollout
-from coop_search.targets.planning.lawnmower import Lawnmower
+from coop_search.targets.planning.lane_claims import lawnmower
 from coop_search.targets.strategy import UavStrategy
 
 UNIFORM = UavStrategy(UniformRewards, JointRollout)
 HEATMAP = UavStrategy(HeatMapRewards, JointRollout)
 GP = UavStrategy(GpRewards, JointRollout, GpSettings)
 FORECAST = UavStrategy(ForecastRewards, TourPlanner, ForecastSettings)
-LAWNMOWER = UavStrategy(UniformRewards, Lawnmower)
+LAWNMOWER = UavStrategy(UniformRewards, lawnmower)
 
 STRATEGIES = {
     "uniform": f"{__name__}:UNIFORM",

@@ -9,6 +9,7 @@ from coop_search.targets.forecast.lattice import Lattice
 from coop_search.targets.forecast.layout import Layout
 from coop_search.targets.forecast.vehicle_planner import TOUR_STEPS, VehiclePlanner
 from coop_search.targets.messages import Plan, Rewards
+from coop_search.targets.planning.transit import Transit
 
 GOAL_PERIOD_S = 30.0  # at the least
 
@@ -22,6 +23,7 @@ class TourPlanner:
         self._planners: dict[str, VehiclePlanner] = {}
         self._flying: set[str] = set()
         self._goals_due_s = 0.0
+        self._transit = Transit(briefing, rounds=1) if briefing.transit else None  # then it knows the parts
         lattices = {}
         for name, uav in briefing.team.items():
             kind = uav.motion, uav.fence.margin_m, uav.airspace
@@ -36,8 +38,12 @@ class TourPlanner:
             self._atlas[:, rows, wide.first_column : wide.first_column + wide.columns] = wide.layers
             if wide.values.size == self._atlas.size and now_s >= self._goals_due_s:
                 self._choose_goals(now_s, rewards)
-        plans = []
+        crossing = self._transit.plans(now_s, rewards.team) if self._transit else {}
+        self._flying -= crossing.keys()
+        plans = [*crossing.values()]
         for (name, flight), near in zip(rewards.team, rewards.windows, strict=False):
+            if name in crossing:
+                continue
             planner = self._planners[name]
             intents = np.reshape([mate.intent for mate in self._mates(name)], (-1, *planner.intent.shape))
             plans.append(planner.plan(now_s, flight, near, self._atlas, intents))

@@ -19,6 +19,7 @@ from coop_search.targets.planning.looks import (
 from coop_search.targets.planning.moves import Candidates, MoveGenerator, point_ahead_m
 
 MAX_CANDIDATES = 3**6
+HOVERING_SPREAD_MOVES = 3
 
 
 class Rollout:
@@ -40,10 +41,13 @@ class Rollout:
     ) -> tuple[Candidates, Floats]:
         """Paths, and what each adds to the looks already planned."""
         paths, depth = mover.branch(mover.start(start, self._steps), 0), 1
+        separation_m = self._separation_m
+        if mover.motion.hovers:  # its paths curl up, so they may never get that far apart
+            separation_m = min(separation_m, HOVERING_SPREAD_MOVES * mover.motion.speed_mps * mover.move_s)
         while (
             depth < self._steps
             and mover.motion.most_moves * len(paths.ends) <= MAX_CANDIDATES
-            and _spread_m(paths.ends) < self._separation_m
+            and _spread_m(paths.ends) < separation_m
         ):
             paths, depth = mover.branch(paths, depth), depth + 1
 

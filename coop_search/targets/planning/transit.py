@@ -1,5 +1,6 @@
 """Sharing out an area's separate parts, for planners whose horizon does not reach from one to the next."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -20,8 +21,8 @@ class Transit:
     A part's share is a number of sweeps of its ground. When all have had theirs, a new round begins.
     """
 
-    def __init__(self, briefing: Briefing) -> None:
-        self._briefing = briefing
+    def __init__(self, briefing: Briefing, rounds: float = math.inf) -> None:
+        self._briefing, self._rounds_left = briefing, rounds
         self._parts = shapely.get_parts(briefing.area.shape)
         self._left_m2 = np.zeros(len(self._parts))
         self._assigned: dict[str, int] = {}
@@ -32,6 +33,9 @@ class Transit:
         self._assigned = {name: self._assigned[name] for name, _ in team if name in self._assigned}
         self._trips = {name: trip for name, trip in self._trips.items() if name in self._assigned}
         if (self._left_m2 <= 0).all():
+            if not self._rounds_left:
+                return {}
+            self._rounds_left -= 1
             widest_m = max(uav.sensor.radius_m for uav in self._briefing.team.values())
             self._left_m2 = (
                 SWEEPS_PER_VISIT * shapely.area(self._parts) + widest_m * shapely.length(self._parts) / 2

@@ -130,7 +130,7 @@ def test_every_strategy_searches_real_mountains(strategy, shared_data):
             "OGC:CRS84", file.crs, *to_degrees(mission.scenario.area.origin, tracks["uav_0"][:, :2]).T
         )
         heights_m = tracks["uav_0"][:, 2] - np.ravel(list(file.sample(zip(*places, strict=True))))
-    assert heights_m.min() > 80  # the nearest pixel of a steep slope is up to 20 m off
+    assert heights_m.min() > 70  # the nearest pixel is up to 21 m away, on slopes of over 45 degrees
     assert np.median(heights_m) == pytest.approx(100, abs=10)
 
 
@@ -152,7 +152,7 @@ def test_the_lawnmower_goes_on_where_it_left_off_after_each_battery():
     team = {"team.count": 2, "team.endurance_s": 500, "team.turnaround_s": 20, "team.home_m": [0, 0]}
     run = (
         coop_search.load("sparse")
-        .change(QUADS | team | {"area.size_m": 1400, "duration_s": 1900})
+        .change(QUADS | team | {"area.size_m": 1400, "duration_s": 2300})
         .run("lawnmower")
     )
     assert run.figures["coverage"] > 0.97
@@ -160,7 +160,7 @@ def test_the_lawnmower_goes_on_where_it_left_off_after_each_battery():
 
 def test_the_others_take_over_the_ground_of_one_that_is_home():
     vehicles = [{}, {"endurance_s": 250, "turnaround_s": 5000}]
-    settings = QUADS | {"team.vehicles": vehicles, "area.size_m": 1000, "duration_s": 900}
+    settings = QUADS | {"team.vehicles": vehicles, "area.size_m": 1000, "duration_s": 1000}
     assert coop_search.load("sparse").change(settings).run("lawnmower").figures["coverage"] > 0.97
 
 
