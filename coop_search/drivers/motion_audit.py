@@ -9,11 +9,15 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.messages import Odometry
 from coop_search.drivers.audit import Finding
+from coop_search.drivers.lean_audit import audit_lean
 from coop_search.models.motion.fixed_wing.model import MAX_WIND_SHARE
 from coop_search.models.motion.flight import GRAVITY_MPS2
 from coop_search.models.motion.motion import Motion
+from coop_search.models.motion.multirotor.model import Multirotor
+from coop_search.models.site.terrain import FLAT, Raster, value_at
 
 AIRBORNE_M = 20.0
+UNDERGROUND_M = 20.0  # more than a raster is wrong by
 LEG_S = 0.4  # long enough for a move to stand out from noise
 LEAST_LEGS = 3
 MOVING_SHARE = 0.2  # of the top speed
@@ -22,10 +26,17 @@ MAX_SKID_RAD = math.radians(20)
 TURNING_RADPS = math.radians(3)
 MAX_VELOCITY_ERROR = 0.4  # as a share of the speed
 FRAME_ADVICE = "yaw is anticlockwise from east, with x east and y north (REP 103)"
+WRONG_TWIST = Finding(
+    "velocity disagrees with motion",
+    f"give the twist over the ground, in m/s, as forward, left and up; {FRAME_ADVICE}",
+)
 
 
 def audit_motion(
-    states: Sequence[Odometry], motion: Motion[Any], bounds_m: tuple[float, float, float, float]
+    states: Sequence[Odometry],
+    motion: Motion[Any],
+    bounds_m: tuple[float, float, float, float],
+    ground: Raster = FLAT.ground,
 ) -> Iterator[Finding]:
     speed_mps, flies = motion.speed_mps, motion.flies
     kept: list[Odometry] = []
@@ -35,7 +46,11 @@ def audit_motion(
     if not kept:
         return
     yield from _audit_place(kept[-1], bounds_m)
-    if sum(each.position_m[2] > AIRBORNE_M and not motion.fits(each) for each in kept) >= LEAST_LEGS:
+    heights_m = np.array([each.position_m[2] - value_at(ground, *each.position_m[:2]) for each in kept])
+    if flies and heights_m[-1] < -UNDERGROUND_M:
+        advice = "give z in the datum of terrain.file, or without one above the ground"
+        yield Finding("wrong frame", f"it is {-heights_m[-1]:.0f} m under the ground; {advice}")
+    if np.sum((heights_m > AIRBORNE_M) & [not motion.fits(each) for each in kept]) >= LEAST_LEGS:
         yield Finding(
             "hovering", "it is aloft but hardly moves; the search needs a fixed wing in forward flight"
         )
@@ -48,6 +63,12 @@ def audit_motion(
         yield Finding(
             "heading not checked", "it hardly moved; check again while it is driven or flown", False
         )
+        return
+
+    claimed = _midway(np.array([complex(*state.ground_velocity_mps) for state in kept]))
+    is_twist_wrong = np.median(np.abs(claimed[moving] / velocities[moving] - 1)) > MAX_VELOCITY_ERROR
+    if isinstance(motion, Multirotor):  # which may point any way
+        yield from [WRONG_TWIST] if is_twist_wrong else audit_lean(kept, motion)
         return
 
     noses = np.exp(1j * np.array([state.heading_rad for state in kept]))
@@ -64,12 +85,8 @@ def audit_motion(
         yield Finding("heading disagrees with motion", f"it turns against its path; {FRAME_ADVICE}")
         return
 
-    claimed = _midway(np.array([complex(*state.ground_velocity_mps) for state in kept]))
-    if np.median(np.abs(claimed[moving] / velocities[moving] - 1)) > MAX_VELOCITY_ERROR:
-        yield Finding(
-            "velocity disagrees with motion",
-            "give the twist over the ground, in m/s, as forward, left and up",
-        )
+    if is_twist_wrong:
+        yield WRONG_TWIST
     banked_radps = -GRAVITY_MPS2 / speed_mps * np.tan(_midway(np.array([state.bank_rad for state in kept])))
     if flies and _are_opposed(banked_radps[moving], turns_radps[moving]):
         yield Finding("bank disagrees with motion", "a positive roll lowers the right wing, and turns right")

@@ -7,12 +7,17 @@ from coop_search.core.messages import Odometry
 from coop_search.drivers.audit import Finding, TopicLog, audit_topic
 from coop_search.drivers.motion_audit import audit_motion
 from coop_search.jobs.mission import Mission
+from coop_search.models.site.terrain import FLAT
 
 
 def judge(log: TopicLog, mission: Mission[Any]) -> list[Finding]:
     states = [sample.message for sample in log.samples if isinstance(sample.message, Odometry)]
     motion, briefing = mission.contracts()[log.vehicle].motion, mission.briefing
-    return [*audit_topic(log, briefing.step_s), *audit_motion(states, motion, briefing.bounds_m)]
+    terrain = briefing.site.terrain if motion.flies else FLAT
+    return [
+        *audit_topic(log, briefing.step_s),
+        *audit_motion(states, motion, briefing.bounds_m, terrain.ground),
+    ]
 
 
 def report(logs: Sequence[TopicLog], mission: Mission[Any]) -> tuple[str, int]:

@@ -23,7 +23,7 @@ class Backend(NamedTuple):
     lockstep: bool = False
     default_speed: str = "1"
     driver: str = ""  # the module that runs beside each vehicle's node
-    command_topic: str = ""  # on which that driver takes commands
+    command_topics: tuple[str, ...] = ()  # on which that driver takes commands
     preflight: str = ""  # `module:function` that checks a mission for it
 
 
@@ -33,13 +33,13 @@ BACKENDS = {
     "mavlink": Backend(
         simulated=False,
         driver="coop_search.ros.drivers.mavlink",
-        command_topic="bank_command",
+        command_topics=("bank_command", "velocity_command"),
         preflight="coop_search.drivers.mavlink.preflight:check_aircraft",
     ),
     "rover": Backend(
         simulated=False,
         driver="coop_search.ros.drivers.rover",
-        command_topic="cmd_vel",
+        command_topics=("cmd_vel",),
         preflight="coop_search.drivers.rover_preflight:check_rovers",
     ),
     "external": Backend(simulated=False),

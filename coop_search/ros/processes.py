@@ -34,8 +34,12 @@ class LaunchChoices:
     def check(self, mission: Mission[Any]) -> None:
         backend = find_backend(self.backend)
         for name, contract in mission.contracts().items():
-            if backend.driver and (topic := contract.motion.command_type.topic) != backend.command_topic:
-                fitting = [other for other, each in BACKENDS.items() if each.command_topic in (topic, "")]
+            if backend.driver and (topic := contract.motion.command_type.topic) not in backend.command_topics:
+                fitting = [
+                    other
+                    for other, each in BACKENDS.items()
+                    if topic in each.command_topics or not each.driver
+                ]
                 raise InputError(
                     f"backend {self.backend} cannot drive {name}, whose commands are on {topic}; "
                     f"use one of {', '.join(fitting)}"

@@ -2,20 +2,29 @@ import math
 
 import numpy as np
 import pytest
+import shapely
 from pyproj import Geod, Proj
 from scipy.spatial.transform import Rotation
 
 mavlink = pytest.importorskip("pymavlink.dialects.v20.ardupilotmega")
 
+from coop_search.drivers.mavlink.datum import Datum  # noqa: E402
 from coop_search.drivers.mavlink.telemetry import Telemetry  # noqa: E402
+from coop_search.models.site.area import Area  # noqa: E402
 from coop_search.models.site.settings import Origin  # noqa: E402
+from coop_search.models.site.site import Site  # noqa: E402
 
 ORIGIN = Origin(latitude_deg=60.0, longitude_deg=11.9)
 NED_TO_ENU = np.array([[0, 1, 0], [1, 0, 0], [0, 0, -1]])
 
 
+def telemetry_at(origin):
+    site = Site(Area(shapely.box(-500, -500, 500, 500)))
+    return Telemetry("uav_0", origin, Datum(site, site.area, origin))
+
+
 def locate(origin, degrees, angles=(0.0, 0.0, 0.0), velocity_cmps=(0, 0, 0)):
-    telemetry = Telemetry("uav_0", origin)
+    telemetry = telemetry_at(origin)
     telemetry.hear(mavlink.MAVLink_attitude_message(5000, *angles, 0, 0, 0), 100.0)
     longitude, latitude = (round(each * 1e7) for each in degrees)
     position = mavlink.MAVLink_global_position_int_message(
@@ -58,4 +67,4 @@ def test_no_fix_a_far_place_or_a_bad_attitude_gives_no_odometry(degrees, roll):
 @pytest.mark.parametrize(("percent", "charges"), [(-1, []), (15, [0.15])])
 def test_an_unknown_charge_is_not_an_empty_battery(percent, charges):
     status = mavlink.MAVLink_sys_status_message(0, 0, 0, 0, 0, 0, percent, 0, 0, 0, 0, 0, 0)
-    assert [battery.charge for battery in Telemetry("uav_0", ORIGIN).hear(status, 0.0)] == charges
+    assert [battery.charge for battery in telemetry_at(ORIGIN).hear(status, 0.0)] == charges

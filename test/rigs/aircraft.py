@@ -1,4 +1,4 @@
-"""JSBSim aircraft behind small autopilots that speak MAVLink by ArduPlane's and PX4's rules.
+"""Small autopilots that speak MAVLink by ArduPilot's and PX4's rules. Each is joined to an airframe.
 
 The rules are from those autopilots' source and simulators. No code is shared with them, or with the driver.
 """
@@ -8,21 +8,22 @@ import struct
 
 import numpy as np
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
-from rigs.airframe import GROUND_M, TICK_S, Airframe
+from rigs.airframe import GROUND_M, TICK_S
 from scipy.spatial.transform import Rotation
 
 GLITCH_REJECTED_S = 8.0  # then the estimator jumps to the wrong fix, and reports good health again
 
 
-class Aircraft(Airframe):
+class Aircraft:
     """What both autopilots do. The modes are "search", "loiter" and "return"."""
 
-    def __init__(self, wire, origin_deg, *, system=1, kind=mavlink.MAV_TYPE_FIXED_WING, **airframe):
+    def __init__(self, wire, origin_deg, *, system=1, **airframe):
         super().__init__(origin_deg, **airframe)
         self.wire, self.mav = wire, mavlink.MAVLink(wire, system, 1)
         self.mode, self.armed, self.failsafe, self.battery = "loiter", True, False, 90
-        self.kind, self.vtol_state = kind, mavlink.MAV_VTOL_STATE_UNDEFINED
+        self.kind, self.vtol_state = self.KIND, mavlink.MAV_VTOL_STATE_UNDEFINED
         self.parameters = dict(self.PARAMETERS)
+        self.home_m = (0.0, 0.0)
         self.has_fix, self.gps_error_m = True, (0.0, 0.0)
         self.heard, self.texts, self.target_m = [], [], self.place_m
         self.periods_s, self._due_s = {mavlink.MAVLINK_MSG_ID_HEARTBEAT: 1.0}, {}
@@ -41,10 +42,10 @@ class Aircraft(Airframe):
         if self._error_m == self.gps_error_m or self.time_s - self._agreed_s > GLITCH_REJECTED_S:
             self._error_m, self._agreed_s = self.gps_error_m, self.time_s
         self._supervise()
-        is_steered = self.mode == "search" and self._has_setpoints()
-        self.fly(
-            *self._setpoint if is_steered else [self.bank_toward(np.subtract(self.target_m, self._error_m))]
-        )
+        if self.mode == "search" and self._has_setpoints():
+            self.fly(*self._setpoint)
+        else:
+            self.navigate(np.subtract(self.target_m, self._error_m))
         for stream, period_s in self.periods_s.items():
             if self.time_s >= self._due_s.get(stream, 0.0):
                 self._due_s[stream] = self.time_s + period_s - TICK_S / 2
@@ -86,17 +87,15 @@ class Aircraft(Airframe):
         return 0x33F, 0.1 if self._error_m == self.gps_error_m else 5.0
 
     def _report(self, name):
-        fdm, mav, boot_ms = self.fdm, self.mav, round(self.time_s * 1e3)
+        mav, boot_ms = self.mav, round(self.time_s * 1e3)
         if name == "HEARTBEAT":
             status = mavlink.MAV_STATE_CRITICAL if self.failsafe else mavlink.MAV_STATE_ACTIVE
             mav.heartbeat_send(self.kind, self.MAKE, 1 | 128 * self.armed, self.MODES[self.mode], status)
         elif name == "ATTITUDE":
-            angles = (
-                self.bank_rad,
-                fdm["attitude/theta-rad"],
-                math.remainder(fdm["attitude/psi-rad"], math.tau),
-            )
-            mav.attitude_send(boot_ms, *angles, *(fdm[f"velocities/{axis}-rad_sec"] for axis in "pqr"))
+            mav.attitude_send(boot_ms, *self.attitude_rad, *self.rates_radps)
+        elif name == "HOME_POSITION":
+            place = self._latitude_longitude(self.home_m)
+            mav.home_position_send(*place, round(GROUND_M * 1e3), 0, 0, 0, (1, 0, 0, 0), 0, 0, 0)
         elif name == "GLOBAL_POSITION_INT":  # with or without a fix
             heights_mm = round((self.height_m + GROUND_M) * 1e3), round(self.height_m * 1e3)
             velocity = (round(100 * each) for each in self.velocity_mps)
@@ -105,7 +104,7 @@ class Aircraft(Airframe):
         elif name == "GPS_RAW_INT":
             mav.gps_raw_int_send(boot_ms * 1000, 3 if self.has_fix else 1, *[0] * 8)
         elif name == "VFR_HUD":
-            mav.vfr_hud_send(self.airspeed_mps, 0, 0, round(100 * fdm["fcs/throttle-cmd-norm"]), 0, 0)
+            mav.vfr_hud_send(self.airspeed_mps, 0, 0, round(100 * self.throttle), 0, 0)
         elif name == "SYS_STATUS":
             mav.sys_status_send(*self._fence_bits(), 0, 12_000, -1, self.battery, 0, 0, 0, 0, 0, 0)
         elif name == "EXTENDED_SYS_STATE":
@@ -115,17 +114,12 @@ class Aircraft(Airframe):
         return [round(each * 1e7) for each in self.degrees(place_m)[::-1]]
 
 
-class ArduPlane(Aircraft):
-    """In GUIDED a setpoint beats its own navigation for 3 s, whoever chose the mode and the target."""
+class ArduPilot(Aircraft):
+    """A ground station or a fence action can select GUIDED."""
 
     MAKE = mavlink.MAV_AUTOPILOT_ARDUPILOTMEGA
-    MODES = {"search": 15, "loiter": 12, "return": 11}  # noqa: RUF012
-    PARAMETERS = (
-        *(("ROLL_LIMIT_DEG", 65), ("AIRSPEED_MIN", 10), ("AIRSPEED_MAX", 35), ("Q_GUIDED_MODE", 0)),
-        *(("FENCE_ENABLE", 1), ("FENCE_ACTION", 1), ("FENCE_RADIUS", 1e5)),
-    )
+    PARAMETERS = (("FENCE_ENABLE", 1), ("FENCE_ACTION", 1), ("FENCE_RADIUS", 1e5))
     is_breached = False
-    changes_speed = True  # builds for small boards lack the command
 
     def fly_to(self, place_m):
         """A ground station's "fly to here"."""
@@ -137,31 +131,12 @@ class ArduPlane(Aircraft):
             super()._enter(mode)
             self._setpoint_s, self._due_s[mavlink.MAVLINK_MSG_ID_HEARTBEAT] = -math.inf, 0.0
 
-    def _has_setpoints(self):
-        return self.time_s - self._setpoint_s < 3
-
     def _supervise(self):
         was_breached = self.is_breached
         self.is_breached = math.hypot(*self.place_m) > self.parameters["FENCE_RADIUS"]
         if self.is_breached and not was_breached:
             self._enter("search" if self.parameters["FENCE_ACTION"] in (6, 7) else "return")
             self.target_m = (0.0, 0.0)
-
-    def _take_attitude(self, wanted, roll, pitch, thrust):
-        if self.mode == "search" and wanted & 0x81:
-            self._setpoint = (roll, pitch if wanted & 0x82 else None, thrust if wanted & 0x40 else None)
-            self._setpoint_s = self.time_s
-
-    def _obey(self, message):
-        kind, is_guided = message.get_type(), self.mode == "search"
-        if is_guided and kind == "SET_POSITION_TARGET_GLOBAL_INT" and not message.type_mask & 4:
-            self.goal_m = message.alt if message.coordinate_frame in (3, 6) else message.alt - GROUND_M
-        elif kind == "COMMAND_INT" and message.command == 43000:
-            is_in_range = self.parameters["AIRSPEED_MIN"] <= message.param2 <= self.parameters["AIRSPEED_MAX"]
-            result = mavlink.MAV_RESULT_FAILED if self.changes_speed else mavlink.MAV_RESULT_UNSUPPORTED
-            if self.changes_speed and is_guided and is_in_range and message.param1 == 0:
-                self.goal_mps, result = message.param2, mavlink.MAV_RESULT_ACCEPTED
-            self.mav.command_ack_send(43000, result)
 
     def _encode(self, value):
         return value, mavlink.MAV_PARAM_TYPE_INT32 if isinstance(
@@ -176,9 +151,6 @@ class ArduPlane(Aircraft):
         if name == "EKF_STATUS_REPORT":
             flags, ratio = self._estimate()
             self.mav.ekf_status_report_send(flags, 0.1, ratio, 0.1, 0.1, 0)
-        elif name == "POSITION_TARGET_GLOBAL_INT":
-            place = self._latitude_longitude(self.target_m)
-            self.mav.position_target_global_int_send(0, 0, 0xFDF8, *place, self.goal_m + GROUND_M, *[0] * 8)
         else:
             super()._report(name)
 
@@ -188,10 +160,7 @@ class Px4(Aircraft):
 
     MAKE = mavlink.MAV_AUTOPILOT_PX4
     MODES = {"search": 6 << 16, "loiter": 4 << 16 | 3 << 24, "return": 4 << 16 | 5 << 24}  # noqa: RUF012
-    PARAMETERS = (
-        *(("COM_OBL_RC_ACT", 3), ("COM_OF_LOSS_T", 1.0), ("GF_ACTION", 2), ("GF_MAX_HOR_DIST", 1e5)),
-        *(("FW_R_LIM", 50.0), ("FW_AIRSPD_MIN", 10.0), ("FW_AIRSPD_MAX", 70.0)),
-    )
+    PARAMETERS = (("COM_OBL_RC_ACT", 3), ("COM_OF_LOSS_T", 1.0), ("GF_ACTION", 2), ("GF_MAX_HOR_DIST", 1e5))
     _intended = "loiter"
     _is_fenced = False
 
@@ -216,10 +185,6 @@ class Px4(Aircraft):
         returns = self.parameters.get("GF_ACTION" if self._is_fenced else "COM_OBL_RC_ACT") == 3
         self._enter(("return" if returns else "loiter") if self.failsafe else self._intended)
 
-    def _take_attitude(self, wanted, roll, pitch, thrust):
-        if wanted & 0x80:
-            self._setpoint, self._setpoint_s = (roll, pitch, thrust if wanted & 0x40 else 0.0), self.time_s
-
     def _encode(self, value):
         if isinstance(value, int):
             return struct.unpack("<f", value.to_bytes(4, "little"))[0], mavlink.MAV_PARAM_TYPE_INT32
@@ -231,6 +196,3 @@ class Px4(Aircraft):
             self.mav.estimator_status_send(0, flags, 0.1, ratio, *[0.1] * 6)
         else:
             super()._report(name)
-
-
-AIRCRAFT = {"arduplane": ArduPlane, "px4": Px4}

@@ -1,4 +1,4 @@
-"""JSBSim aircraft in real time on loopback UDP, with their pilots and a camera over some parked targets.
+"""Aircraft in real time on loopback UDP, with their pilots and a camera over some parked targets.
 
 Usage: python -m rigs.airfield PLAN.json TRUTH.jsonl
 """
@@ -14,8 +14,8 @@ from pathlib import Path
 import rclpy
 from coop_search.msg import Scan
 from rclpy.signals import SignalHandlerOptions
-from rigs.aircraft import AIRCRAFT
 from rigs.airframe import TICK_S
+from rigs.bench import AIRCRAFT
 
 SIGHT_M = 650.0
 TICKS_A_SECOND = round(1 / TICK_S)
@@ -39,7 +39,7 @@ class UdpWire:
 def scan(aircraft, targets_m, time_s):
     message, (x_m, y_m) = Scan(), aircraft.place_m
     message.header.stamp.sec, message.header.stamp.nanosec = int(time_s), int(time_s % 1 * 1e9)
-    nose_rad = math.pi / 2 - aircraft.fdm["attitude/psi-rad"]
+    nose_rad = math.pi / 2 - aircraft.attitude_rad[2]
     for east_m, north_m in ((x - x_m, y - y_m) for x, y in targets_m):
         if math.hypot(east_m, north_m) < SIGHT_M:
             message.range_m.append(math.hypot(east_m, north_m))

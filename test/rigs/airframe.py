@@ -17,7 +17,13 @@ def clip(value, limit):
     return min(max(value, -limit), limit)
 
 
+def degrees_at(origin_deg, place_m):
+    return EARTH.fwd(*origin_deg, math.degrees(math.atan2(*place_m)), math.hypot(*place_m))[:2]
+
+
 class Airframe:
+    KIND = 1  # MAV_TYPE_FIXED_WING
+
     def __init__(
         self, origin_deg, start_m=(0, 0), heading_deg=90, wind_mps=(0, 0), *,
         height_m=100.0, speed_mps=30.0, model="J3Cub", roll_rate_dps=90.0, turn_share=1.0,
@@ -78,19 +84,32 @@ class Airframe:
         """North, east and down."""
         return [self.fdm[f"velocities/v-{axis}-fps"] * FOOT_M for axis in ("north", "east", "down")]
 
-    def degrees(self, place_m):
-        return EARTH.fwd(*self.origin_deg, math.degrees(math.atan2(*place_m)), math.hypot(*place_m))[:2]
+    @property
+    def attitude_rad(self):
+        yaw_rad = math.remainder(self.fdm["attitude/psi-rad"], math.tau)
+        return self.bank_rad, self.fdm["attitude/theta-rad"], yaw_rad
 
-    def bank_toward(self, place_m):
+    @property
+    def rates_radps(self):
+        return [self.fdm[f"velocities/{axis}-rad_sec"] for axis in "pqr"]
+
+    @property
+    def throttle(self):
+        return self.fdm["fcs/throttle-cmd-norm"]
+
+    def degrees(self, place_m):
+        return degrees_at(self.origin_deg, place_m)
+
+    def navigate(self, place_m):
         (east_m, north_m), (north_mps, east_mps, _) = np.subtract(place_m, self.place_m), self.velocity_mps
         error = math.atan2(east_m, north_m) - math.atan2(east_mps, north_mps)
-        return clip(math.remainder(error, math.tau), math.radians(35))
+        self.fly(clip(math.remainder(error, math.tau), math.radians(35)))
 
     def fly(self, roll, pitch=None, throttle=None):
         """One tick. Without a pitch or a throttle, it holds its own height or airspeed."""
         fdm = self.fdm
         if pitch is None:
-            error_mps = clip((self.goal_m - self.height_m) / 5, 1.5) - fdm["velocities/h-dot-fps"] * FOOT_M
+            error_mps = clip((self.goal_m - self.height_m) / 5, 2.5) - fdm["velocities/h-dot-fps"] * FOOT_M
             self._pitch_trim = clip(self._pitch_trim + 0.01 * error_mps * TICK_S, 0.2)
             pitch = self._pitch_trim + 0.02 * error_mps
         if throttle is None:

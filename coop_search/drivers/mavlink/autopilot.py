@@ -1,24 +1,22 @@
-"""What the autopilots of fixed-wing aircraft have in common. Nothing arms an aircraft or changes its mode."""
+"""What all autopilots have in common. Nothing arms an aircraft or changes its mode."""
 
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
-from pymavlink.dialects.v20 import ardupilotmega as mavlink
-
 from coop_search.core.messages import Odometry
+from coop_search.drivers.mavlink.height import Height
 from coop_search.drivers.mavlink.link import Link
 from coop_search.drivers.mavlink.parameters import Parameters, Requirement
-from coop_search.drivers.mavlink.telemetry import Telemetry, rotation
+from coop_search.drivers.mavlink.telemetry import Telemetry
+from coop_search.models.motion.motion import Command
 from coop_search.targets.briefing import Uav
-
-WING_BORNE_STATES = (mavlink.MAV_VTOL_STATE_UNDEFINED, mavlink.MAV_VTOL_STATE_FW)
 
 
 class Autopilot(ABC):
-    """How one make of autopilot is given a bank. `Guarded` says what the safeguards ask of it."""
+    """How one make of autopilot is given commands, for one kind of aircraft."""
 
-    mode: ClassVar[str]
-    periods_s: ClassVar[dict[int, float]]  # of the reports that only this make sends
+    mode: ClassVar[str]  # in which the pilot lends the aircraft to the search
+    periods_s: ClassVar[dict[int, float]]  # of the reports that only this one sends
     packs_integers: ClassVar[bool]  # it sends the bytes of an integer parameter in place of a float
     refusal: str | None = None  # of something that we asked for and can do without
 
@@ -28,16 +26,15 @@ class Autopilot(ABC):
 
     @property
     @abstractmethod
-    def silence_s(self) -> float: ...
+    def silence_s(self) -> float:
+        """How long it keeps our last command if we fall silent."""
 
     @abstractmethod
-    def is_in_mode(self, heartbeat: Any) -> bool | None: ...
+    def is_in_mode(self, heartbeat: Any) -> bool | None:
+        """None while it is not yet clear who selected the mode."""
 
     @abstractmethod
-    def fault(self, now_s: float) -> str | None: ...
-
-    @abstractmethod
-    def fly(self, bank_rad: float, state: Odometry, now_s: float) -> None: ...
+    def fly(self, command: Command, height: Height, state: Odometry, now_s: float) -> None: ...
 
     @abstractmethod
     def stand_by(self) -> None:
@@ -50,17 +47,10 @@ class Autopilot(ABC):
         if message.get_type() == "PARAM_VALUE":
             self.parameters.hear(message)
 
-    def flight_fault(self, now_s: float) -> str | None:
-        """A quadplane calls itself a fixed wing, whatever it is doing."""
-        state = self._telemetry.state
-        status = self._telemetry.latest(mavlink.MAVLINK_MSG_ID_EXTENDED_SYS_STATE, now_s)
-        is_on_rotors = status is not None and status.vtol_state not in WING_BORNE_STATES
-        is_slow = state is not None and not self._uav.motion.fits(state)
-        return "hovering" if is_on_rotors or is_slow else None
+    def fault(self, now_s: float) -> str | None:
+        """A reason of its own not to be commanded."""
+        return None
 
-    def _send_attitude(self, mask: int, roll_rad: float, pitch_rad: float, thrust: float) -> None:
-        attitude = self._telemetry.attitude
-        x, y, z, w = rotation(roll_rad, pitch_rad, attitude.yaw).as_quat().tolist()
-        self._link.send.set_attitude_target_send(
-            attitude.time_boot_ms, *self._link.target, mask, (w, x, y, z), 0, 0, 0, thrust
-        )
+    def flight_fault(self, now_s: float) -> str | None:
+        """Why the vehicle, though aloft, is not flying as the search assumes."""
+        return None

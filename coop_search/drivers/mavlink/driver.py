@@ -1,46 +1,45 @@
-"""The MAVLink driver: state in, and a bank out for as long as the pilot lends us the aircraft."""
+"""The MAVLink driver: state in, and commands out for as long as the pilot lends us the aircraft."""
 
 import math
 from typing import Any
 
-from pymavlink.dialects.v20 import ardupilotmega as mavlink
-
 from coop_search.core.messages import Message, Odometry
 from coop_search.drivers.freshness import CommandGate
-from coop_search.drivers.mavlink.airframe import wing_of
 from coop_search.drivers.mavlink.announcer import Announcer
-from coop_search.drivers.mavlink.arduplane import ArduPlane
 from coop_search.drivers.mavlink.autopilot import Autopilot
+from coop_search.drivers.mavlink.datum import Datum
+from coop_search.drivers.mavlink.fixed_wing.steering import BankSteering
 from coop_search.drivers.mavlink.link import Link
-from coop_search.drivers.mavlink.px4 import Px4
+from coop_search.drivers.mavlink.multirotor.steering import VelocitySteering
 from coop_search.drivers.mavlink.safeguards import Safeguards
-from coop_search.drivers.mavlink.steering import RUNNING, Steering
-from coop_search.drivers.mavlink.telemetry import PERIODS_S, Telemetry
+from coop_search.drivers.mavlink.steering import RUNNING, FlightCommand, Steering
+from coop_search.drivers.mavlink.telemetry import HOME_PERIODS_S, PERIODS_S, Telemetry
 from coop_search.drivers.motion_audit import AIRBORNE_M
-from coop_search.models.messages import BankCommand
-from coop_search.models.site.area import Area
-from coop_search.models.site.settings import Origin
-from coop_search.targets.briefing import Uav
+from coop_search.models.messages import BankCommand, VelocityCommand
+from coop_search.targets.briefing import Briefing, Uav
 
 COMMAND_PERIOD_S = 0.1
 BEAT_PERIOD_S = 1.0
-AUTOPILOTS: dict[tuple[int, int], type[Autopilot]] = {
-    (mavlink.MAV_AUTOPILOT_ARDUPILOTMEGA, mavlink.MAV_TYPE_FIXED_WING): ArduPlane,
-    (mavlink.MAV_AUTOPILOT_PX4, mavlink.MAV_TYPE_FIXED_WING): Px4,
+STEERINGS: dict[type[Message], type[Steering]] = {
+    BankCommand: BankSteering,
+    VelocityCommand: VelocitySteering,
 }
 
 
 class MavlinkDriver:
     """Joins one autopilot to the search. The safeguards say whether to command, and the steering what."""
 
-    def __init__(self, link: Link, uav: Uav, area: Area, origin: Origin, step_s: float) -> None:
+    def __init__(self, link: Link, uav: Uav, briefing: Briefing) -> None:
+        assert briefing.origin is not None
         self.state = "waiting for the autopilot"
-        self.commands = CommandGate[BankCommand](
-            step_s, lambda command: abs(command.bank_rad) <= wing_of(uav).max_bank_rad + 1e-9
+        self._link, self._uav, self._site = link, uav, briefing.site
+        self._telemetry = Telemetry(
+            uav.name, briefing.origin, Datum(briefing.site, uav.airspace, briefing.origin)
         )
-        self._link, self._uav = link, uav
-        self._telemetry = Telemetry(uav.name, origin)
-        self.steering = Steering(self._telemetry, uav, area)
+        self.steering = STEERINGS[uav.motion.command_type](self._telemetry, uav, briefing)
+        self.commands = CommandGate[FlightCommand](
+            briefing.step_s, lambda command: self.steering.is_in_range(uav.motion.command_in(command))
+        )
         self._announcer = Announcer(link, uav.name)
         self._vehicle: tuple[Autopilot, Safeguards] | None = None  # None unless it is supported
         self._commanded_s = self._beaten_s = -math.inf
@@ -77,18 +76,20 @@ class MavlinkDriver:
         return news
 
     def _recognise(self, heartbeat: Any) -> None:
-        make = AUTOPILOTS.get((heartbeat.autopilot, heartbeat.type))
+        make = self.steering.autopilots.get((heartbeat.autopilot, heartbeat.type))
         if make is None:
             self._vehicle = None
         elif not (self._vehicle and isinstance(self._vehicle[0], make)):
             autopilot = make(self._link, self._telemetry, self._uav)
             airborne_m = min(AIRBORNE_M, self._uav.altitude_m / 2)  # the driver must never take off
-            self._vehicle = autopilot, Safeguards(self._telemetry, autopilot, airborne_m)
+            self._vehicle = autopilot, Safeguards(self._telemetry, autopilot, self._site, airborne_m)
 
     def _ask(self, now_s: float) -> None:
         if self._vehicle and self._telemetry.heartbeat(now_s):
             autopilot, _ = self._vehicle
-            periods_s = PERIODS_S | autopilot.periods_s
+            periods_s = (
+                PERIODS_S | autopilot.periods_s | (HOME_PERIODS_S if self._telemetry.datum.is_needed else {})
+            )
             for stream in self._telemetry.overdue(periods_s, now_s):
                 self._link.request(stream, periods_s[stream])
             autopilot.parameters.ask(now_s)
@@ -98,7 +99,7 @@ class MavlinkDriver:
         if self._link.fault:
             return self._link.fault
         if self._vehicle is None:
-            return "not a fixed-wing ArduPlane or PX4" if self._telemetry.heartbeat(now_s) else self.state
+            return f"not {self.steering.kind}" if self._telemetry.heartbeat(now_s) else self.state
         (autopilot, safeguards), state = self._vehicle, self._telemetry.state
         safeguards.check(now_s)
         if safeguards.may_command and state:

@@ -22,8 +22,14 @@ class Requirement(NamedTuple):
     is_optional: bool = False  # some versions and builds do not have it
 
 
-def at_least(name: str, least: float) -> Requirement:
-    return Requirement(name, lambda value: value >= least - ROUNDING, f"needs {least:.4g} or more")
+def time_out(name: str) -> Requirement:
+    return Requirement(name, lambda seconds: 1 <= seconds <= 3, "needs 1 to 3")
+
+
+def at_least(name: str, least: float, is_optional: bool = False) -> Requirement:
+    return Requirement(
+        name, lambda value: value >= least - ROUNDING, f"needs {least:.4g} or more", is_optional
+    )
 
 
 def at_most(name: str, most: float, is_optional: bool = False) -> Requirement:

@@ -8,6 +8,7 @@ from coop_search.core.messages import Odometry
 from coop_search.drivers.mavlink.telemetry import Telemetry
 
 JUMP_M = 20.0
+HEIGHT_JUMP_M = 10.0  # as when the autopilot's home is moved
 JUMP_MEMORY_S = 3.0  # a slide this quick counts as a jump
 LONGEST_GAP_S = 3.0  # between two positions that can be compared
 DOUBT_S = 1.0  # for how long the estimator may reject the GPS: it is still accurate meanwhile
@@ -27,7 +28,7 @@ class PositionHealth:
         self.has_jumped = False
         self._telemetry = telemetry
         self._last: Odometry | None = None
-        self._unexplained_m = 0j
+        self._unexplained_m, self._unexplained_rise_m = 0j, 0.0
         self._accepted_s = self._failed_s = -math.inf
 
     def note(self, state: Odometry, is_airborne: bool, now_s: float) -> None:
@@ -36,10 +37,14 @@ class PositionHealth:
             return
         moved_m = complex(*state.position_m[:2]) - complex(*last.position_m[:2])
         velocity_mps = (complex(*state.ground_velocity_mps) + complex(*last.ground_velocity_mps)) / 2
-        self._unexplained_m *= math.exp(-elapsed_s / JUMP_MEMORY_S)
-        self._unexplained_m += moved_m - velocity_mps * elapsed_s
-        if abs(self._unexplained_m) > JUMP_M:
-            self.fault, self._failed_s, self._unexplained_m = JUMPED, now_s, 0j
+        risen_m, kept = state.position_m[2] - last.position_m[2], math.exp(-elapsed_s / JUMP_MEMORY_S)
+        self._unexplained_m = kept * self._unexplained_m + moved_m - velocity_mps * elapsed_s
+        self._unexplained_rise_m = (
+            kept * self._unexplained_rise_m + risen_m - self._telemetry.climb_mps * elapsed_s
+        )
+        if abs(self._unexplained_m) > JUMP_M or abs(self._unexplained_rise_m) > HEIGHT_JUMP_M:
+            self.fault, self._failed_s = JUMPED, now_s
+            self._unexplained_m, self._unexplained_rise_m = 0j, 0.0
             self.has_jumped |= is_airborne
 
     def update(self, now_s: float) -> None:

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from coop_search.core.errors import CoopSearchError, SettingError
 from coop_search.drivers.mavlink.endpoint import Endpoint, autopilot_of
-from coop_search.drivers.mavlink.guard import loiter_room_m
+from coop_search.drivers.mavlink.fixed_wing.guard import loiter_room_m
 from coop_search.drivers.vehicle_count import check_vehicle_count
 from coop_search.jobs.uav.mission import UavMission
 from coop_search.targets.briefing import Briefing
@@ -41,8 +41,10 @@ def check_aircraft(mission: UavMission) -> None:
 
 def _check_room(briefing: Briefing, wind_mps: float) -> None:
     for uav in briefing.team.values():
+        if uav.motion.hovers:
+            continue
         room_m = loiter_room_m(uav, wind_mps)
-        if briefing.area.shrunk(room_m).shape.is_empty:
+        if uav.airspace.shrunk(room_m).shape.is_empty:
             raise SettingError(
                 "area",
                 f"has no room for the circle of {2 * room_m:.0f} m that {uav.name} needs to loiter "

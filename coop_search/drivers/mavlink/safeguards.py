@@ -1,15 +1,15 @@
 """When the driver may command, and when the search may use the position. Nothing here knows how to steer."""
 
 import math
-from typing import Any, Protocol
 
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from coop_search.core.messages import Odometry
+from coop_search.drivers.mavlink.autopilot import Autopilot
 from coop_search.drivers.mavlink.consent import Consent
-from coop_search.drivers.mavlink.parameters import Parameters
 from coop_search.drivers.mavlink.position_health import JUMPED, PositionHealth
 from coop_search.drivers.mavlink.telemetry import Telemetry
+from coop_search.models.site.site import Site
 
 FAILSAFE_STATES = (
     mavlink.MAV_STATE_CRITICAL,
@@ -19,38 +19,15 @@ FAILSAFE_STATES = (
 STALL_SHARE = 0.9  # of the autopilot's time-out
 
 
-class Guarded(Protocol):
-    """What the safeguards need to know of an autopilot and its kind of vehicle."""
-
-    parameters: Parameters
-
-    @property
-    def mode(self) -> str:
-        """The mode in which the pilot lends the aircraft to the search."""
-
-    @property
-    def silence_s(self) -> float:
-        """How long the autopilot keeps our last command if we fall silent."""
-
-    def is_in_mode(self, heartbeat: Any) -> bool | None:
-        """None while it is not yet clear who selected the mode."""
-
-    def fault(self, now_s: float) -> str | None:
-        """A reason of its own not to be commanded."""
-
-    def flight_fault(self, now_s: float) -> str | None:
-        """Why the vehicle, though aloft, is not flying as the search assumes."""
-
-
 class Safeguards:
     """Any fault ends the pilot's consent, and only the pilot can give it again."""
 
-    def __init__(self, telemetry: Telemetry, autopilot: Guarded, airborne_m: float) -> None:
+    def __init__(self, telemetry: Telemetry, autopilot: Autopilot, site: Site, airborne_m: float) -> None:
         self.state = ""  # why the driver may not command
         self.is_standing_by = False  # nothing is amiss, and the pilot has yet to select our mode
         self._telemetry, self._autopilot, self._airborne_m = telemetry, autopilot, airborne_m
         self._consent, self._position = Consent(), PositionHealth(telemetry)
-        self._checked_s = -math.inf
+        self._site, self._checked_s = site, -math.inf
 
     @property
     def may_command(self) -> bool:
@@ -95,6 +72,8 @@ class Safeguards:
             return "no status from the autopilot"
         if self._position.fault:
             return self._position.fault
+        if told.datum.fault:
+            return told.datum.fault
         if told.fresh_state(now_s) is None:
             return "no fresh position near area.origin"
         if (
@@ -114,4 +93,7 @@ class Safeguards:
     def _is_airborne(self, now_s: float) -> bool:
         heartbeat, state = self._telemetry.heartbeat(now_s), self._telemetry.state
         is_armed = heartbeat and heartbeat.base_mode & mavlink.MAV_MODE_FLAG_SAFETY_ARMED
-        return bool(is_armed and state and state.position_m[2] >= self._airborne_m)
+        if not (is_armed and state):
+            return False
+        x_m, y_m, z_m = state.position_m
+        return z_m - self._site.ground_m(x_m, y_m) >= self._airborne_m

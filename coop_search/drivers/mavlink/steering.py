@@ -1,67 +1,76 @@
-"""From the search's commands to the bank that a fixed-wing aircraft is given."""
+"""From the search's commands to what an aircraft is given, whatever its kind."""
 
-import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar
+
+import numpy as np
 
 from coop_search.core.messages import Odometry
-from coop_search.drivers.mavlink.airframe import wing_of
 from coop_search.drivers.mavlink.autopilot import Autopilot
-from coop_search.drivers.mavlink.energy import clip
-from coop_search.drivers.mavlink.guard import FenceGuard
+from coop_search.drivers.mavlink.height import Height, HeightGoal
 from coop_search.drivers.mavlink.telemetry import Telemetry
-from coop_search.models.messages import BankCommand
-from coop_search.models.site.area import Area
-from coop_search.targets.briefing import Uav
+from coop_search.models.messages import BankCommand, VelocityCommand
+from coop_search.models.motion.flight import Flight
+from coop_search.models.motion.motion import Command
+from coop_search.models.site.terrain import values_at
+from coop_search.targets.briefing import Briefing, Uav
+from coop_search.targets.way_back import WayBack
 
-LONGEST_ROLL_S = 0.3  # a late command does not make up for more lost time than this
-OFF_SPEED_SHARE, ON_SPEED_SHARE = 0.2, 0.1  # two limits, so that gusts do not make the warning flicker
-OFF_SPEED_S = 10.0
 RUNNING = "running"
-NO_COMMANDS = "no search commands, loitering"
-WRONG_SPEED = "airspeed differs from team.speed_mps"
+FlightCommand = BankCommand | VelocityCommand
 
 
-class Steering:
-    """Passes each bank through the fence guard and the roll-rate limit."""
+class Steering(ABC):
+    """Flies each command within the fence and over the ground, and holds when there is none."""
 
-    def __init__(self, telemetry: Telemetry, uav: Uav, area: Area) -> None:
-        self.guard = FenceGuard(uav, area)
-        self._telemetry, self._airframe = telemetry, wing_of(uav)
-        self._bank_rad: float | None = None
-        self._steered_s = self._on_speed_s = 0.0
+    kind: ClassVar[str]
+    holding: ClassVar[str]  # what it does without commands
+    autopilots: ClassVar[dict[tuple[int, int], type[Autopilot]]]  # by the heartbeat's make and type
+    way_back: WayBack
 
+    def __init__(self, telemetry: Telemetry, uav: Uav, briefing: Briefing) -> None:
+        self._telemetry, self._uav = telemetry, uav
+        self._height = HeightGoal(uav, briefing.site, briefing.step_s)
+
+    @abstractmethod
+    def is_in_range(self, wish: Command) -> bool: ...
+
+    @abstractmethod
     def let_go(self) -> None:
-        self._bank_rad = None
+        """Someone else flies it now."""
 
-    def steer(self, autopilot: Autopilot, state: Odometry, command: BankCommand | None, now_s: float) -> str:
+    @abstractmethod
+    def _fly(
+        self, autopilot: Autopilot, state: Odometry, wish: Command | None, height: Height, now_s: float
+    ) -> str | None:
+        """Returns a warning, if there is one."""
+
+    def steer(
+        self, autopilot: Autopilot, state: Odometry, command: FlightCommand | None, now_s: float
+    ) -> str:
         """Returns what the pilot should know."""
-        told, airframe = self._telemetry, self._airframe
-        has_airspeed = told.has_airspeed(now_s)
-        airspeed_mps = told.true_airspeed_mps if has_airspeed else airframe.speed_mps
-        wish_rad = command.bank_rad if command else math.copysign(airframe.max_bank_rad, state.bank_rad)
-        bank_rad = self.guard.bank_rad(state, airspeed_mps, wish_rad, autopilot.silence_s, now_s)
-        bank_rad = self._rolled_rad(bank_rad, state, now_s)
-        autopilot.fly(bank_rad, state, now_s)
-        self.guard.turn_rate.note(state, bank_rad, airspeed_mps)
-
-        is_off_speed = now_s - self._on_speed_s > OFF_SPEED_S
-        allowed = ON_SPEED_SHARE if is_off_speed else OFF_SPEED_SHARE
-        if not has_airspeed or abs(told.airspeed_mps / airframe.speed_mps - 1) <= allowed:
-            self._on_speed_s = now_s
+        wish = self._uav.motion.command_in(command) if command else None
+        height = self._height.at(state, command.z_m if command else None)
+        warning = self._fly(autopilot, state, wish, height, now_s)
         if command and command.handing_back:
             return f"{command.reason}: take control"
         return (
-            self.guard.way_back.state
-            or (command.reason if command else NO_COMMANDS)
+            self.way_back.state
+            or (command.reason if command else f"no search commands, {self.holding}")
             or autopilot.refusal
-            or (WRONG_SPEED if is_off_speed else RUNNING)
+            or warning
+            or RUNNING
         )
 
-    def _rolled_rad(self, goal_rad: float, state: Odometry, now_s: float) -> float:
-        """Both autopilots roll as fast as they can toward a step, so they are given a ramp."""
-        if self._bank_rad is None:
-            self._bank_rad = clip(state.bank_rad, -self._airframe.max_bank_rad, self._airframe.max_bank_rad)
-            self._steered_s = self._on_speed_s = now_s
-        roll_rad = self._airframe.roll_rate_radps * clip(now_s - self._steered_s, 0, LONGEST_ROLL_S)
-        self._bank_rad += clip(goal_rad - self._bank_rad, -roll_rad, roll_rad)
-        self._steered_s = now_s
-        return self._bank_rad
+
+def warm_up(way_back: WayBack, uav: Uav, guard: Callable[[Flight], object]) -> None:
+    """Builds and compiles what a guard needs now, and not with an aircraft in hand."""
+    way_back.router.prepare()
+    shape = uav.airspace.shape
+    for point in (shape.envelope.buffer(1).exterior, shape.representative_point()):
+        x_m, y_m = point.coords[0]
+        guard(uav.motion.coast(Flight(x_m, y_m, 0.0), 1e-3))
+    way_back.state = ""
+    uav.height_at_m(0.0, 0.0)
+    values_at(uav.floor, np.zeros((1, 2)))

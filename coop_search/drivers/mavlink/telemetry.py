@@ -15,6 +15,7 @@ from scipy.spatial.transform import Rotation
 from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Author, Battery, Message, Odometry
 from coop_search.drivers.freshness import RemoteClock
+from coop_search.drivers.mavlink.datum import Datum
 from coop_search.models.site.earth import MAX_REACH_M, to_metres
 from coop_search.models.site.settings import Origin
 
@@ -26,6 +27,7 @@ PERIODS_S = {
     mavlink.MAVLINK_MSG_ID_GPS_RAW_INT: 0.5,
     mavlink.MAVLINK_MSG_ID_EXTENDED_SYS_STATE: 1.0,
 }
+HOME_PERIODS_S = {mavlink.MAVLINK_MSG_ID_HOME_POSITION: 1.0}
 STATUS_LIFE_S = 3.5  # the slowest reports come once a second, and two may be lost
 MAX_PAIRING_S = 0.5  # between a position and the attitude that goes with it
 NORTH_PROBE_DEG = 1e-4
@@ -39,7 +41,9 @@ def rotation(roll_rad: float, pitch_rad: float, yaw_rad: float) -> Rotation:
 class Telemetry:
     """The newest of each kind of report, and the aircraft's state made from them."""
 
-    def __init__(self, name: str, origin: Origin) -> None:
+    def __init__(self, name: str, origin: Origin, datum: Datum) -> None:
+        self.datum = datum
+        self.north_rad = math.pi / 2  # true north, anticlockwise from the map's east
         self.attitude: Any = None
         self.state: Odometry | None = None
         self.airspeed_mps = math.nan  # as indicated; PX4 gives none without a sensor
@@ -88,6 +92,8 @@ class Telemetry:
         match message.get_type():
             case "VFR_HUD":
                 self.airspeed_mps, self.throttle = message.airspeed, min(message.throttle / 100, 1.0)
+            case "HOME_POSITION":
+                self.datum.hear_home(message)
             case "ATTITUDE":
                 angles = (message.roll, message.pitch, message.yaw, message.pitchspeed, message.yawspeed)
                 stamp_s = self._attitude_clock.local_s(message.time_boot_ms / 1e3, now_s)
@@ -107,7 +113,7 @@ class Telemetry:
 
     def _locate(self, position: Any, stamp_s: float) -> Odometry | None:
         attitude = self.attitude
-        if attitude is None or position.lat == position.lon == 0:  # no fix yet
+        if attitude is None or self.datum.fault or position.lat == position.lon == 0:  # 0 is no fix yet
             return None
         lead_s = (position.time_boot_ms - attitude.time_boot_ms) / 1e3
         longitude, latitude = position.lon / 1e7, position.lat / 1e7
@@ -118,7 +124,7 @@ class Telemetry:
             or not math.hypot(x_m, y_m) + math.hypot(probe_x_m, probe_y_m) < 2 * MAX_REACH_M
         ):
             return None
-        north_rad = math.atan2(probe_y_m - y_m, probe_x_m - x_m)  # a map's north is not quite true north
+        self.north_rad = math.atan2(probe_y_m - y_m, probe_x_m - x_m)
         turn_radps = attitude.pitchspeed * math.sin(attitude.roll) + attitude.yawspeed * math.cos(
             attitude.roll
         )
@@ -129,7 +135,7 @@ class Telemetry:
         )
         return Odometry(
             self._author.header(stamp_s),
-            (x_m, y_m, position.relative_alt / 1e3),
-            tuple(rotation(attitude.roll, -attitude.pitch, north_rad - yaw_rad).as_quat().tolist()),
+            (x_m, y_m, self.datum.home_z_m + position.relative_alt / 1e3),
+            tuple(rotation(attitude.roll, -attitude.pitch, self.north_rad - yaw_rad).as_quat().tolist()),
             (forward, -right, -down),
         )

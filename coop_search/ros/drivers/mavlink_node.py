@@ -22,7 +22,7 @@ class MavlinkNode:
         scenario, briefing = port.mission.scenario, port.mission.briefing
         endpoint, system_id = autopilot_of(scenario.driver, list(briefing.team).index(port.vehicle))
         link, uav = Link(endpoint.open(), system_id), briefing.team[port.vehicle]
-        self._driver = MavlinkDriver(link, uav, briefing.area, scenario.area.origin, scenario.step_s)
+        self._driver = MavlinkDriver(link, uav, briefing)
         ros_node.get_logger().info(f"MAVLink on {endpoint}")
         port.take_commands(self._driver.commands.admit)
 

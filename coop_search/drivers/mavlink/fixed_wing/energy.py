@@ -6,11 +6,12 @@ the aircraft was flying with, so they need no trim values and take over without 
 
 import math
 
+from coop_search.drivers.mavlink.height import Height, clip
 from coop_search.models.motion.flight import GRAVITY_MPS2
 
 HEIGHT_TIME_S = 6.0
 SPEED_TIME_S = 5.0
-MAX_PATH_RAD = math.radians(4)
+MAX_PATH_RAD = math.radians(4)  # or what the limit on climbing needs, if that is more
 MAX_ACCELERATION_G = 0.1
 MAX_PITCH_RAD = math.radians(15)
 PATH_GAIN, PATH_INTEGRAL_PER_S = 0.5, 0.25
@@ -18,27 +19,22 @@ THROTTLE_GAIN, THROTTLE_INTEGRAL_PER_S = 3.0, 0.5  # for an energy rate given as
 SLOW_SHARE = 0.9  # of the speed known to fly: below it, height is given up for speed
 
 
-def clip(value: float, low: float, high: float) -> float:
-    return min(max(value, low), high)
-
-
 class EnergyHold:
     """Holds height and airspeed by pitch and throttle, for an autopilot that leaves both to us."""
 
     def __init__(
-        self, goal_m: float, goal_mps: float, airspeed_mps: float, pitch_rad: float, throttle: float
+        self, goal_mps: float, climb_mps: float, airspeed_mps: float, pitch_rad: float, throttle: float
     ) -> None:
-        self._goal_m, self._goal_mps = goal_m, goal_mps
+        self._goal_mps, self._steepest_rad = goal_mps, max(MAX_PATH_RAD, climb_mps / goal_mps)
         self._slow_mps = SLOW_SHARE * min(goal_mps, airspeed_mps)
         self._pitch_trim_rad, self._throttle_trim = pitch_rad, throttle
 
     def update(
-        self, height_m: float, climb_mps: float, airspeed_mps: float, elapsed_s: float
+        self, goal: Height, height_m: float, climb_mps: float, airspeed_mps: float, elapsed_s: float
     ) -> tuple[float, float]:
         """The pitch, nose up, and the throttle from 0 to 1."""
-        wanted_rad = clip(
-            (self._goal_m - height_m) / HEIGHT_TIME_S / airspeed_mps, -MAX_PATH_RAD, MAX_PATH_RAD
-        )
+        wanted_mps = goal.climb_mps + (goal.z_m - height_m) / HEIGHT_TIME_S
+        wanted_rad = clip(wanted_mps / airspeed_mps, -self._steepest_rad, self._steepest_rad)
         speeding_g = (self._goal_mps - airspeed_mps) / SPEED_TIME_S / GRAVITY_MPS2
         energy_error = (
             wanted_rad - climb_mps / airspeed_mps + clip(speeding_g, -MAX_ACCELERATION_G, MAX_ACCELERATION_G)

@@ -4,12 +4,12 @@ import math
 from dataclasses import replace
 
 from coop_search.core.messages import Odometry
-from coop_search.drivers.mavlink.airframe import wing_of
-from coop_search.drivers.mavlink.turn_rate import FIRST_SHARE, TurnRate
+from coop_search.drivers.mavlink.fixed_wing.airframe import wing_of
+from coop_search.drivers.mavlink.fixed_wing.turn_rate import FIRST_SHARE, TurnRate
+from coop_search.drivers.mavlink.steering import warm_up
 from coop_search.models.motion.fence import Fence
 from coop_search.models.motion.fixed_wing.model import FixedWing
 from coop_search.models.motion.flight import Flight
-from coop_search.models.site.area import Area
 from coop_search.targets.briefing import Uav
 from coop_search.targets.way_back import WayBack
 
@@ -44,17 +44,12 @@ def loiter_room_m(uav: Uav, wind_mps: float = 0.0) -> float:
 class FenceGuard:
     """Keeps the aircraft in the area, brings it back if it is outside, and keeps it out of no-fly zones."""
 
-    def __init__(self, uav: Uav, area: Area) -> None:
+    def __init__(self, uav: Uav) -> None:
         self._uav, self.turn_rate = uav, TurnRate(wing_of(uav).max_bank_rad)
         airframe = slow_airframe(wing_of(uav), uav.motion.speed_mps, FIRST_SHARE)
-        self.way_back = WayBack(area, uav.fence.margin_m, airframe, area.shrunk(loiter_room_m(uav)).shape)
-        # Build and compile now, and not with an aircraft in hand.
-        self.way_back.router.prepare()
-        for point in (area.shape.envelope.buffer(1).exterior, area.shape.representative_point()):
-            x_m, y_m = point.coords[0]
-            flight = airframe.coast(Flight(x_m, y_m, 0.0), 1e-3)
-            self._safe_rad(flight, airframe, 0.0, STEP_S)
-        self.way_back.state = ""
+        goals = uav.airspace.shrunk(loiter_room_m(uav)).shape
+        self.way_back = WayBack(uav.airspace, uav.fence.margin_m, airframe, goals)
+        warm_up(self.way_back, uav, lambda flight: self._safe_rad(flight, airframe, 0.0, STEP_S))
 
     def bank_rad(
         self, state: Odometry, airspeed_mps: float, wish_rad: float, hold_s: float, now_s: float

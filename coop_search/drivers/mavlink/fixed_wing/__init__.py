@@ -1,0 +1,1 @@
+"""Flying a fixed wing by its bank."""

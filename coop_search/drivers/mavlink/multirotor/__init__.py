@@ -1,0 +1,1 @@
+"""Flying a multirotor by its velocity."""

@@ -1,0 +1,10 @@
+"""The limits of a multirotor that this driver flies."""
+
+from coop_search.models.motion.multirotor.model import Multirotor
+from coop_search.targets.briefing import Uav
+
+
+def rotors_of(uav: Uav) -> Multirotor:
+    """The launch has checked that it takes velocity commands."""
+    assert isinstance(uav.motion, Multirotor)
+    return uav.motion
