@@ -29,10 +29,8 @@ def departures_from(section: type[Settings]) -> type[Settings]:
     for name, info in section.model_fields.items():
         if info.annotation not in (str, bool):
             meaning = f"{info.description}, as simulated; by default as assumed"
-            fields[name] = (
-                Annotated[(info.annotation | None, *info.metadata, Field(description=meaning))],
-                None,
-            )
+            number: Any = info.annotation
+            fields[name] = Annotated[(number | None, *info.metadata, Field(description=meaning))], None
     return create_model(f"{section.__name__}Departures", __base__=Settings, **fields)
 
 

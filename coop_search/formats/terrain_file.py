@@ -37,6 +37,7 @@ def read_terrain(settings: TerrainSettings, origin: Origin | None, airspace: Bas
             ground = _resampled("terrain.file", dataset, origin, airspace)
             ground = ground._replace(values=ground.values * _unit_m(dataset, settings))
         ground = _filled("terrain.file", ground, ON_EARTH_M, origin, airspace)
+        ground = ground._replace(max_slope=ground.steepest_slope())
     if settings.cover_file:
         with _opened("terrain.cover_file", settings.cover_file) as dataset:
             cover = _resampled("terrain.cover_file", dataset, origin, airspace)
@@ -109,7 +110,7 @@ def _resampled(key: str, dataset: Any, origin: Origin | None, airspace: BaseGeom
         ]
         raise SettingError(
             key,
-            f"misses part of the area: it covers {spans[0]}, and the area {spans[1]}; use a raster that covers it",
+            f"misses part of the area: it covers {spans[0]}, and the area {spans[1]}; use a larger raster",
         )
     low_m, high_m = (
         np.maximum(needs_m[0] - SURROUNDINGS_M, has_m[0]),
@@ -148,7 +149,7 @@ def _filled(
         where = place_in_words(origin, (flown_m if len(flown_m) else voids_m)[0])
         raise SettingError(
             key,
-            f"has a void (no data) in the area, at {where}, {len(flown_m) * raster.post_m**2:,.0f} m2 in all; "
+            f"has a void (no data) in the area at {where}, {len(flown_m) * raster.post_m**2:,.0f} m2 in all; "
             "fill it (gdal_fillnodata), use another raster, or make that ground a no-fly zone",
         )
     nearest = ndimage.distance_transform_edt(voids, return_distances=False, return_indices=True)

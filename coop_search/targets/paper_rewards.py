@@ -8,12 +8,14 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.targets.briefing import Briefing
-from coop_search.targets.gp.pooling import regression_over
+from coop_search.targets.gp.pooling import PooledRegression, regression_over
 from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.heat_map import HeatMap
 from coop_search.targets.messages import RewardWindow, VehicleFlight
 from coop_search.targets.reward_field import RewardField
 from coop_search.targets.strategy import News
+
+FIT_LENGTH_SCALES, MOST_FIT_M = 0.25, 150.0  # flown between two fits of a pooled GP
 
 
 class GrowingRewards(ABC):
@@ -79,9 +81,19 @@ class GpRewards(GrowingRewards):
     def __init__(self, briefing: Briefing, settings: GpSettings) -> None:
         variance = float(np.var(briefing.reward.initial_counts))
         self.regression = regression_over(briefing.grid, settings, variance)
+        stride_m = max(uav.motion.speed_mps for uav in briefing.team.values()) * briefing.plan_period_s
+        fit_m = FIT_LENGTH_SCALES * settings.length_scale_m * isinstance(self.regression, PooledRegression)
+        self._plans_per_fit = max(int(min(fit_m, MOST_FIT_M) / stride_m), 1)
+        self._waiting: list[Ints] = [np.empty(0, np.int64)] * self._plans_per_fit
         super().__init__(briefing, settings)
 
     def worth(self, heat: HeatMap, changed_cells: Ints) -> tuple[Ints, Floats]:
+        """Where cells are so fine that the GP pools them, a slow team does not refit it for every plan."""
+        if self._plans_per_fit > 1:
+            self._waiting.append(changed_cells)
+            if len(self._waiting) < self._plans_per_fit:
+                return changed_cells[:0], np.empty(0)
+            changed_cells, self._waiting = np.unique(np.concatenate(self._waiting)), []
         moments = heat.moments(changed_cells, self.briefing.reward.initial_counts)
         cells = self.regression.observe(changed_cells, *moments)
         return cells, self.regression.mean.take(cells) + self.regression.deviation.take(cells)

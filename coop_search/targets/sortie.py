@@ -77,7 +77,7 @@ class Sortie:
             self.phase, self._battery, self._checked_s = Phase.OUT, self._gauge.batteries, -math.inf
         if self.phase == Phase.OUT:
             left_s = min(self._gauge.left_s(now_s), self._briefing.duration_s - now_s)
-            # Flying away for a second can add several to the way home, so it is worked out again in good time.
+            # A second of flight can add several to the way home, so that is worked out again in good time.
             if now_s - self._checked_s >= min((left_s - self._home_s) / 10, LONGEST_CHECK_S):
                 self._checked_s, self._home_s = now_s, self.time_home_s(flight)
                 if left_s <= self._home_s:

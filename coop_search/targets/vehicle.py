@@ -68,8 +68,9 @@ class Vehicle:
             stamp_s = scan.header.stamp_s
             if stamp_s > self._scanned_s and (flight := self._navigation.at(stamp_s, GRACE_S)):
                 self._scanned_s = stamp_s
-                footprint, self._coverages[stamp_s], *found = sensor.locate(self._briefing.grid, flight, scan)
-                messages.append(Detections(self._author.header(stamp_s), footprint, *found))
+                look = sensor.locate(self._briefing.grid, flight, scan)
+                self._coverages[stamp_s] = look.coverage
+                messages.append(Detections(self._author.header(stamp_s), look.footprint, *look[2:]))
         return messages
 
     def fuse(self, now_s: float, inbox: Inbox) -> list[Message]:

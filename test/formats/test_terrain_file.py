@@ -97,8 +97,8 @@ def test_files_that_cannot_serve_say_why(tmp_path):
     (tmp_path / "notes.tif").write_text("not a raster")
     plane = write_plane(tmp_path / "dem.tif", "EPSG:32611", 30)
     (tmp_path / "dem.vrt").write_text(
-        f'<VRTDataset rasterXSize="9" rasterYSize="9"><VRTRasterBand band="1"><SimpleSource><SourceFilename>{plane}'
-        "</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>"
+        '<VRTDataset rasterXSize="9" rasterYSize="9"><VRTRasterBand band="1"><SimpleSource>'
+        f"<SourceFilename>{plane}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>"
     )
     for path, origin, message in [
         (tmp_path / "absent.tif", None, "there is no file"),

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.errors import SettingError
 from coop_search.core.settings import Point
@@ -61,7 +62,7 @@ def homes_of(
 ) -> list[Point | None]:
     """For each UAV with an endurance, the nearest place to its home at which it has room to itself."""
     homes: list[Point | None] = []
-    taken = shapely.Polygon()
+    taken: BaseGeometry = shapely.Polygon()
     widest_m = max((motion.turn_radius_m() for motion in motions if motion.hovers), default=0.0)
     for index, (member, motion) in enumerate(zip(members, motions, strict=True)):
         wished = member.home_m or member.start_m

@@ -49,9 +49,9 @@ def _check_heights(briefing: Briefing, uav: Uav, places_m: Floats) -> str:
         where = place_in_words(briefing.origin, places_m[heights_m.argmax()])
         raise SettingError(
             "terrain.file",
-            f"is too steep for {uav.name}: to clear it, it would be too high to search over {too_high.mean():.0%} "
-            f"of the area, and {heights_m.max():.0f} m above the ground at {where}; raise team.climb_mps, "
-            "lower team.speed_mps, or use multirotors",
+            f"is too steep for {uav.name}: to clear it, it would be too high to search "
+            f"{too_high.mean():.0%} of the area, and {heights_m.max():.0f} m above the ground at {where}; "
+            "raise team.climb_mps, lower team.speed_mps, or use multirotors",
         )
     return (
         f"{uav.name} flies {uav.altitude_m:.0f} to {heights_m.max():.0f} m above the ground, "

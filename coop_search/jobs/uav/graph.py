@@ -39,7 +39,7 @@ def simulator_node(briefing: Briefing, build: Callable[[], object]) -> Node:
     senses = tuple(
         Channel(kind, name)
         for name, uav in briefing.team.items()
-        for kind in (Odometry, uav.sensor.scan_type, *[Battery] * bool(uav.base))
+        for kind in (Odometry, uav.sensor.scan_type, Battery)[: 3 if uav.base else 2]
     )
     return Node(
         SIMULATOR, build, (Task("step", UavStage.SIMULATE, commands, (*senses, Channel(TargetTruth))),)

@@ -9,7 +9,7 @@ from coop_search.formats.terrain_file import raster_corners_deg
 from coop_search.formats.traffic.recorded import Traffic
 from coop_search.formats.traffic_file import read_traffic
 from coop_search.jobs.uav.scenario import UavScenario
-from coop_search.models.site.earth import origin_amid, to_degrees
+from coop_search.models.site.earth import origin_amid, place_in_words, to_degrees
 from coop_search.models.site.settings import AreaSettings, Origin
 from coop_search.world.chatsworth import CHATSWORTH, chatsworth_traffic
 
@@ -42,9 +42,7 @@ def read_place(scenario: UavScenario) -> tuple[UavScenario, Traffic | None, tupl
         and (corners_deg := raster_corners_deg(scenario.terrain.file)) is not None
     ):
         area = area.model_copy(update={"origin": (origin := _origin_on(corners_deg, kind))})
-        notes += (
-            f"The point (0, 0) is at latitude {origin.latitude_deg:g}, longitude {origin.longitude_deg:g} of the terrain",
-        )
+        notes += (f"the origin is on the terrain, at {place_in_words(origin, CENTRE_M)}",)
     if kind == "chatsworth":
         traffic = chatsworth_traffic()
     world = scenario.world.model_copy(update={"kind": kind})

@@ -47,6 +47,7 @@ def check_reach(scenario: UavScenario, briefing: Briefing, starts: Mapping[str, 
     flown, unseen = shapely.union_all(reached), shape.difference(shapely.union_all(seen))
     harmless_m2 = HARMLESS_SHARE * shape.area
 
+    advice = "no-fly zones cut it off, so" if scenario.area.transit else "let UAVs cross (area.transit),"
     for part in parts:
         if not part.intersects(flown) and (
             part.intersection(shape).area > harmless_m2 or part.intersects(unseen)
@@ -54,8 +55,7 @@ def check_reach(scenario: UavScenario, briefing: Briefing, starts: Mapping[str, 
             raise SettingError(
                 "area",
                 f"has {len(parts)} separate parts, and no UAV starts in {_described(part, scenario)}; "
-                f"{'no-fly zones cut it off, so' if scenario.area.transit else 'let UAVs cross (area.transit),'} "
-                f"give each part a UAV (team.count) and room to turn ({min(widths_m):.0f} m across), "
+                f"{advice} give each part a UAV (team.count) and room to turn ({min(widths_m):.0f} m across), "
                 "or search the parts in separate runs",
             )
     cut_off = [room.intersection(shape) for room in every_room if not room.intersects(flown)]

@@ -23,8 +23,10 @@ OVERHANG_CELLS = 0.1  # a lane that pokes this far past the edge does not earn a
 
 def resolve_uav_scenario(scenario: UavScenario, traffic: Traffic | None) -> UavScenario:
     members = team_members(scenario)
-    narrowest_m = min(sensor_of(member.sensor, member.altitude_m or 0.0).least_radius_m for member in members)
-    cell_m = scenario.grid.cell_m or min(PAPER_CELL_M, max(narrowest_m // 3, 1.0))
+    sensors = [sensor_of(member.sensor, member.altitude_m or 0.0) for member in members]
+    narrowest_m = min(sensor.least_radius_m for sensor in sensors)
+    suited_m = min(narrowest_m // 2, *(sensor.radius_m // 3 for sensor in sensors))
+    cell_m = scenario.grid.cell_m or min(PAPER_CELL_M, max(suited_m, 1.0))
     if cell_m > narrowest_m:
         raise SettingError(
             "grid.cell_m",

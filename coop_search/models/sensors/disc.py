@@ -20,7 +20,7 @@ from coop_search.models.site.terrain import Raster, in_sight, is_in_sight
 
 
 class Disc(Sensor):
-    """A target in sight within `radius_m` is detected with one probability. False alarms are even on the disc."""
+    """A target in sight within `radius_m` is detected with one chance. False alarms are even on the disc."""
 
     scan_type = Scan
 
@@ -45,8 +45,8 @@ class Disc(Sensor):
         if self.fills_footprint:
             return Coverage(*whole)
         shares = _shares_in_sight(self.terrain.ground, view[:3], grid, whole[0])
-        cells, chances, alarms = (part[shares > 0] for part in whole)
-        return Coverage(cells, chances * shares[shares > 0], alarms)
+        seen = shares > 0
+        return Coverage(whole[0][seen], (whole[1] * shares)[seen], whole[2][seen])
 
     def scan(
         self, header: Header, view: View, targets_m: Floats, random: np.random.Generator

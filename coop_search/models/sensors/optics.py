@@ -12,7 +12,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.models.sensors.view import Axes, View, axes_of, in_picture, ray_through
+from coop_search.models.sensors.view import Axes, Vector, View, axes_of, in_picture, ray_through
 from coop_search.models.site.grid import Grid, footprint_cells
 from coop_search.models.site.terrain import Raster, Terrain, is_in_sight, range_to_ground_m, value_at
 
@@ -45,27 +45,28 @@ def _is_framed(optics: Optics, across: float, along: float) -> bool:
 
 
 @compiled
-def _chance_at(optics: Optics, terrain: Terrain, view: View, axes: Axes, x_m: float, y_m: float) -> float:
-    if (x_m - view.x_m) ** 2 + (y_m - view.y_m) ** 2 > optics.max_range_m**2:
+def _chance_if_in_sight(optics: Optics, view: View, axes: Axes, point_m: Vector, cover: float) -> float:
+    across, along = in_picture(view, axes, point_m[0], point_m[1], point_m[2])
+    down_m = view.z_m - point_m[2]
+    range_m = math.sqrt((point_m[0] - view.x_m) ** 2 + (point_m[1] - view.y_m) ** 2 + down_m**2)
+    if range_m >= optics.max_range_m or not _is_framed(optics, across, along):
         return 0.0
-    z_m = value_at(terrain.ground, x_m, y_m)
-    across, along = in_picture(view, axes, x_m, y_m, z_m)
-    if not _is_framed(optics, across, along):
-        return 0.0
-    range_m = math.sqrt((x_m - view.x_m) ** 2 + (y_m - view.y_m) ** 2 + (z_m - view.z_m) ** 2)
-    if range_m >= optics.max_range_m or not is_in_sight(
-        terrain.ground, (view.x_m, view.y_m, view.z_m), x_m, y_m
-    ):
-        return 0.0
-    chance, cover = chance_by_size(optics, range_m), value_at(terrain.cover, x_m, y_m)
-    return chance * (1 - cover) ** (range_m / max(view.z_m - z_m, 1e-3)) if cover > 0 else chance
+    chance = chance_by_size(optics, range_m)
+    return chance * (1 - cover) ** (range_m / max(down_m, 1e-3)) if cover > 0 else chance
 
 
 @compiled
 def chances_at(optics: Optics, terrain: Terrain, view: View, points_m: Floats) -> Floats:
-    axes, chances = axes_of(view), np.empty(len(points_m))
+    axes, chances = axes_of(view), np.zeros(len(points_m))
+    ground, cover = terrain
     for index in range(len(points_m)):
-        chances[index] = _chance_at(optics, terrain, view, axes, points_m[index, 0], points_m[index, 1])
+        x_m, y_m = points_m[index, 0], points_m[index, 1]
+        if (x_m - view.x_m) ** 2 + (y_m - view.y_m) ** 2 > optics.max_range_m**2:
+            continue
+        point_m = x_m, y_m, value_at(ground, x_m, y_m)
+        chances[index] = _chance_if_in_sight(optics, view, axes, point_m, value_at(cover, x_m, y_m))
+        if chances[index] > 0:
+            chances[index] *= is_in_sight(ground, (view.x_m, view.y_m, view.z_m), x_m, y_m)
     return chances
 
 
@@ -109,31 +110,32 @@ def disc_around(optics: Optics, ground: Raster, view: View) -> tuple[float, floa
 def cell_chances(
     optics: Optics, terrain: Terrain, view: View, grid: Grid, disc: tuple[float, float, float]
 ) -> tuple[Ints, Floats, Floats]:
-    """A Coverage's fields. A cell's chance is the mean of its quarters'. False alarms are even in the picture."""
+    """A Coverage's fields. Each quarter of a cell has its own line of sight."""
     cells, axes, half_m = footprint_cells(grid, disc[0], disc[1], disc[2]), axes_of(view), grid.cell_m / 2
     chances, false_alarms, count = np.zeros(len(cells)), np.zeros(len(cells)), 0
-    spots = np.empty((4, 2))
+    spots, eye_m, (ground, cover) = np.empty((4, 2)), (view.x_m, view.y_m, view.z_m), terrain
     for cell in cells:
         row, column = divmod(cell, grid.columns)
         x_m, y_m = grid.west_m + column * grid.cell_m + half_m, grid.south_m + row * grid.cell_m + half_m
-        if _chance_at(optics, terrain, view, axes, x_m, y_m) < LEAST_CHANCE * optics.best_chance:
+        chance = _chance_if_in_sight(
+            optics, view, axes, (x_m, y_m, value_at(ground, x_m, y_m)), value_at(cover, x_m, y_m)
+        )
+        if chance < LEAST_CHANCE * optics.best_chance or not is_in_sight(ground, eye_m, x_m, y_m):
             continue
         is_whole = True
         for index, (east, north) in enumerate(CORNERS):
             corner_x_m, corner_y_m = x_m + east * half_m, y_m + north * half_m
-            z_m = value_at(terrain.ground, corner_x_m, corner_y_m)
+            z_m = value_at(ground, corner_x_m, corner_y_m)
             spots[index, 0], spots[index, 1] = in_picture(view, axes, corner_x_m, corner_y_m, z_m)
             is_whole &= _is_framed(optics, spots[index, 0], spots[index, 1])
         if is_whole:
             diagonals = (spots[2, 0] - spots[0, 0]) * (spots[3, 1] - spots[1, 1])
             diagonals -= (spots[2, 1] - spots[0, 1]) * (spots[3, 0] - spots[1, 0])
             share = abs(diagonals) / (8 * optics.half_across * optics.half_along)  # of the picture
+            in_sight = 0.0
             for east, north in CORNERS:
-                chance = _chance_at(
-                    optics, terrain, view, axes, x_m + east * half_m / 2, y_m + north * half_m / 2
-                )
-                chances[count] += chance / 4
-                false_alarms[count] += optics.false_alarms * share * (chance > 0) / 4
+                in_sight += is_in_sight(ground, eye_m, x_m + east * half_m / 2, y_m + north * half_m / 2) / 4
+            chances[count], false_alarms[count] = in_sight * chance, in_sight * share * optics.false_alarms
         cells[count] = cell
         count += 1
     return cells[:count], chances[:count], false_alarms[:count]

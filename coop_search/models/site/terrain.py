@@ -19,10 +19,11 @@ class Raster(NamedTuple):
     south_m: float
     post_m: float
     values: Floats  # as [row, column] from the south-west
+    max_slope: float = math.inf  # knowing it lets a ray take long strides
 
     @classmethod
     def level(cls, value: float) -> "Raster":
-        return cls(0.0, 0.0, 1e6, np.full((2, 2), value))
+        return cls(0.0, 0.0, 1e6, np.full((2, 2), value), 0.0)
 
     @property
     def is_level(self) -> bool:
@@ -79,12 +80,14 @@ def is_in_sight(ground: Raster, eye_m: tuple[float, float, float], x_m: float, y
     """Whether no ground stands between the eye and a target."""
     z_m = value_at(ground, x_m, y_m) + TARGET_HEIGHT_M
     east_m, north_m, up_m = eye_m[0] - x_m, eye_m[1] - y_m, eye_m[2] - z_m
-    strides = int(STRIDES_PER_POST * math.hypot(east_m, north_m) / ground.post_m) + 1
-    for stride in range(1, strides + 1):
-        share = stride / strides
-        if value_at(ground, x_m + share * east_m, y_m + share * north_m) > z_m + share * up_m:
-            return False
-    return True
+    run_m = math.sqrt(east_m**2 + north_m**2) + 1e-9
+    closing = ground.max_slope - up_m / run_m  # the most that the ground gains on the line in a metre
+    least_stride_m, along_m, above_m = ground.post_m / STRIDES_PER_POST, 0.0, TARGET_HEIGHT_M
+    while closing > 0 and above_m >= 0 and along_m < run_m:
+        along_m = min(along_m + max(above_m / closing, least_stride_m), run_m)
+        share = along_m / run_m
+        above_m = z_m + share * up_m - value_at(ground, x_m + share * east_m, y_m + share * north_m)
+    return above_m >= 0
 
 
 @compiled
@@ -100,12 +103,17 @@ def range_to_ground_m(
     ground: Raster, eye_m: tuple[float, float, float], ray: tuple[float, float, float], most_m: float
 ) -> float:
     """How far along a unit vector the ground is first met; `most_m` if no nearer."""
-    stride_m = min(ground.post_m / (STRIDES_PER_POST * max(math.hypot(ray[0], ray[1]), 1e-9)), most_m)
-    near_m, far_m = 0.0, stride_m
-    while _height_m(ground, eye_m, ray, far_m) > 0:
+    sideways = max(math.hypot(ray[0], ray[1]), 1e-9)
+    least_stride_m, closing = (
+        ground.post_m / (STRIDES_PER_POST * sideways),
+        ground.max_slope * sideways + abs(ray[2]),
+    )
+    near_m, far_m, above_m = 0.0, 0.0, max(_height_m(ground, eye_m, ray, 0.0), 1e-9)
+    while above_m > 0:
         if far_m >= most_m:
             return most_m
-        near_m, far_m = far_m, min(far_m + stride_m, most_m)
+        near_m, far_m = far_m, min(far_m + max(above_m / closing, least_stride_m), most_m)
+        above_m = _height_m(ground, eye_m, ray, far_m)
     while far_m - near_m > 0.01:
         middle_m = (near_m + far_m) / 2
         near_m, far_m = (

@@ -1,7 +1,7 @@
 """The lawnmower of a team whose swaths differ, who leave for batteries, or who cross between parts.
 
-Lanes cannot be shared out once and for all in such a team. So each UAV claims one at a time, as wide as its own
-swath: the one that sweeps most new ground for the distance flown. What it leaves unflown is open again.
+Lanes cannot be shared out once and for all in such a team. So each UAV claims one at a time, as wide as its
+own swath: the one that sweeps most new ground for the distance flown. What it leaves unflown is open again.
 """
 
 import math
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 from shapely import affinity
+from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Bools, Floats, Ints
 from coop_search.core.compiled import compiled
@@ -124,7 +125,7 @@ class LaneClaims:
         self._open |= self._inside & self._cells_in(airspace.region.buffer((half_rows + 1) * grid.cell_m))
         return _best_lane(self._open, flyable, half_rows, 0.0, (row, column), turn_cells)
 
-    def _cells_in(self, shape: shapely.Geometry) -> Bools:
+    def _cells_in(self, shape: BaseGeometry) -> Bools:
         return Area(shape).contains(self._centres_m.reshape(-1, 2)).reshape(self._grid.shape)
 
 

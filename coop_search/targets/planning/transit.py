@@ -16,7 +16,7 @@ SWEEPS_PER_VISIT = 2.0  # since a greedy search sees much of its ground twice
 
 
 class Transit:
-    """Sends each UAV to the nearest part that still needs searching, and keeps it there until it has had its share.
+    """Sends each UAV to the nearest part that needs searching, and keeps it there for its share.
 
     A part's share is a number of sweeps of its ground. When all have had theirs, a new round begins.
     """

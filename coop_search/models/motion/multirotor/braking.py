@@ -68,7 +68,7 @@ def climbable_share(
     velocity: tuple[float, float],
     step_s: float,
 ) -> float:
-    """The largest share of a velocity at which it can follow the floor for a step, and while it then brakes."""
+    """The largest share of a velocity at which it can follow the floor for a step, and then brake."""
     for share in SPEED_SHARES:
         before, after = flight, fly(flight, limits, share * velocity[0], share * velocity[1], step_s)
         while (

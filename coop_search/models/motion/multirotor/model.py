@@ -26,7 +26,7 @@ MOST_WIND_ESTIMATE = 0.85  # of its speed; more is taken for an error in the lea
 
 @dataclass(frozen=True)
 class Multirotor(Aircraft):
-    """It takes any velocity over the ground that its speed through the air allows. A command is east and north."""
+    """It takes any velocity over the ground that its airspeed allows. A command is east and north."""
 
     command_type = VelocityCommand
     idle = (0.0, 0.0)

@@ -68,7 +68,7 @@ def velocity_toward_mps(
 def pursue(
     flight: Flight, limits: Limits, fence: Fence, route: Route, progress_m: float, tick_s: float, ticks: int
 ) -> Pursuit:
-    """Toward a point ahead on the route. It slides past whatever is in the way, so every tick counts as free."""
+    """Toward a point ahead on the route. It slides past what is in the way, so all ticks count as free."""
     lead_m = max(braking_m(limits), 2 * limits.speed_mps * tick_s)
     path_m, commands = np.empty((ticks, 2)), np.empty((ticks, 2))
     for tick in range(ticks):
