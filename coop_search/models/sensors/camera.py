@@ -98,9 +98,13 @@ class Camera(Sensor):
         reported = turned(moved, pointing_rad * upward, pointing_rad * sideways, pointing_rad * twist)
         return self.placed(header, reported, spots[spots[:, 0].argsort()]), detected
 
-    def placed(self, header: Header, view: View, spots: Floats) -> CameraScan:
-        """The scan of detections at these points of the picture: tangents to the right, and to the top."""
-        found = place_on_ground(self.terrain.ground, view, spots, self.accuracy, self.optics.max_range_m)
+    def placed(self, header: Header, view: View, spots: Floats, mistimed: View | None = None) -> CameraScan:
+        """The scan of detections at these points of the picture: tangents to the right, and to the top.
+
+        `mistimed` is the view if the stamp is wrong by one standard deviation.
+        """
+        ground, max_range_m = self.terrain.ground, self.optics.max_range_m
+        found = place_on_ground(ground, view, mistimed or view, spots, self.accuracy, max_range_m)
         return CameraScan(header, view, *found)
 
     def locate(self, grid: Grid, flight: Flight, scan: CameraScan) -> Look:
