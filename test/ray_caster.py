@@ -39,7 +39,7 @@ def rays(camera, tangents):
 
 class Ground:
     def __init__(self, terrain):
-        west_m, south_m, post_m, values = terrain.ground
+        west_m, south_m, post_m, values = terrain.ground[:4]
         axes = west_m + post_m * np.arange(values.shape[1]), south_m + post_m * np.arange(values.shape[0])
         self._bounds_m = np.array([(axis[0], axis[-1]) for axis in axes]).T
         self._heights = RegularGridInterpolator(axes, values.T)

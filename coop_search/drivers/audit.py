@@ -43,6 +43,7 @@ class TopicLog:
     vehicle: str
     peers: list[TopicPeer] = field(default_factory=list)
     samples: list[Arrival] = field(default_factory=list)
+    malformed: int = 0  # messages that could not be read
     ended_s: float = 0.0
 
 
@@ -62,6 +63,8 @@ def audit_topic(log: TopicLog, step_s: float) -> Iterator[Finding]:
             yield Finding("missing topic", f"no node {missing} it; check the namespace and ROS_DOMAIN_ID")
         return
     faults = list(_audit_peers(log))
+    if log.malformed:
+        faults.append(Finding("bad values", f"{log.malformed} messages hold an array of the wrong length"))
     yield from faults
     if topic.is_command:
         return

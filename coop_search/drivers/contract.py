@@ -1,10 +1,11 @@
 """The driver contract: all that passes between a vehicle's node and the vehicle, simulated or real."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coop_search.core.messages import Battery, Message, Odometry
 from coop_search.formats import ros_encoding
-from coop_search.jobs.mission import DriverContract
+from coop_search.jobs.mission import DriverContract, Mission
+from coop_search.models.messages import CameraScan
 
 
 class ContractTopic(NamedTuple):
@@ -29,3 +30,9 @@ def topics_of(contract: DriverContract) -> list[ContractTopic]:
         *map(ContractTopic, contract.senses),
         ContractTopic(contract.motion.command_type, is_command=True),
     ]
+
+
+def takes_boxes(mission: Mission[Any], vehicle: str) -> bool:
+    """Whether our camera driver makes this vehicle's scans, from a real detector's boxes."""
+    has_camera = CameraScan in mission.contracts()[vehicle].senses
+    return has_camera and bool(mission.briefing.team[vehicle].sensor.settings.boxes_topic)

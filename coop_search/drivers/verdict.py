@@ -5,19 +5,25 @@ from typing import Any
 
 from coop_search.core.messages import Odometry
 from coop_search.drivers.audit import Finding, TopicLog, audit_topic
+from coop_search.drivers.camera.audit import audit_camera
 from coop_search.drivers.motion_audit import audit_motion
 from coop_search.jobs.mission import Mission
+from coop_search.models.messages import CameraScan
 from coop_search.models.site.terrain import FLAT
 
 
-def judge(log: TopicLog, mission: Mission[Any]) -> list[Finding]:
-    states = [sample.message for sample in log.samples if isinstance(sample.message, Odometry)]
+def judge(log: TopicLog, logs: Sequence[TopicLog], mission: Mission[Any]) -> list[Finding]:
     motion, briefing = mission.contracts()[log.vehicle].motion, mission.briefing
-    terrain = briefing.site.terrain if motion.flies else FLAT
-    return [
-        *audit_topic(log, briefing.step_s),
-        *audit_motion(states, motion, briefing.bounds_m, terrain.ground),
-    ]
+    findings = list(audit_topic(log, briefing.step_s))
+    heard = [sample.message for each in logs if each.vehicle == log.vehicle for sample in each.samples]
+    states = [message for message in heard if isinstance(message, Odometry)]
+    if log.topic.kind is Odometry:
+        terrain = briefing.site.terrain if motion.flies else FLAT
+        findings += audit_motion(states, motion, briefing.bounds_m, terrain.ground)
+    elif log.topic.kind is CameraScan:
+        scans = [message for message in heard if isinstance(message, CameraScan)]
+        findings += audit_camera(scans, states, briefing.team[log.vehicle].sensor)
+    return findings
 
 
 def report(logs: Sequence[TopicLog], mission: Mission[Any]) -> tuple[str, int]:
@@ -25,7 +31,7 @@ def report(logs: Sequence[TopicLog], mission: Mission[Any]) -> tuple[str, int]:
     lines: list[str] = []
     faults = unchecked = 0
     for log in logs:
-        topic, findings = log.topic.name(log.vehicle), judge(log, mission)
+        topic, findings = log.topic.name(log.vehicle), judge(log, logs, mission)
         own_faults = sum(finding.is_fault for finding in findings)
         faults, unchecked = faults + own_faults, unchecked + len(findings) - own_faults
         if not own_faults:

@@ -5,12 +5,14 @@ from typing import Annotated
 from pydantic import Field
 
 from coop_search.core.settings import Settings
+from coop_search.models.site.settings import Names
 
 FieldOfView = Annotated[float, Field(ge=1, le=150)]
+TOPIC = r"/?[A-Za-z]\w*(/[A-Za-z]\w*)*"
 
 
-class SensorSettings(Settings):
-    """An aircraft's sensor, as the searchers assume it."""
+class SensorModelSettings(Settings):
+    """What a sensor sees, and how well."""
 
     kind: str = Field("disc", description="disc, camera, or a kind from an installed package")
     radius_m: float = Field(650.0, ge=3, le=1e5, description="Radius of a disc's footprint on the ground")
@@ -41,6 +43,34 @@ class SensorSettings(Settings):
         3.0, ge=0, le=100, description="Standard deviation of a camera's height above the terrain"
     )
     pointing_noise_deg: float = Field(1.0, ge=0, le=10, description="Standard deviation of a camera's aim")
+
+
+class SensorSettings(SensorModelSettings):
+    """An aircraft's sensor, as the searchers assume it, and where a real camera's detections come from."""
+
+    boxes_topic: str = Field(
+        "boxes",
+        pattern=f"^({TOPIC})?$",
+        description='Where a real detector publishes its boxes; "" if you publish camera_scan yourself',
+    )
+    camera_info_topic: str = Field(
+        "camera_info",
+        pattern=f"^{TOPIC}$",
+        description="The sensor_msgs/CameraInfo of the detector's pictures",
+    )
+    gimbal_topic: str = Field(
+        "gimbal",
+        pattern=f"^({TOPIC})?$",
+        description='A stabilised camera\'s attitude; "" if it always keeps the heading and tilt_deg',
+    )
+    rectified: bool = Field(False, description="The detector's pictures are already free of distortion")
+    classes: Names = Field((), description="The class ids of vision_msgs that are targets; by default all")
+    target_height_m: float = Field(
+        1.5, ge=0, le=100, description="Height of a target; the middle of its box is half as high"
+    )
+    timing_noise_s: float = Field(
+        0.03, ge=0, le=0.3, description="Standard deviation of a real picture's stamp, against the odometry's"
+    )
 
 
 class AircraftSettings(Settings):

@@ -49,7 +49,11 @@ def listen(logs: Sequence[TopicLog], duration_s: float) -> None:
 
 
 def _hear(log: TopicLog, ros_message: Any) -> None:
-    message = from_ros(ros_message, Channel(log.topic.kind, log.vehicle), Timebase())
+    try:
+        message = from_ros(ros_message, Channel(log.topic.kind, log.vehicle), Timebase())
+    except ValueError:
+        log.malformed += 1
+        return
     frames = getattr(ros_message.header, "frame_id", ""), getattr(ros_message, "child_frame_id", "")
     log.samples.append(Arrival(time.time(), message, *frames))
 

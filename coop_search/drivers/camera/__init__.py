@@ -1,0 +1,1 @@
+"""From a detector's boxes in the picture to scans on the map."""
