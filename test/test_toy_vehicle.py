@@ -26,6 +26,8 @@ class Velocity(Message):
 
     east_mps: float
     north_mps: float
+    z_m: float
+    handing_back: bool
 
 
 @dataclass(frozen=True)
@@ -33,26 +35,29 @@ class Airship(Aircraft):
     command_type, idle, most_moves = Velocity, (0.0, 0.0), 4
 
     speed_mps: float
+    climb_mps: float
 
     @classmethod
     def of(cls, settings):
-        return cls(settings.speed_mps)
+        return cls(settings.speed_mps, settings.climb_mps)
 
     def advance(self, state, command, duration_s):
         east_m, north_m = command[0] * duration_s, command[1] * duration_s
-        return Flight(state.x_m + east_m, state.y_m + north_m, math.atan2(north_m, east_m))
+        return state._replace(
+            x_m=state.x_m + east_m, y_m=state.y_m + north_m, heading_rad=math.atan2(north_m, east_m)
+        )
 
     def command_in(self, message):
         return message.east_mps, message.north_mps
 
-    def message(self, header, command, handing_back, reason):
-        return Velocity(header, *command)
+    def message(self, header, command, z_m, handing_back, reason):
+        return Velocity(header, *command, z_m, handing_back)
 
     def odometry(self, header, state, z_m):
         return Odometry.level(header, (state.x_m, state.y_m, z_m), state.heading_rad)
 
     def flight_of(self, state):
-        return Flight(*state.position_m[:2], state.heading_rad)
+        return Flight.posed(state)
 
     def coast(self, flight, duration_s):
         return flight

@@ -19,6 +19,7 @@ from coop_search.targets.planning.follower import Trip
 TIME_FACTOR = 1.15  # for gusts, swerves and errors in the wind
 SPARE_S = 10.0
 LONGEST_CHECK_S = 20.0
+LEAST_LANDINGS = 3
 SAMPLE_M = 20.0
 ON_PAD_M = 2.0
 NEW_BATTERY_RISE = 0.1  # of a full charge; a reading recovers by less when its load drops
@@ -68,7 +69,10 @@ class Sortie:
         self._briefing, self._uav = briefing, uav
         self._gauge = Gauge(uav.base.endurance_s, briefing.failsafe.low_battery)
         self._trip = Trip(briefing, uav, np.array(uav.base.home_m))
-        self._battery, self._checked_s, self._spare_s, self._home_s = 1, -math.inf, 0.0, 0.0
+        self._battery, self._checked_s, self._home_s = 1, -math.inf, 0.0
+        # A mission too short to go anywhere and be back ends in the air.
+        is_short = briefing.duration_s < LEAST_LANDINGS * self.time_home_s(Flight(*uav.base.home_m, 0.0))
+        self._home_by_s = math.inf if is_short else briefing.duration_s
 
     def update(self, now_s: float, flight: Flight, readings: Iterable[Battery]) -> None:
         for battery in readings:
@@ -76,7 +80,7 @@ class Sortie:
         if self._gauge.batteries > self._battery:
             self.phase, self._battery, self._checked_s = Phase.OUT, self._gauge.batteries, -math.inf
         if self.phase == Phase.OUT:
-            left_s = min(self._gauge.left_s(now_s), self._briefing.duration_s - now_s)
+            left_s = min(self._gauge.left_s(now_s), self._home_by_s - now_s)
             # A second of flight can add several to the way home, so that is worked out again in good time.
             if now_s - self._checked_s >= min((left_s - self._home_s) / 10, LONGEST_CHECK_S):
                 self._checked_s, self._home_s = now_s, self.time_home_s(flight)

@@ -20,16 +20,32 @@ from coop_search.models.site.terrain import Raster
 
 HEIGHT_ERROR_M = 1.0  # in following a floor
 PAD_ERROR_M = 4.0  # in holding a place over a pad
-HOME_ROOM_M = 100.0  # beyond the margin, around a home that lies outside the area
+ROOM_M = 100.0  # beyond the margin, around a home that lies outside the area
+DETOURS_TRIED = 6  # each twice as wide as the last
 
 
 def airspace_of(scenario: UavScenario, area: Area, members: Sequence[VehicleSettings]) -> Area:
-    """The area, or with transit the convex hull of it and the homes, less the no-fly zones."""
+    """The area, or with transit the convex hull of it and the homes, less the no-fly zones.
+
+    Where zones cut that in two, it grows until there is a way round them.
+    """
     if not scenario.area.transit:
         return area
     homes = [shapely.Point(member.home_m) for member in members if member.home_m]
-    rooms = shapely.buffer(homes, scenario.area.margin_m + HOME_ROOM_M, quad_segs=2)
+    rooms = shapely.buffer(homes, scenario.area.margin_m + ROOM_M, quad_segs=2)
     hull = shapely.GeometryCollection([area.shape, *rooms]).convex_hull
+    room_m = scenario.area.margin_m + ROOM_M
+    detours_m = [0.0, *room_m * 2.0 ** np.arange(DETOURS_TRIED)]
+    tried = (
+        hull.buffer(detour_m, quad_segs=2).difference(area.no_fly)
+        if detour_m
+        else hull.difference(area.no_fly)
+        for detour_m in detours_m
+    )
+    for shape in tried:
+        for part in shapely.get_parts(shape):
+            if area.shape.difference(part).area < 1:
+                return Area(part, [area.no_fly])
     return Area(hull.difference(area.no_fly), [area.no_fly])
 
 

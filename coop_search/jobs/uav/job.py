@@ -28,7 +28,7 @@ REPORT = Report(
         "Map error (targets per cell, RMS)",
         "The map learned by each moment against the whole run's true map: means and 95% bands.",
     ),
-    pictures_note="Discs are the last footprints. Grey ground was never searched.",
+    pictures_note="Shaded shapes are the last footprints. Grey ground was never searched.",
     yardsticks={
         ORACLE: "The oracle is told the true density: it is a yardstick, not a strategy that could fly."
     },

@@ -55,8 +55,8 @@ def check_reach(scenario: UavScenario, briefing: Briefing, starts: Mapping[str, 
             raise SettingError(
                 "area",
                 f"has {len(parts)} separate parts, and no UAV starts in {_described(part, scenario)}; "
-                f"{advice} give each part a UAV (team.count) and room to turn ({min(widths_m):.0f} m across), "
-                "or search the parts in separate runs",
+                f"{advice} give each part a UAV (team.count) and room to turn "
+                f"({min(widths_m):.0f} m across), or search the parts in separate runs",
             )
     cut_off = [room.intersection(shape) for room in every_room if not room.intersects(flown)]
     for piece in [*cut_off, *shapely.get_parts(unseen)]:

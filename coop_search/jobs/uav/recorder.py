@@ -133,6 +133,13 @@ class UavRecorder(Recorder):
             **uav_panels(self.simulated),
         )
 
+    def heights_m(self) -> dict[str, float]:
+        """Above the ground, since maps are drawn flat."""
+        places_m = {name: state.position_m for name, state in self.states.items()}
+        return {
+            name: z_m - self.briefing.site.ground_m(x_m, y_m) for name, (x_m, y_m, z_m) in places_m.items()
+        }
+
     def _status(self) -> str:
         figures = self.figures()
         shares = {

@@ -12,6 +12,7 @@ from coop_search.jobs.uav.scenario import UavScenario
 from coop_search.jobs.uav.team import team_members
 from coop_search.models.motion.flight import Flight
 from coop_search.models.site.area import Area
+from coop_search.models.site.routes import nearest_router
 from coop_search.targets.briefing import Briefing, Uav
 
 START_DEPTH_M = 700.0
@@ -63,6 +64,11 @@ def starting_flights(scenario: UavScenario, briefing: Briefing) -> dict[str, Fli
             for heading_rad in _headings_rad(member.heading_deg, random)
         )
         start = _first_safe(flights, uav, refusal)
+        regions = briefing.airspace_of(uav) if uav.base else []
+        if uav.base and nearest_router(regions, start[:2]) is not nearest_router(regions, uav.base.home_m):
+            raise SettingError(
+                "team.home_m", f"cannot be reached from {uav.name}'s start; move one, or set area.transit"
+            )
         on_pad = uav.base and uav.motion.hovers and not member.start_m
         z_m = briefing.site.ground_m(*start[:2]) if on_pad else uav.height_at_m(*start[:2])
         starts[uav.name] = start._replace(z_m=z_m)

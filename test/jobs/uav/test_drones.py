@@ -1,20 +1,25 @@
 """Whole missions of multirotors and mixed teams: over hills, around zones, in wind and on batteries."""
 
 import itertools
+import json
 import math
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
+import rasterio
 import shapely
 from random_terrain import random_hills, write_asc
+from rasterio.warp import transform
 
 import coop_search
 from coop_search.core.errors import InputError
 from coop_search.core.messages import Battery, Odometry
 from coop_search.engine.graph import SIMULATOR
 from coop_search.jobs.loading import open_mission
+from coop_search.models.site.earth import to_degrees
 from coop_search.targets.strategies import STRATEGIES
 
 QUADS = {"team.kind": "multirotor", "sensor.kind": "camera"}
@@ -116,11 +121,6 @@ def test_no_breach_of_fence_clearance_separation_or_reserve(seed, tmp_path):
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_every_strategy_searches_real_mountains(strategy, shared_data):
-    import rasterio
-    from rasterio.warp import transform
-
-    from coop_search.models.site.earth import to_degrees
-
     path = shared_data / "terrain" / "big_tujunga.tif"
     settings = {"terrain.file": path, "area.size_m": 1000, "duration_s": 400, "world.camps.radius_m": 300}
     mission, recorder, tracks, _ = fly(QUADS | settings | {"strategy": strategy, "team.count": 3})
@@ -198,6 +198,15 @@ def test_vehicles_csv_has_the_heights(tmp_path):
         ({"team.min_clearance_m": 150}, r"team\.min_clearance_m.*altitude of 100 m"),
         ({"world.wind_mps": [8, 0]}, r"world\.wind_mps.*75%"),
         ({"team.altitude_m": 3000}, r"team\.altitude_m.*too small for uav_0's camera"),
+        (
+            {
+                "area.polygons_m": SQUARES[:2],
+                "team.home_m": [200, 200],
+                "team.endurance_s": 900,
+                "team.vehicles": [{}, {"start_m": [1600, 200]}],
+            },
+            r"team\.home_m.*cannot be reached from uav_1's start",
+        ),
         ({"area.polygons_m": SQUARES}, r"4 separate parts.*area\.transit"),
     ],
 )
@@ -215,3 +224,49 @@ def test_ground_too_steep_is_refused_with_the_place(tmp_path):
 def test_real_vehicles_need_a_home_to_return_to():
     with pytest.raises(InputError, match=r"team\.home_m.*is needed"):
         open_mission("sparse", QUADS | {"team.endurance_s": 900}, simulated=False)
+
+
+def test_a_result_over_terrain_reruns_replays_and_compares(cli, tmp_path):
+    random_hills(tmp_path / "hills.asc", np.random.default_rng(0), 1100, 150)
+    given = (
+        Path(__file__).parents[3] / "examples" / "quadcopters.yaml",
+        "--set=terrain.file=hills.asc",
+        "--set=duration_s=60",
+    )
+    first = cli("run", *given, "--out=first")
+    assert "uav_0 flies 80 to" in first.stdout + first.stderr
+    assert (
+        cli("run", "first/scenario.yaml", "--out=second").returncode == cli("replay", "first").returncode == 0
+    )
+    for name in ("vehicles.csv", "map.csv"):
+        assert (tmp_path / "first" / name).read_bytes() == (tmp_path / "second" / name).read_bytes()
+    done = cli("compare", *given, "--strategies=uniform,lawnmower", "--runs=2", "--jobs=1", "--out=study")
+    assert done.returncode == 0, done.stderr
+    assert pl.read_csv(tmp_path / "study" / "runs.csv")["coverage"].min() > 0
+
+
+def test_transit_stays_within_the_fence_of_an_area_file(tmp_path):
+    def feature(name, ring):
+        geometry = {"type": "Polygon", "coordinates": [(np.array([*ring, ring[0]]) / 1e5 + (8, 0)).tolist()]}
+        return {"type": "Feature", "properties": {"name": name}, "geometry": geometry}
+
+    u_shape = [(0, 0), (400, 0), (400, 900), (900, 900), (900, 0), (1300, 0), (1300, 1300), (0, 1300)]
+    features = [
+        feature("fence", u_shape),
+        *(
+            feature(name, shapely.box(x, 0, x + 400, 400).exterior.coords[:-1])
+            for name, x in (("a", 0), ("b", 900))
+        ),
+    ]
+    (tmp_path / "area.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    area = {
+        "area.file": tmp_path / "area.geojson",
+        "area.roles": {"fence": ["fence"], "search": ["a", "b"]},
+        "area.transit": True,
+    }
+    mission, recorder, tracks, _ = fly(
+        QUADS | area | {"team.count": 1, "strategy": "lawnmower", "duration_s": 700}
+    )
+    flown = (to_degrees(mission.scenario.area.origin, tracks["uav_0"][:, :2]) - (8, 0)) * 1e5
+    assert shapely.Polygon(u_shape).contains(shapely.LineString(flown))
+    assert recorder.figures()["coverage"] > 0.9
