@@ -80,9 +80,10 @@ def test_the_fence_holds_whatever_is_commanded(dialect):
     for turn_rad in random.Random(2).choices([1.0, 2.0, 3.0], k=7):
         bench.run(14, (10 * math.cos(course_rad), 10 * math.sin(course_rad)))
         course_rad += turn_rad
+    bench.run(35, (-10.0, 0.0))
     path = shapely.LineString(np.array(bench.track)[:, :2])
     assert 8 < path.distance(zone) < 25
-    assert 8 < path.distance(shapely.box(-150, -150, 150, 150).exterior) < 30
+    assert 8 < path.distance(shapely.box(-150, -150, 150, 150).exterior) < 25
 
 
 @either_autopilot

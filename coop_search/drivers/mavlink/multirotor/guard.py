@@ -1,5 +1,6 @@
 """The fence once more, for a multirotor that obeys later and brakes less than the search's model of it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from coop_search.core.messages import Odometry
@@ -28,31 +29,30 @@ class BrakingGuard:
         self._model = replace(rotors, acceleration_mps2=ACCELERATION_SHARE * rotors.acceleration_mps2)
         goals = uav.airspace.shrunk(margin_m + rotors.turn_radius_m()).shape
         self.way_back = WayBack(uav.airspace, margin_m, self._model, goals)
-        warm_up(self.way_back, uav, lambda flight: self._safe_mps(flight, (1.0, 0.0), 1.0))
+        warm_up(self.way_back, uav, lambda flight: self._safe_mps(flight, (1.0, 0.0), DELAY_S, STEP_S))
 
     def velocity_mps(self, state: Odometry, wish: Command, hold_s: float, now_s: float) -> Command:
         """As much of the wish as leaves room to brake, even if the autopilot had to keep it for `hold_s`."""
         east_mps, north_mps = state.ground_velocity_mps
         flight = Flight.posed(state)._replace(east_mps=east_mps, north_mps=north_mps)
-        flight = self._model.coast(flight, max(now_s - state.header.stamp_s, 0.0) + DELAY_S)
-        return self._safe_mps(flight, wish, hold_s)
+        return self._safe_mps(flight, wish, max(now_s - state.header.stamp_s, 0.0) + DELAY_S, hold_s)
 
-    def _safe_mps(self, flight: Flight, wish: Command, hold_s: float) -> Command:
+    def _safe_mps(self, present: Flight, wish: Command, delay_s: float, hold_s: float) -> Command:
+        flight = self._model.coast(present, delay_s)
         model, fence = self._model, self._uav.fence
         if (way_back := self.way_back.wish(flight, model, fence)) is not None:
             wish, fence = way_back, self.way_back.fence
+        needed_m = needed_room_m(present, fence)
         sliding = model.guarded(flight, fence, wish, STEP_S)
         for course, shares in ((wish, STRAIGHT_SHARES), (sliding, SPEED_SHARES)):
             east_mps, north_mps = rotors_of(self._uav).climbable(flight, self._uav.floor, course, STEP_S)
             for share in shares:
-                if self._is_safe(flight, fence, command := (share * east_mps, share * north_mps), hold_s):
+                command = share * east_mps, share * north_mps
+                if all(room_m >= needed_m for room_m in self._rooms_m(flight, fence, command, hold_s)):
                     return command
         return model.idle
 
-    def _is_safe(self, flight: Flight, fence: Fence, command: Command, hold_s: float) -> bool:
-        needed_m = needed_room_m(flight, fence)
+    def _rooms_m(self, flight: Flight, fence: Fence, command: Command, hold_s: float) -> Iterator[float]:
         for _ in range(CHECKS):
             start, flight = flight, self._model.advance(flight, command, hold_s / CHECKS)
-            if move_room_m(start, flight, self._model.limits, fence) < needed_m:
-                return False
-        return True
+            yield move_room_m(start, flight, self._model.limits, fence)
