@@ -11,10 +11,14 @@ from coop_search.models.site.terrain import Raster, Terrain
 OPTICAL = Rotation.from_matrix([[0, 0, 1], [-1, 0, 0], [0, -1, 0]])
 
 
-def hills(seed, relief_m=35.0, cover=0.0):
+def terrain_of(ground):
+    return Terrain(ground._replace(max_slope=ground.steepest_slope()), Raster.level(0.0))
+
+
+def hills(seed, relief_m=35.0):
     """Rough ground, 3 km square around (0, 0), with slopes of up to about 45 degrees."""
     heights = ndimage.gaussian_filter(np.random.default_rng(seed).standard_normal((151, 151)), 3.5)
-    return Terrain(Raster(-1500.0, -1500.0, 20.0, relief_m * heights / heights.std()), Raster.level(cover))
+    return terrain_of(Raster(-1500.0, -1500.0, 20.0, relief_m * heights / heights.std()))
 
 
 def attitude(heading_rad, pitch_rad=0.0, bank_rad=0.0):

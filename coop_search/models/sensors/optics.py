@@ -40,19 +40,29 @@ def chance_by_size(optics: Optics, range_m: float) -> float:
 
 
 @compiled
+def _range_m(view: View, point_m: Vector) -> float:
+    return math.sqrt(
+        (point_m[0] - view.x_m) ** 2 + (point_m[1] - view.y_m) ** 2 + (point_m[2] - view.z_m) ** 2
+    )
+
+
+@compiled
 def _is_framed(optics: Optics, across: float, along: float) -> bool:
     return abs(across) <= optics.half_across and abs(along) <= optics.half_along
 
 
 @compiled
-def _chance_if_in_sight(optics: Optics, view: View, axes: Axes, point_m: Vector, cover: float) -> float:
+def _chance_in_the_open(optics: Optics, view: View, axes: Axes, point_m: Vector) -> float:
     across, along = in_picture(view, axes, point_m[0], point_m[1], point_m[2])
-    down_m = view.z_m - point_m[2]
-    range_m = math.sqrt((point_m[0] - view.x_m) ** 2 + (point_m[1] - view.y_m) ** 2 + down_m**2)
+    range_m = _range_m(view, point_m)
     if range_m >= optics.max_range_m or not _is_framed(optics, across, along):
         return 0.0
-    chance = chance_by_size(optics, range_m)
-    return chance * (1 - cover) ** (range_m / max(down_m, 1e-3)) if cover > 0 else chance
+    return chance_by_size(optics, range_m)
+
+
+@compiled
+def _uncovered(view: View, point_m: Vector, cover: float) -> float:
+    return (1 - cover) ** (_range_m(view, point_m) / max(view.z_m - point_m[2], 1e-3)) if cover > 0 else 1.0
 
 
 @compiled
@@ -64,8 +74,9 @@ def chances_at(optics: Optics, terrain: Terrain, view: View, points_m: Floats) -
         if (x_m - view.x_m) ** 2 + (y_m - view.y_m) ** 2 > optics.max_range_m**2:
             continue
         point_m = x_m, y_m, value_at(ground, x_m, y_m)
-        chances[index] = _chance_if_in_sight(optics, view, axes, point_m, value_at(cover, x_m, y_m))
+        chances[index] = _chance_in_the_open(optics, view, axes, point_m)
         if chances[index] > 0:
+            chances[index] *= _uncovered(view, point_m, value_at(cover, x_m, y_m))
             chances[index] *= is_in_sight(ground, (view.x_m, view.y_m, view.z_m), x_m, y_m)
     return chances
 
@@ -110,32 +121,34 @@ def disc_around(optics: Optics, ground: Raster, view: View) -> tuple[float, floa
 def cell_chances(
     optics: Optics, terrain: Terrain, view: View, grid: Grid, disc: tuple[float, float, float]
 ) -> tuple[Ints, Floats, Floats]:
-    """A Coverage's fields. Each quarter of a cell has its own line of sight."""
+    """A Coverage's fields. Each quarter of a cell has its own line of sight and cover."""
     cells, axes, half_m = footprint_cells(grid, disc[0], disc[1], disc[2]), axes_of(view), grid.cell_m / 2
     chances, false_alarms, count = np.zeros(len(cells)), np.zeros(len(cells)), 0
     spots, eye_m, (ground, cover) = np.empty((4, 2)), (view.x_m, view.y_m, view.z_m), terrain
     for cell in cells:
         row, column = divmod(cell, grid.columns)
         x_m, y_m = grid.west_m + column * grid.cell_m + half_m, grid.south_m + row * grid.cell_m + half_m
-        chance = _chance_if_in_sight(
-            optics, view, axes, (x_m, y_m, value_at(ground, x_m, y_m)), value_at(cover, x_m, y_m)
-        )
+        z_m = value_at(ground, x_m, y_m)
+        by_size = _chance_in_the_open(optics, view, axes, (x_m, y_m, z_m))
+        chance = by_size * _uncovered(view, (x_m, y_m, z_m), value_at(cover, x_m, y_m))
         if chance < LEAST_CHANCE * optics.best_chance or not is_in_sight(ground, eye_m, x_m, y_m):
             continue
         is_whole = True
         for index, (east, north) in enumerate(CORNERS):
             corner_x_m, corner_y_m = x_m + east * half_m, y_m + north * half_m
-            z_m = value_at(ground, corner_x_m, corner_y_m)
-            spots[index, 0], spots[index, 1] = in_picture(view, axes, corner_x_m, corner_y_m, z_m)
+            corner_z_m = value_at(ground, corner_x_m, corner_y_m)
+            spots[index, 0], spots[index, 1] = in_picture(view, axes, corner_x_m, corner_y_m, corner_z_m)
             is_whole &= _is_framed(optics, spots[index, 0], spots[index, 1])
         if is_whole:
             diagonals = (spots[2, 0] - spots[0, 0]) * (spots[3, 1] - spots[1, 1])
             diagonals -= (spots[2, 1] - spots[0, 1]) * (spots[3, 0] - spots[1, 0])
             share = abs(diagonals) / (8 * optics.half_across * optics.half_along)  # of the picture
-            in_sight = 0.0
             for east, north in CORNERS:
-                in_sight += is_in_sight(ground, eye_m, x_m + east * half_m / 2, y_m + north * half_m / 2) / 4
-            chances[count], false_alarms[count] = in_sight * chance, in_sight * share * optics.false_alarms
+                part_x_m, part_y_m = x_m + east * half_m / 2, y_m + north * half_m / 2
+                if is_in_sight(ground, eye_m, part_x_m, part_y_m):
+                    part_m, hidden = (part_x_m, part_y_m, z_m), value_at(cover, part_x_m, part_y_m)
+                    chances[count] += by_size * _uncovered(view, part_m, hidden) / 4
+                    false_alarms[count] += share * optics.false_alarms / 4
         cells[count] = cell
         count += 1
     return cells[:count], chances[:count], false_alarms[:count]

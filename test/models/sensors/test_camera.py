@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 import rasterio
-from ray_caster import Ground, attitude, hills, mounted, nees, rays, tangents
+from ray_caster import Ground, attitude, hills, mounted, nees, rays, tangents, terrain_of
 
 from coop_search.core.messages import Header
 from coop_search.models.motion.flight import Flight
@@ -11,7 +11,7 @@ from coop_search.models.sensors.camera import Camera
 from coop_search.models.sensors.optics import chances_at
 from coop_search.models.settings import SensorSettings
 from coop_search.models.site.grid import Grid, cells_at
-from coop_search.models.site.terrain import FLAT, Raster, Terrain
+from coop_search.models.site.terrain import FLAT, Raster
 
 HEADER = Header(0.0, "uav_0", 0)
 HALVES = np.tan(np.radians([35, 25]))
@@ -23,7 +23,7 @@ def mountains(shared_data):
     with rasterio.open(shared_data / "terrain" / "big_tujunga.tif") as file:
         row, column = file.height // 2, file.width // 2
         heights_m = file.read(1)[row - 100 : row + 101, column - 100 : column + 101][::-1]
-    return Terrain(Raster(-3000.0, -3000.0, 30.0, np.ascontiguousarray(heights_m, float)), FLAT.cover)
+    return terrain_of(Raster(-3000.0, -3000.0, 30.0, np.ascontiguousarray(heights_m, float)))
 
 
 @pytest.fixture(params=["flat", "hills", "mountains"])
@@ -131,3 +131,14 @@ def counted_over_true(terrain, tilt_deg, count, seed=0):
 @pytest.mark.parametrize("tilt_deg", [0, 45, 65])
 def test_counted_cells_hold_the_detections_and_false_alarms_that_they_expect(terrain, tilt_deg):
     assert counted_over_true(terrain, tilt_deg, 200) == pytest.approx([1, 1], abs=0.04)
+
+
+def test_a_cells_chance_is_its_mean_under_patchy_cover():
+    random = np.random.default_rng(0)
+    woods = FLAT._replace(cover=Raster(-400.0, -400.0, 10.0, 0.9 * random.integers(0, 2, (81, 81))))
+    camera = Camera(SensorSettings(), 300.0, woods)
+    view = camera.view(Flight(0.0, 0.0, 0.0, z_m=300.0))
+    cells, chances, _ = camera.coverage(GRID, view)
+    points_m = GRID.centres_m()[cells[chances > 0], None] + random.uniform(-7.5, 7.5, (500, 2))
+    ratios = [chances_at(camera.optics, woods, view, each).mean() for each in points_m] / chances[chances > 0]
+    assert ratios.mean() == pytest.approx(1, abs=0.05)
