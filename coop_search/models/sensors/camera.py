@@ -19,6 +19,7 @@ from coop_search.models.site.grid import Grid
 
 LEAST_SIZE = 0.3  # of the pixels that give half the chance; a smaller target's chance is under 3%
 MOST_HEIGHTS = 15  # past this many times its height away, no detection can be placed
+STAYS_IN_PICTURE = 0.8  # a track in the footprint may be past the picture's edge, and must outlive misses
 
 
 class Camera(Sensor):
@@ -108,14 +109,15 @@ class Camera(Sensor):
         return CameraScan(header, view, *found)
 
     def locate(self, grid: Grid, flight: Flight, scan: CameraScan) -> Look:
-        """The footprint holds more than the picture, so the chance is a mean over both."""
+        """The tracker takes one chance and one density of false alarms, so it is given the typical ones.
+
+        Those are what a detected target and a false alarm meet, which is mostly near the camera.
+        """
         footprint = self.footprint(scan.view)
         coverage = self._coverage(grid, scan.view, footprint)
-        counted = coverage.chances[coverage.chances > 0]
-        in_view = min(len(coverage.cells) * grid.cell_m**2 / (math.pi * footprint.radius_m**2), 1.0)
-        in_view = max(in_view, 0.25)  # ground off the grid is in view too
-        chance = in_view * (float(counted.sum()) / len(counted) if len(counted) else self.optics.best_chance)
-        false_alarms = self.optics.false_alarms / in_view
+        chance = STAYS_IN_PICTURE * (_self_weighted_mean(coverage.chances) or self.optics.best_chance)
+        cells = math.pi * (footprint.radius_m / grid.cell_m) ** 2
+        false_alarms = max(cells * _self_weighted_mean(coverage.false_alarms), self.optics.false_alarms)
         return Look(footprint, coverage, chance, false_alarms, scan.positions_m, scan.covariances_m2)
 
     @property
@@ -124,3 +126,8 @@ class Camera(Sensor):
 
     def _coverage(self, grid: Grid, view: View, footprint: Footprint) -> Coverage:
         return Coverage(*optics.cell_chances(self.optics, self.terrain, view, grid, footprint[:]))
+
+
+def _self_weighted_mean(values: Floats) -> float:
+    total = float(values.sum())
+    return float(values @ values) / total if total else 0.0

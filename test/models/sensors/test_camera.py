@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import rasterio
 from ray_caster import Ground, attitude, hills, mounted, nees, rays, tangents, terrain_of
+from scipy.spatial.distance import cdist
 
 from coop_search.core.messages import Header
 from coop_search.models.motion.flight import Flight
@@ -12,6 +13,9 @@ from coop_search.models.sensors.optics import chances_at
 from coop_search.models.settings import SensorSettings
 from coop_search.models.site.grid import Grid, cells_at
 from coop_search.models.site.terrain import FLAT, Raster
+from coop_search.targets.messages import Detections
+from coop_search.targets.settings import TrackerSettings
+from coop_search.targets.tracking.tracker import Tracker
 
 HEADER = Header(0.0, "uav_0", 0)
 HALVES = np.tan(np.radians([35, 25]))
@@ -142,3 +146,24 @@ def test_a_cells_chance_is_its_mean_under_patchy_cover():
     points_m = GRID.centres_m()[cells[chances > 0], None] + random.uniform(-7.5, 7.5, (500, 2))
     ratios = [chances_at(camera.optics, woods, view, each).mean() for each in points_m] / chances[chances > 0]
     assert ratios.mean() == pytest.approx(1, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("settings", "most_false"),
+    [({}, 0.02), ({"detection_probability": 0.8, "false_alarms": 1}, 0.1), ({"tilt_deg": 45}, 0.1)],
+)
+def test_targets_are_tracked_about_as_often_as_they_are_detected(settings, most_false):
+    camera, tracker = Camera(SensorSettings(**settings)), Tracker(TrackerSettings())
+    random, detections, found, reported = np.random.default_rng(1), 0, 0, 0
+    starts_m, velocities_mps = random.uniform(-1300, 1300, (300, 2)), random.normal(0, 1, (300, 2))
+    for step in range(500):
+        angle, targets_m = step / 70, starts_m + step * velocities_mps
+        flight = Flight(700 * math.cos(angle), 700 * math.sin(angle), angle + math.pi / 2, z_m=100.0)
+        scan, detected = camera.scan(Header(float(step), "", step), camera.view(flight), targets_m, random)
+        footprint, _, *rest = camera.locate(GRID, flight, scan)
+        tracker.absorb(Detections(scan.header, footprint, *rest))
+        is_near = cdist(targets_m, tracker.report(np.array([footprint]), 0).states[:, :2]) < 25
+        detections, found = detections + len(detected), found + is_near.any(axis=0).sum()
+        reported += is_near.shape[1]
+    assert found > 0.9 * detections > 100
+    assert reported - found <= most_false * reported
