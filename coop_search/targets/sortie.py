@@ -1,18 +1,17 @@
 """One battery's flight: when a UAV must turn home, the way there, and the wait for a new battery."""
 
 import math
-from collections.abc import Iterable
 from enum import StrEnum
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.messages import Battery
 from coop_search.models.motion.aircraft import CLIMB_SHARE
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
 from coop_search.models.motion.route import Route
 from coop_search.models.site.terrain import values_at
+from coop_search.targets.battery_gauge import BatteryGauge
 from coop_search.targets.briefing import Briefing, Uav
 from coop_search.targets.planning.follower import Trip
 
@@ -22,8 +21,6 @@ LONGEST_CHECK_S = 20.0
 LEAST_LANDINGS = 3
 SAMPLE_M = 20.0
 ON_PAD_M = 2.0
-NEW_BATTERY_RISE = 0.1  # of a full charge; a reading recovers by less when its load drops
-MEASURED_DROP = 0.05  # of a full charge, from which on the drain is known
 
 
 class Phase(StrEnum):
@@ -34,32 +31,6 @@ class Phase(StrEnum):
     AT_HOME = "handed back: at home"
 
 
-class Gauge:
-    """The flight time left on a battery, by the endurance or by the measured drain, whichever is worse."""
-
-    def __init__(self, endurance_s: float, reserve: float) -> None:
-        self._endurance_s, self._reserve = endurance_s, reserve
-        self._first: tuple[float, float] | None = None  # time and charge of this battery's highest reading
-        self._latest = (0.0, 1.0)
-        self._lowest = 1.0
-        self.batteries = 1
-
-    def note(self, battery: Battery) -> None:
-        self._latest = battery.header.stamp_s, battery.charge
-        if battery.charge > self._lowest + NEW_BATTERY_RISE or battery.charge == 1 > self._lowest:
-            self._first, self._lowest, self.batteries = None, 1.0, self.batteries + 1
-        self._lowest = min(self._lowest, battery.charge)
-        if self._first is None or battery.charge >= self._first[1]:
-            self._first = self._latest
-
-    def left_s(self, now_s: float) -> float:
-        """Until the reserve."""
-        (read_s, charge), per_s = self._latest, 1 / self._endurance_s
-        if self._first and self._first[1] - charge > MEASURED_DROP:
-            per_s = max(per_s, (self._first[1] - charge) / max(read_s - self._first[0], 1e-3))
-        return (min(charge, self._lowest) - self._reserve) / per_s - (now_s - read_s)
-
-
 class Sortie:
     """A UAV turns home so as to land with its reserve, and before the mission ends."""
 
@@ -67,20 +38,18 @@ class Sortie:
         assert uav.base is not None
         self.phase = Phase.OUT
         self._briefing, self._uav = briefing, uav
-        self._gauge = Gauge(uav.base.endurance_s, briefing.failsafe.low_battery)
+        self.gauge = BatteryGauge(uav.base.endurance_s, briefing.failsafe.low_battery)
         self._trip = Trip(briefing, uav, np.array(uav.base.home_m))
         self._battery, self._checked_s, self._home_s = 1, -math.inf, 0.0
         # A mission too short to go anywhere and be back ends in the air.
         is_short = briefing.duration_s < LEAST_LANDINGS * self.time_home_s(Flight(*uav.base.home_m, 0.0))
         self._home_by_s = math.inf if is_short else briefing.duration_s
 
-    def update(self, now_s: float, flight: Flight, readings: Iterable[Battery]) -> None:
-        for battery in readings:
-            self._gauge.note(battery)
-        if self._gauge.batteries > self._battery:
-            self.phase, self._battery, self._checked_s = Phase.OUT, self._gauge.batteries, -math.inf
+    def update(self, now_s: float, flight: Flight) -> None:
+        if self.gauge.batteries > self._battery:
+            self.phase, self._battery, self._checked_s = Phase.OUT, self.gauge.batteries, -math.inf
         if self.phase == Phase.OUT:
-            left_s = min(self._gauge.left_s(now_s), self._home_by_s - now_s)
+            left_s = min(self.gauge.left_s(now_s), self._home_by_s - now_s)
             # A second of flight can add several to the way home, so that is worked out again in good time.
             if now_s - self._checked_s >= min((left_s - self._home_s) / 10, LONGEST_CHECK_S):
                 self._checked_s, self._home_s = now_s, self.time_home_s(flight)

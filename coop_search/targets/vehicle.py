@@ -2,35 +2,28 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
-from coop_search.core.duty import GRACE_S, Duty, OffDuty
-from coop_search.core.messages import Author, Battery, Header, Inbox, Message, Odometry
-from coop_search.models.motion.flight import Flight
-from coop_search.models.motion.motion import Command
+from coop_search.core.duty import GRACE_S
+from coop_search.core.messages import Author, Header, Inbox, Message, Odometry
 from coop_search.models.sensors.footprint import Footprint
 from coop_search.models.sensors.sensor import Coverage
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.cop import Cop, Rebroadcast
-from coop_search.targets.guidance import Guidance
+from coop_search.targets.flight_control import FlightControl
 from coop_search.targets.heat_map import HeatCounter
-from coop_search.targets.height import HeightKeeper
-from coop_search.targets.messages import CopUpdate, Detections, HeatPatch, Plans
+from coop_search.targets.messages import CopUpdate, Detections, HeatPatch
 from coop_search.targets.navigation import Navigation
 from coop_search.targets.onboard_planner import OnboardPlanner
-from coop_search.targets.sortie import Phase, Sortie
 from coop_search.targets.strategy import UavStrategy
 from coop_search.targets.tracking.tracker import Tracker
-from coop_search.targets.way_back import WayBack, is_outside
 
 OWN_PATCHES_RESENT = 2
 PEERS_PATCHES_RELAYED = 1
 TRACKED_LATENESS_STEPS = 3
 DEAD_RECKONING_S = 2.0
 HOVERING = "not searching: hovering or on the ground"
-FINDING_HEIGHT = "going to its height"
 
 
 class Vehicle:
@@ -46,14 +39,9 @@ class Vehicle:
         self._counter = HeatCounter(briefing.grid, name, briefing.step_s)
         self._coverages: dict[float, Coverage] = {}  # of our scans that are yet to be counted, by stamp
         self._shares_counts = all(uav.sensor.fills_footprint for uav in briefing.team.values())
-        self._sortie = Sortie(briefing, self._uav) if self._uav.base else None
-        self._height = HeightKeeper(briefing, self._uav)
         self._own_patches, self._peers_patches = Rebroadcast(self.cop), Rebroadcast(self.cop)
         self._onboard = OnboardPlanner(briefing, strategy, name, self.cop)
-        self._guidance = Guidance(briefing, self._uav, self._onboard)
-        self._duty = Duty(briefing.failsafe, briefing.duration_s, watches_battery=self._sortie is None)
-        self._off_duty: str | None = None
-        self._is_returning = False
+        self._control = FlightControl(briefing, self._uav, self._onboard)
         self._scanned_s = -math.inf
         self._filtered: dict[str, Header] = {}
 
@@ -99,7 +87,7 @@ class Vehicle:
 
         resent = self._own_patches.take(OWN_PATCHES_RESENT) + self._peers_patches.take(PEERS_PATCHES_RELAYED)
         tracks = self._tracker.report(footprints, own)
-        on_duty = self._navigation.is_flying and not self._off_duty
+        on_duty = self._navigation.is_flying and not self._control.off_duty
         update = CopUpdate(self._author.header(now_s), flight, tracks, (*counted.values(), *resent), on_duty)
         self._own_patches.include(self.cop.merge(update))
         self._onboard.note(update)
@@ -112,8 +100,7 @@ class Vehicle:
                 self._onboard.note(update)
         for state in inbox.of(Odometry):
             self._navigation.note(state)
-        self._guidance.hear(inbox.of(Plans), now_s)
-        self._off_duty = self._duty.off_duty_reason(now_s, inbox)
+        self._control.hear(now_s, inbox)
 
         flight = self._navigation.at(now_s, self._briefing.step_s + DEAD_RECKONING_S)
         if flight is None:  # silence hands the aircraft to its autopilot's own failsafe
@@ -122,46 +109,13 @@ class Vehicle:
         if not self._navigation.is_flying:
             self.state = HOVERING
             return []
-        wish: Command | None
-        motion, fence, step_s = self._uav.motion, self._uav.fence, self._briefing.step_s
-        if sortie := self._sortie:
-            sortie.update(now_s, flight, inbox.of(Battery))
-        is_homing = sortie is not None and sortie.phase != Phase.OUT
-        if sortie and is_homing and self._off_duty != OffDuty.MISSION_OVER:
-            self._off_duty = sortie.phase
-        handing_back = self._off_duty in (OffDuty.LOW_BATTERY, OffDuty.MISSION_OVER, Phase.AT_HOME)
-        if not handing_back and self._height.must_wait(flight):
-            wish, activity = motion.hold(flight, step_s), FINDING_HEIGHT
-            self._off_duty = self._off_duty or activity
-        elif (wish := self._return_command(flight)) is not None:
-            fence, activity = self._way_back.fence, self._way_back.state
-        elif sortie and is_homing:
-            wish, activity = sortie.command(now_s, flight), sortie.phase
-        elif self._off_duty:
-            wish, activity = motion.hold(flight, step_s), self._off_duty
-        else:
-            wish, activity = self._guidance.search_command(now_s, flight), self._guidance.state
-        self.state = self._off_duty or activity
-        command, z_m = self._height.follow(flight, motion.guarded(flight, fence, wish, step_s))
-        reason = "" if self.state.startswith("searching") else str(self.state)
-        return [motion.message(self._author.header(now_s), command, z_m, handing_back, reason)]
+        command = self._control.command(self._author.header(now_s), flight)
+        self.state = self._control.state
+        return [command]
 
     def share_maps(self, now_s: float, inbox: Inbox) -> Sequence[Message]:
         """With no ground nodes, one UAV's maps stand for the team's."""
         return self._onboard.maps(now_s)
-
-    @cached_property
-    def _way_back(self) -> WayBack:
-        area, motion, margin_m = self._uav.airspace, self._uav.motion, self._uav.fence.margin_m
-        return WayBack(area, margin_m, motion, area.shrunk(margin_m + motion.turn_radius_m()).shape)
-
-    def _return_command(self, flight: Flight) -> Command | None:
-        """Most flights never leave the area, and so never work out a way back."""
-        if not (self._is_returning or is_outside(flight, self._uav.fence)):
-            return None
-        wish = self._way_back.wish(flight, self._uav.motion, self._uav.fence)
-        self._is_returning = wish is not None
-        return wish
 
     def _new_scans_over(self, mine: Footprint, scans: Sequence[Detections]) -> list[Detections]:
         new = []

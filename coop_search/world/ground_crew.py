@@ -7,6 +7,7 @@ from coop_search.models.site.site import Site
 from coop_search.targets.briefing import Uav
 
 AT_PAD_M = 5.0
+CIRCLING_RADII = 5.0
 TOUCHING_M = 0.01
 
 
@@ -23,13 +24,15 @@ class GroundCrew:
         self._handed_back_s = self._down_s = 0.0
 
     def goal_z_m(self, flight: Flight, commanded_m: float, handing_back: bool) -> float:
-        if handing_back and self._uav.motion.hovers and math.dist(flight[:2], self._base.home_m) < AT_PAD_M:
+        if handing_back and self._uav.motion.hovers and self._is_home(flight):
             return self._site.ground_m(flight.x_m, flight.y_m)
         return commanded_m
 
     def spend(self, flight: Flight, handing_back: bool, elapsed_s: float) -> None:
         height_m = flight.z_m - self._site.ground_m(flight.x_m, flight.y_m)
-        self._handed_back_s = self._handed_back_s + elapsed_s if handing_back else 0.0
+        self._handed_back_s = (
+            self._handed_back_s + elapsed_s if handing_back and self._is_home(flight) else 0.0
+        )
         descent_s = 0.0 if self._uav.motion.hovers else height_m / self._uav.motion.climb_mps
         is_down = height_m < TOUCHING_M if self._uav.motion.hovers else self._handed_back_s > descent_s
         self._down_s = self._down_s + elapsed_s if is_down else 0.0
@@ -37,3 +40,8 @@ class GroundCrew:
             self.charge = max(self.charge - elapsed_s / self._base.endurance_s, 0.0)
         elif self._down_s > self._base.turnaround_s + descent_s:
             self.charge = 1.0
+
+    def _is_home(self, flight: Flight) -> bool:
+        motion, wind_mps = self._uav.motion, math.hypot(flight.wind_east_mps, flight.wind_north_mps)
+        reach_m = AT_PAD_M if motion.hovers else CIRCLING_RADII * motion.turn_radius_m(wind_mps)
+        return math.dist(flight[:2], self._base.home_m) < reach_m

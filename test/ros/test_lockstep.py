@@ -6,8 +6,10 @@ import time
 from hashlib import sha256
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
+from random_terrain import random_hills
 
 pytest.importorskip("coop_search.msg")
 
@@ -84,6 +86,18 @@ def test_the_graph_gives_the_same_run_as_one_process_also_over_a_bad_radio(cli, 
         assert_same_as_run(cli, tmp_path, launch, arguments)
 
 
+def test_so_does_a_mixed_team_with_cameras_and_batteries_over_hills(cli, tmp_path):
+    random_hills(tmp_path / "hills.asc", np.random.default_rng(0), 600, 60)
+    (tmp_path / "mixed.yaml").write_text(
+        "{duration_s: 150, terrain: {file: hills.asc}, area: {size_m: 1000}, sensor: {kind: camera}, "
+        "world: {kind: camps, wind_mps: [2, 1]}, team: {altitude_m: 40, speed_mps: 14, turnaround_s: 5, "
+        "vehicles: [{kind: multirotor, endurance_s: 130}, {}]}}"
+    )
+    arguments = [str(tmp_path / "mixed.yaml"), "--record"]
+    with Launch(tmp_path, *arguments, "--speed=max") as launch:
+        assert_same_as_run(cli, tmp_path, launch, arguments)
+
+
 def test_so_does_the_source_search_and_rviz_can_watch_it(cli, tmp_path):
     arguments = ["illumination", "--set=team.count=2", "--set=sensor.noise=0.05"]
     with Launch(tmp_path, *arguments, "--speed=6") as launch:
@@ -96,7 +110,7 @@ def test_a_running_graph_can_be_watched_paused_and_stopped(cli, tmp_path, monkey
         assert_rviz_gets_what_it_asks_for(launch, "uav")
         assert launch.probe("parameter", "/uav_1/vehicle", "sensor.radius_m") == [
             650,
-            "Radius of the footprint on the ground",
+            "Radius of a disc's footprint on the ground",
         ]
         assert launch.probe("await_state", "uav_0", "searching")
 

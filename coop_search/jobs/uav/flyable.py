@@ -73,4 +73,7 @@ def _check_battery(briefing: Briefing, uav: Uav, places_m: Floats) -> list[str]:
         )
     trips_s = np.array([sortie.time_home_s(Flight(x_m, y_m, 0.0)) for x_m, y_m in places_m.tolist()])
     share = float(np.mean(2 * trips_s - at_home_s > usable_s))
-    return [f"about {share:.0%} of the area is too far from home for {uav.name}'s battery"] * (share > 0)
+    home = f"{uav.name} {'has its pad' if uav.motion.hovers else 'circles for its landing'} at "
+    return [home + place_in_words(briefing.origin, np.array(uav.base.home_m))] + [
+        f"about {share:.0%} of the area is too far from home for {uav.name}'s battery"
+    ] * (share > 0)

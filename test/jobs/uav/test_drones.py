@@ -16,11 +16,12 @@ from rasterio.warp import transform
 
 import coop_search
 from coop_search.core.errors import InputError
-from coop_search.core.messages import Battery, Odometry
+from coop_search.core.messages import Battery, Header, Inbox, Odometry
 from coop_search.engine.graph import SIMULATOR
 from coop_search.jobs.loading import open_mission
 from coop_search.models.site.earth import to_degrees
 from coop_search.targets.strategies import STRATEGIES
+from coop_search.targets.vehicle import Vehicle
 
 QUADS = {"team.kind": "multirotor", "sensor.kind": "camera"}
 SQUARES = [
@@ -270,3 +271,20 @@ def test_transit_stays_within_the_fence_of_an_area_file(tmp_path):
     flown = (to_degrees(mission.scenario.area.origin, tracks["uav_0"][:, :2]) - (8, 0)) * 1e5
     assert shapely.Polygon(u_shape).contains(shapely.LineString(flown))
     assert recorder.figures()["coverage"] > 0.9
+
+
+def test_with_half_the_reserve_gone_the_pilot_is_asked_to_take_over():
+    mission = open_mission(
+        "sparse", QUADS | {"team.endurance_s": 900, "team.home_m": [0, 0], "team.count": 1}
+    )
+    vehicle = Vehicle(mission.briefing, mission.strategy(), "uav_0")
+    for step, (charge, reason, handing_back) in enumerate(
+        [(0.25, "going home", False), (0.09, "handed back: low battery", True)]
+    ):
+        header = Header(float(step), "uav_0", step)
+        mail = {
+            Odometry: [Odometry.level(header, (2000.0, 0.0, 100.0), 0.0)],
+            Battery: [Battery(header, charge)],
+        }
+        (command,) = vehicle.steer(header.stamp_s, Inbox(mail))
+        assert (command.reason, command.handing_back, command.east_mps < 0) == (reason, handing_back, True)
