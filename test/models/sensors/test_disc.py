@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from ray_caster import Ground, hills
 
 from coop_search.core.messages import Header
 from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.disc import Disc
+from coop_search.models.sensors.view import View
 from coop_search.models.settings import SensorSettings
 
 
@@ -28,3 +30,13 @@ def test_false_alarms_fill_the_footprint_evenly():
     assert len(detected) == 0
     assert len(ranges_m) / 3000 == pytest.approx(2, rel=0.04)
     assert ((ranges_m < 325).mean(), (azimuths > 0).mean()) == pytest.approx((0.25, 0.5), abs=0.02)
+
+
+def test_a_disc_sees_no_target_behind_a_ridge():
+    terrain, random = hills(1), np.random.default_rng(0)
+    ground, sensor = Ground(terrain), Disc(SensorSettings(), 100.0, terrain)
+    eye_m, targets_m = ground.above([(0.0, 0.0)], 100.0)[0], random.uniform(-450, 450, (1000, 2))
+    detected = sensor.scan(Header(0.0, "", 0), View(*eye_m, 0.0), targets_m, random)[1]
+    clearances_m = ground.clearance_m(eye_m, ground.above(targets_m, 0.5))
+    assert set(np.flatnonzero(clearances_m > 0)) <= set(detected)
+    assert clearances_m[detected].min() > -0.5 > np.percentile(clearances_m, 10)
