@@ -12,6 +12,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from coop_search.core.errors import CoopSearchError, InputError
+from coop_search.drivers.contract import takes_boxes
 from coop_search.engine.graph import RECORDER, SIMULATOR
 from coop_search.formats.scenario_file import write_scenario
 from coop_search.jobs.mission import Mission
@@ -100,6 +101,8 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
         programs = [(node.name, "coop_search.ros.node", name)]
         if node.aboard and backend.driver:
             programs.append((f"{node.name}_driver", backend.driver, "driver"))
+        if node.aboard and not backend.simulated and takes_boxes(mission, node.name):
+            programs.append((f"{node.name}_camera", "coop_search.ros.drivers.camera", "camera"))
         processes += [
             Process(
                 label,

@@ -8,7 +8,7 @@ from coop_search.core.errors import SettingError
 from coop_search.core.scenario import JOB_CHOICES, Scenario
 from coop_search.core.settings import Point, Settings, departures_from
 from coop_search.formats.traffic.settings import TrafficSettings
-from coop_search.models.settings import AircraftSettings, SensorSettings
+from coop_search.models.settings import AircraftSettings, SensorModelSettings, SensorSettings
 from coop_search.models.site.settings import AreaSettings, TerrainSettings
 from coop_search.targets.settings import PlannerSettings, RewardSettings, TrackerSettings
 from coop_search.world.settings import CampSettings
@@ -23,7 +23,7 @@ class TrueAircraftSettings(departures_from(AircraftSettings)):  # type: ignore[m
     """Where the simulated aircraft differ from what the searchers assume."""
 
 
-class TrueSensorSettings(departures_from(SensorSettings)):  # type: ignore[misc]
+class TrueSensorSettings(departures_from(SensorModelSettings)):  # type: ignore[misc]
     """Where the simulated sensors differ from what the searchers assume."""
 
 

@@ -23,7 +23,7 @@ def test_motion_matches_an_ode_solver(seed):
         return bank + np.clip(goal - bank, -airframe.roll_rate_radps * t, airframe.roll_rate_radps * t)
 
     def rates(t, state):
-        velocity = airframe.speed_mps * np.array([np.cos(state[2]), np.sin(state[2])]) + start[4:]
+        velocity = airframe.speed_mps * np.array([np.cos(state[2]), np.sin(state[2])]) + start[4:6]
         return *velocity, -9.80665 * np.tan(bank_at(t)) / airframe.speed_mps
 
     x_m, y_m, heading = solve_ivp(rates, (0, duration_s), start[:3], rtol=1e-10, atol=1e-10).y[:, -1]
