@@ -28,6 +28,11 @@ class Scan(Message):
         return len(self.range_m) == len(self.azimuth_rad) <= MAX_DETECTIONS
 
 
+def are_covariances(matrices: Floats) -> bool:
+    """Whether each 2 x 2 matrix is positive definite."""
+    return bool(((np.linalg.det(matrices) > 0) & (matrices[:, 0, 0] > 0)).all())
+
+
 @dataclass(frozen=True, slots=True)
 class CameraScan(Message):
     """One picture: where it was taken from, and its detections on the map."""
@@ -44,7 +49,7 @@ class CameraScan(Message):
             Message.is_sound(self)
             and math.hypot(*self.view[:3]) < MAX_DISTANCE_M
             and len(self.positions_m) == len(self.covariances_m2) <= MAX_DETECTIONS
-            and bool((np.linalg.det(self.covariances_m2) > 0).all())
+            and are_covariances(self.covariances_m2)
         )
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats, Ints, Singles
 from coop_search.core.messages import Message, Points
-from coop_search.models.messages import MAX_DETECTIONS
+from coop_search.models.messages import MAX_DETECTIONS, are_covariances
 from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.footprint import Footprint
 
@@ -34,7 +34,7 @@ class Detections(Message):
             and len(self.positions_m) == len(self.covariances_m2) <= MAX_DETECTIONS
             and self.footprint.radius_m > 0 < self.detection_probability <= 1
             and self.false_alarms >= 0
-            and bool((np.linalg.det(self.covariances_m2) > 0).all())
+            and are_covariances(self.covariances_m2)
         )
 
 

@@ -29,7 +29,7 @@ def write_picture(scene: Scene, path: Path) -> None:
     if scaled := [layer for layer in layers if isinstance(layer, Raster) and layer.quantity]:
         bar = figure.add_axes((right + 0.15 / width_in, 0.2, 0.18 / width_in, 0.6))
         figure.colorbar(scale_of(scene, scaled[-1]), bar, extend="max", label=scaled[-1].quantity)
-    columns = int(width_in / 1.2)
+    columns = int(width_in / 1.5)
     figure.legend(handles=legend_of(scene, layers), loc="lower center", ncols=columns, frameon=False)
     figure.suptitle(f"{scene.title}\n{scene.status()}", parse_math=False)
     figure.savefig(path)

@@ -6,8 +6,10 @@ from ray_caster import hills
 
 from coop_search.core.messages import Header, Odometry
 from coop_search.drivers.camera.audit import audit_camera
+from coop_search.models.messages import CameraScan
 from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.camera import Camera
+from coop_search.models.sensors.view import View
 from coop_search.models.settings import SensorSettings
 
 
@@ -52,11 +54,16 @@ def with_covariances(change):
         ),
         (with_covariances(lambda each: each / 100), "overconfident covariances"),
         (with_covariances(np.triu), "bad covariances"),
-        (with_covariances(np.negative), "bad covariances"),
     ],
 )
 def test_each_fault_is_named(edit, name):
     assert name in findings(edit)
+
+
+def test_a_scan_with_negative_variances_is_unsound():
+    scan = CameraScan(Header(0.0, "uav_0", 0), View(0.0, 0.0, 100.0, 0.0), np.zeros((1, 2)), np.eye(2)[None])
+    assert scan.is_sound()
+    assert not with_covariances(np.negative)(scan).is_sound()
 
 
 def test_a_gimbal_may_point_elsewhere():
