@@ -111,6 +111,8 @@ def test_fly_to_here_is_flown(dialect, was_searching):
     bench = searching(dialect) if was_searching else Bench(dialect).run(4)
     bench.aircraft.fly_to((0, 60))
     assert math.dist(bench.run(25, EAST).aircraft.place_m, (0, 60)) < 3
+    if dialect == "arducopter":
+        assert ("took over" if was_searching else "reselect GUIDED") in bench.driver.state
     assert bench.reselect().run(2, EAST).driver.state == "running"
 
 

@@ -102,6 +102,17 @@ def test_a_driver_that_stalled_past_the_time_out_waits_for_the_pilot(dialect):
     assert_only_the_pilot_resumes(bench)
 
 
+def test_old_reports_that_waited_for_a_starting_driver_are_no_jump():
+    bench = Bench("arduplane").run(3)
+    bench.start_driver()
+    driver, bench.driver = bench.driver, None
+    waiting = list(bench.run(3).down)
+    bench.run(5).down.clear()  # a socket that is full drops the newer ones
+    bench.down.extend(waiting)
+    bench.driver = driver
+    assert bench.run(3).driver.state == "ready; select GUIDED to search"
+
+
 def test_the_end_of_a_failsafe_is_not_consent():
     bench = searching("arduplane")
     aircraft = bench.aircraft

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
-from coop_search.drivers.mavlink.autopilot import Autopilot
+from coop_search.drivers.mavlink.autopilot import TAKEN_OVER, Autopilot
 from coop_search.drivers.mavlink.telemetry import STATUS_LIFE_S
 
 ESTIMATOR_PERIODS_S = {mavlink.MAVLINK_MSG_ID_EKF_STATUS_REPORT: 0.5}
@@ -21,7 +21,7 @@ class GuidedTarget:
 
     def fault(self, now_s: float) -> str | None:
         if self._is_foreign:
-            return "another command took over"
+            return TAKEN_OVER
         return "no report of the GUIDED target" if abs(now_s - self._heard_s) > STATUS_LIFE_S else None
 
 

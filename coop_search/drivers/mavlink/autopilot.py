@@ -11,6 +11,8 @@ from coop_search.drivers.mavlink.telemetry import Telemetry
 from coop_search.models.motion.motion import Command
 from coop_search.targets.briefing import Uav
 
+TAKEN_OVER = "another command took over"
+
 
 class Autopilot(ABC):
     """How one make of autopilot is given commands, for one kind of aircraft."""

@@ -28,12 +28,15 @@ class PositionHealth:
         self.has_jumped = False
         self._telemetry = telemetry
         self._last: Odometry | None = None
+        self._boot_s = 0.0
         self._unexplained_m, self._unexplained_rise_m = 0j, 0.0
         self._accepted_s = self._failed_s = -math.inf
 
     def note(self, state: Odometry, is_airborne: bool, now_s: float) -> None:
+        """Times are the autopilot's, since our stamps bunch together when a backlog of reports is read."""
         last, self._last = self._last, state
-        if last is None or not 0 < (elapsed_s := state.header.stamp_s - last.header.stamp_s) <= LONGEST_GAP_S:
+        last_s, self._boot_s = self._boot_s, self._telemetry.position.time_boot_ms / 1e3
+        if last is None or not 0 < (elapsed_s := self._boot_s - last_s) <= LONGEST_GAP_S:
             return
         moved_m = complex(*state.position_m[:2]) - complex(*last.position_m[:2])
         velocity_mps = (complex(*state.ground_velocity_mps) + complex(*last.ground_velocity_mps)) / 2

@@ -5,7 +5,7 @@ import math
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from coop_search.core.messages import Odometry
-from coop_search.drivers.mavlink.autopilot import Autopilot
+from coop_search.drivers.mavlink.autopilot import TAKEN_OVER, Autopilot
 from coop_search.drivers.mavlink.consent import Consent
 from coop_search.drivers.mavlink.position_health import JUMPED, PositionHealth
 from coop_search.drivers.mavlink.telemetry import Telemetry
@@ -54,6 +54,8 @@ class Safeguards:
             self.state, self._position.has_jumped = "", False
         elif ended_by:
             self.state = f"handed back: {fault if fault and not is_in_mode else ended_by}"
+        elif fault == TAKEN_OVER:  # as after a take-off in GUIDED
+            self.state = f"following another command; reselect {mode} to search"
         elif fault:
             self.state = fault
         elif is_in_mode:
