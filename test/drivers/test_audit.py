@@ -79,9 +79,10 @@ def test_the_manuals_table_is_the_contract():
         r"^\| `(/NAME/\w+)` \| `([\w/]+)` \| ([\w, ]+) \| (\w+) \| ([\w ]+) \|", page, re.MULTILINE
     )
     jobs = {}
-    for mission in map(open_mission, ("sparse", "illumination")):
+    multirotors = open_mission("sparse", {"team.kind": "multirotor"})
+    for mission in (open_mission("sparse"), multirotors, open_mission("illumination")):
         for topic in topics_of(mission.contracts().popitem()[1]):
-            jobs.setdefault(topic, []).append(mission.scenario.job)
+            jobs.setdefault(topic, {})[mission.scenario.job] = None
     assert rows == [
         (
             topic.name("NAME"),

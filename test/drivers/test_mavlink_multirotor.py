@@ -92,8 +92,10 @@ def test_the_fence_outlasts_a_driver_that_dies_and_its_successor_waits_for_the_p
     bench = Bench(dialect, {"area.size_m": 240, "area.margin_m": 5}).hand_over().run(after_s, (10.0, 0.0))
     bench.driver = None
     bench.run(5).start_driver()
+    told = len(bench.aircraft.texts)
     assert_only_the_pilot_resumes(bench)
     assert np.array(bench.track)[:, 0].max() < 116
+    assert ("reselect" in bench.aircraft.texts[told]) == (dialect == "arducopter")
 
 
 def test_the_way_back_leads_around_a_no_fly_zone():

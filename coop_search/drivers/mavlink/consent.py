@@ -16,7 +16,7 @@ class Consent:
     def __init__(self) -> None:
         self.is_given = False
         self.ended_by: str | None = None  # the fault that ended it, until all is well again
-        self._is_offered = False
+        self.is_offered = False  # so a switch into our mode would give it
         self._given_s = -math.inf
 
     def update(self, is_in_mode: bool | None, fault: str | None, now_s: float) -> None:
@@ -26,10 +26,10 @@ class Consent:
         if fault:
             if abs(now_s - self._given_s) <= CAUSE_S:
                 self.ended_by = fault
-            self.is_given = self._is_offered = False
+            self.is_given = self.is_offered = False
         elif is_in_mode is False:
-            self.is_given, self._is_offered, self.ended_by = False, True, None
+            self.is_given, self.is_offered, self.ended_by = False, True, None
         else:
-            self.is_given = self._is_offered and bool(is_in_mode)
+            self.is_given = self.is_offered and bool(is_in_mode)
             if abs(now_s - self._given_s) > NOTICE_S:
                 self.ended_by = None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coop_search.core.messages import Odometry
+from coop_search.core.messages import Header, Odometry
 from coop_search.models.site.site import Site
 from coop_search.models.site.terrain import values_at
 from coop_search.targets.briefing import Uav
@@ -35,6 +35,9 @@ class HeightGoal:
 
     def __init__(self, uav: Uav, site: Site, step_s: float) -> None:
         self._uav, self._site, self._step_s = uav, site, step_s
+        self.at(
+            Odometry.level(Header(0.0, uav.name, 0), (0.0, 0.0, 0.0), 0.0), 0.0
+        )  # compiles before the flight
 
     def at(self, state: Odometry, commanded_z_m: float | None) -> Height:
         uav, (x_m, y_m, _), (east_mps, north_mps) = self._uav, state.position_m, state.ground_velocity_mps

@@ -58,7 +58,7 @@ class Safeguards:
             self.state = f"following another command; reselect {mode} to search"
         elif fault:
             self.state = fault
-        elif is_in_mode:
+        elif not self._consent.is_offered:
             self.state = f"{readiness}; reselect {mode} to search"
         else:
             self.state = f"{readiness}; select {mode} to search"

@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar
 
-import numpy as np
-
 from coop_search.core.messages import Odometry
 from coop_search.drivers.mavlink.autopilot import Autopilot
 from coop_search.drivers.mavlink.height import Height, HeightGoal
@@ -13,7 +11,6 @@ from coop_search.drivers.mavlink.telemetry import Telemetry
 from coop_search.models.messages import BankCommand, VelocityCommand
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
-from coop_search.models.site.terrain import values_at
 from coop_search.targets.briefing import Briefing, Uav
 from coop_search.targets.way_back import WayBack
 
@@ -72,5 +69,3 @@ def warm_up(way_back: WayBack, uav: Uav, guard: Callable[[Flight], object]) -> N
         x_m, y_m = point.coords[0]
         guard(uav.motion.coast(Flight(x_m, y_m, 0.0), 1e-3))
     way_back.state = ""
-    uav.height_at_m(0.0, 0.0)
-    values_at(uav.floor, np.zeros((1, 2)))

@@ -64,6 +64,26 @@ def test_an_aircraft_stays_inside_the_fence_while_its_node_and_then_its_driver_a
     assert max(np.abs(row["place_m"]).max() for (row,) in field.truth()) < 900
 
 
+def test_a_mixed_team_searches_and_a_multirotor_hands_back_at_home(tmp_path):
+    vehicles = [
+        {"kind": "multirotor", "endurance_s": 1500, "home_m": [-300, 0], "altitude_m": 85},
+        {"kind": "multirotor", "altitude_m": 100},
+        {"kind": "fixed-wing", "altitude_m": 115},
+    ]
+    settings = {"team": {"vehicles": vehicles}, "duration_s": 150, "failsafe": {"handback_s": 2}}
+    dialects = ("arducopter", "px4-multirotor", "arduplane")
+    with Field(tmp_path) as field:
+        scenario = field.start_aircraft(dialects, (3, -2), area={"size_m": 2500}, **settings)
+        assert field.launch(scenario, "mavlink").wait(400) == 0, field.log("launch")
+    tracks = list(zip(*field.truth(), strict=True))
+    for track, vehicle in zip(tracks, vehicles, strict=True):
+        assert max(math.dist(row["place_m"], track[0]["place_m"]) for row in track) > 100
+        assert max(np.abs(row["place_m"]).max() for row in track) < 1250
+        assert track[-50]["height_m"] == pytest.approx(vehicle["altitude_m"], abs=5)
+    assert any("at home: take control" in text for row in tracks[0] for text in row["texts"])
+    assert math.dist(tracks[0][-1]["place_m"], (-300, 0)) < 3
+
+
 def test_two_stock_robots_find_the_source(tmp_path):
     with Field(tmp_path) as field:
         assert field.launch(field.start_rovers(), "rover").wait(300) == 0, field.log("launch")
