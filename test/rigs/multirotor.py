@@ -1,6 +1,6 @@
 """A leaning point mass behind small autopilots that take velocities by ArduCopter's and PX4's rules.
 
-Its drag, lag and limits are fitted to ArduCopter's own simulator.
+Its drag is linear, and its limits are ArduCopter's defaults.
 """
 
 import math
