@@ -47,6 +47,17 @@ def test_a_fixed_wing_follows_a_slope_with_commands_and_without(tmp_path, dialec
     assert np.abs(above_home_m - 0.04 * x_m - 100).max() < 6
 
 
+def test_a_hill_that_comes_near_is_told_and_the_climb_goes_on(tmp_path):
+    def ground_m(x_m):
+        return np.interp(x_m, (200, 300, 350, 450), (1000, 1035, 1035, 1000))
+
+    bench = over_hills(tmp_path, "px4", ground_m, height_m=30.0, heading_deg=165).hand_over().run(25, 0.0)
+    x_m, _, above_home_m, _ = np.array(bench.track).T
+    assert (1000 + above_home_m - ground_m(x_m)).min() < 20
+    assert "uav_0: too near the ground, climbing" in bench.aircraft.texts
+    assert bench.driver.state == "running"
+
+
 def test_a_ground_stations_height_stands_over_hills(tmp_path):
     bench = over_hills(tmp_path, "arduplane", lambda x_m: 1000 + 0.04 * x_m).hand_over().run(10, 0.0)
     bench.aircraft.goal_m = 200

@@ -39,6 +39,10 @@ class HeightGoal:
             Odometry.level(Header(0.0, uav.name, 0), (0.0, 0.0, 0.0), 0.0), 0.0
         )  # compiles before the flight
 
+    def is_too_low(self, state: Odometry) -> bool:
+        x_m, y_m, z_m = state.position_m
+        return not self._site.is_flat and z_m - self._site.ground_m(x_m, y_m) < self._uav.min_clearance_m
+
     def at(self, state: Odometry, commanded_z_m: float | None) -> Height:
         uav, (x_m, y_m, _), (east_mps, north_mps) = self._uav, state.position_m, state.ground_velocity_mps
         z_m = uav.height_at_m(x_m, y_m)

@@ -97,5 +97,9 @@ class Safeguards:
         is_armed = heartbeat and heartbeat.base_mode & mavlink.MAV_MODE_FLAG_SAFETY_ARMED
         if not (is_armed and state):
             return False
+        if (
+            self.may_command and not self._site.is_flat
+        ):  # a hill that comes near is no reason to stop climbing
+            return True
         x_m, y_m, z_m = state.position_m
         return z_m - self._site.ground_m(x_m, y_m) >= self._airborne_m

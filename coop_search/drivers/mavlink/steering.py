@@ -15,6 +15,7 @@ from coop_search.targets.briefing import Briefing, Uav
 from coop_search.targets.way_back import WayBack
 
 RUNNING = "running"
+TOO_LOW = "too near the ground, climbing"
 FlightCommand = BankCommand | VelocityCommand
 
 
@@ -52,6 +53,8 @@ class Steering(ABC):
         warning = self._fly(autopilot, state, wish, height, now_s)
         if command and command.handing_back:
             return f"{command.reason}: take control"
+        if self._height.is_too_low(state):
+            return TOO_LOW
         return (
             self.way_back.state
             or (command.reason if command else f"no search commands, {self.holding}")
