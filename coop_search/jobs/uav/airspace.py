@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.errors import SettingError
 from coop_search.core.settings import Point
@@ -76,37 +75,36 @@ def layers_of(
 def homes_of(
     scenario: UavScenario, airspace: Area, members: Sequence[VehicleSettings], motions: Sequence[Aircraft]
 ) -> list[Point | None]:
-    """For each UAV with an endurance, the nearest place to its home at which it has room to itself."""
-    homes: list[Point | None] = []
-    taken: BaseGeometry = shapely.Polygon()
-    widest_m = max((motion.turn_radius_m() for motion in motions if motion.hovers), default=0.0)
-    for index, (member, motion) in enumerate(zip(members, motions, strict=True)):
-        wished = member.home_m or member.start_m
-        if member.home_m and not airspace.contains(np.array([member.home_m]))[0]:
-            raise SettingError(
-                "team.home_m", "is outside the area or inside a no-fly zone; move it, or set area.transit"
-            )
+    """For each UAV with an endurance, the nearest place to its home at which it has room to itself.
+
+    The highest chooses first. So each knows the pads that it must fly around, and is not walled in by them.
+    """
+    if not all(airspace.contains(np.array([member.home_m]))[0] for member in members if member.home_m):
+        raise SettingError(
+            "team.home_m", "is outside the area or inside a no-fly zone; move it, or set area.transit"
+        )
+    homes: list[Point | None] = [None] * len(members)
+    parts, pads = sorted(shapely.get_parts(airspace.shape), key=lambda part: -part.area), list[Point]()
+    for index in sorted(range(len(members)), key=lambda index: -(members[index].altitude_m or 0)):
+        member, motion = members[index], motions[index]
         if member.endurance_s is None:
-            homes.append(None)
             continue
+        wished = member.home_m or member.start_m
+        point = shapely.Point(wished) if wished else _middle(parts[index % len(parts)])
         needed_m = (
             max(scenario.area.margin_m, motion.check_gap_m(scenario.step_s))
             + 1.1 * motion.turn_radius_m()
             + 2
         )
-        parts = sorted(shapely.get_parts(airspace.shape), key=lambda part: -part.area)
-        point = shapely.Point(wished) if wished else _middle(parts[index % len(parts)])
-        room = min(parts, key=point.distance).buffer(-needed_m)
-        room = room.difference(taken) if motion.hovers else room
+        room = min(shapely.get_parts(min(parts, key=point.distance).buffer(-needed_m)), key=point.distance)
+        room -= shapely.MultiPoint(pads).buffer(1.1 * (math.sqrt(2) * _keep_out_m(scenario) + needed_m))
         if room.is_empty:
             raise SettingError(
                 "area", f"has no room for uav_{index} at home; enlarge it or lower area.margin_m"
             )
-        x_m, y_m = shapely.shortest_line(room, point).coords[0]
-        homes.append((x_m, y_m))
-        if motion.hovers:
-            reach_m = math.sqrt(2) * _keep_out_m(scenario) + needed_m + widest_m
-            taken = taken.union(shapely.Point(x_m, y_m).buffer(reach_m))
+        x_m, y_m = shapely.shortest_line(max(shapely.get_parts(room), key=shapely.area), point).coords[0]
+        homes[index] = x_m, y_m
+        pads += [(x_m, y_m)] * motion.hovers
     return homes
 
 

@@ -222,6 +222,21 @@ def test_ground_too_steep_is_refused_with_the_place(tmp_path):
         open_mission("sparse", QUADS | {"terrain.file": cliff, "area.size_m": 2500})
 
 
+@pytest.mark.parametrize("corner_m", [(1000, 1000), (1000, 450), (-400, 1000)])
+def test_no_pad_is_walled_in_by_the_others(corner_m):
+    ring = [(0, 0), (1000, 0), corner_m]
+    settings = {
+        "area.polygons_m": [[ring]],
+        "team.home_m": [5, 0.5],
+        "team.endurance_s": 1500,
+        "team.count": 7,
+    }
+    briefing = open_mission("sparse", QUADS | settings).briefing
+    for uav in briefing.team.values():
+        widest = max((each.region for each in briefing.airspace_of(uav)), key=shapely.area)
+        assert widest.contains(shapely.Point(uav.base.home_m))
+
+
 def test_real_vehicles_need_a_home_to_return_to():
     with pytest.raises(InputError, match=r"team\.home_m.*is needed"):
         open_mission("sparse", QUADS | {"team.endurance_s": 900}, simulated=False)
