@@ -17,12 +17,13 @@ GLITCH_REJECTED_S = 8.0  # then the estimator jumps to the wrong fix, and report
 class Aircraft:
     """What both autopilots do. The modes are "search", "loiter" and "return"."""
 
-    def __init__(self, wire, origin_deg, *, system=1, **airframe):
+    def __init__(self, wire, origin_deg, *, system=1, endurance_s=math.inf, **airframe):
         super().__init__(origin_deg, **airframe)
         self.wire, self.mav = wire, mavlink.MAVLink(wire, system, 1)
         self.mode, self.armed, self.failsafe, self.battery = "loiter", True, False, 90
         self.kind, self.vtol_state = self.KIND, mavlink.MAV_VTOL_STATE_UNDEFINED
         self.parameters = dict(self.PARAMETERS)
+        self._endurance_s = endurance_s  # of flight for the search
         self.home_m = (0.0, 0.0)
         self.has_fix, self.gps_error_m = True, (0.0, 0.0)
         self.heard, self.texts, self.target_m = [], [], self.place_m
@@ -44,6 +45,7 @@ class Aircraft:
         self._supervise()
         if self.mode == "search" and self._has_setpoints():
             self.fly(*self._setpoint)
+            self.battery = max(self.battery - 100 * TICK_S / self._endurance_s, 0)
         else:
             self.navigate(np.subtract(self.target_m, self._error_m))
         for stream, period_s in self.periods_s.items():
@@ -106,7 +108,7 @@ class Aircraft:
         elif name == "VFR_HUD":
             mav.vfr_hud_send(self.airspeed_mps, 0, 0, round(100 * self.throttle), 0, 0)
         elif name == "SYS_STATUS":
-            mav.sys_status_send(*self._fence_bits(), 0, 12_000, -1, self.battery, 0, 0, 0, 0, 0, 0)
+            mav.sys_status_send(*self._fence_bits(), 0, 12_000, -1, round(self.battery), 0, 0, 0, 0, 0, 0)
         elif name == "EXTENDED_SYS_STATE":
             mav.extended_sys_state_send(self.vtol_state, mavlink.MAV_LANDED_STATE_IN_AIR)
 

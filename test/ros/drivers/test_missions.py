@@ -70,10 +70,12 @@ def test_a_mixed_team_searches_and_a_multirotor_hands_back_at_home(tmp_path):
         {"kind": "multirotor", "altitude_m": 100},
         {"kind": "fixed-wing", "altitude_m": 115},
     ]
-    settings = {"team": {"vehicles": vehicles}, "duration_s": 150, "failsafe": {"handback_s": 2}}
+    settings = {"team": {"vehicles": vehicles}, "duration_s": 125, "failsafe": {"handback_s": 2}}
     dialects = ("arducopter", "px4-multirotor", "arduplane")
     with Field(tmp_path) as field:
-        scenario = field.start_aircraft(dialects, (3, -2), area={"size_m": 2500}, **settings)
+        scenario = field.start_aircraft(
+            dialects, (3, -2), rig={"endurance_s": 215}, area={"size_m": 2500}, **settings
+        )
         assert field.launch(scenario, "mavlink").wait(400) == 0, field.log("launch")
     tracks = list(zip(*field.truth(), strict=True))
     for track, vehicle in zip(tracks, vehicles, strict=True):
