@@ -1,7 +1,7 @@
 """What a job is. Everything outside a job knows it only by this, and by its `Mission` and `Recorder`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -66,7 +66,8 @@ class Job:
     mission: "type[Mission[Any]] | str"  # or `module:Class`, so that reading settings imports no searchers
     report: Report = field(default_factory=Report)
     strategy_settings: tuple[type[StrategySettings], ...] = ()  # accepted whichever strategy is chosen
-    warm_up: Mapping[str, Any] = field(default_factory=dict)  # settings of a short run that compiles it all
+    # For a scenario, the settings of a short run that compiles all that it needs.
+    warm_up: Callable[[Any], Mapping[str, Any]] = lambda scenario: {}
 
     @property
     def mission_type(self) -> "type[Mission[Any]]":

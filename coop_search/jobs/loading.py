@@ -64,7 +64,8 @@ def read_scenario(scenario: str | Path) -> Scenario:
 def warm_up(scenario: Scenario) -> None:
     """Run a few simulated steps of the strategy, so that nothing has to compile or load later."""
     draft = ScenarioDraft("the warm-up", Path(), {"job": scenario.job})
-    _prepare(draft, {**find_job(scenario.job).warm_up, "strategy": scenario.strategy}, True, False, ()).run()
+    settings = {**find_job(scenario.job).warm_up(scenario), "strategy": scenario.strategy}
+    _prepare(draft, settings, True, False, ()).run()
 
 
 def schema_of(job: Job, declared: Iterable[type[StrategySettings]] = ()) -> type[Scenario]:

@@ -14,6 +14,7 @@ class HeightKeeper:
         self._site, self._uav, self._step_s = briefing.site, uav, briefing.step_s
         self._level_m = uav.height_at_m(0.0, 0.0) if briefing.site.is_flat else None
         self._is_waiting = True
+        self.follow(Flight(0.0, 0.0, 0.0), uav.motion.idle)  # compile now, and not in flight
 
     def must_wait(self, flight: Flight) -> bool:
         """One that hovers goes to its height on the spot. A fixed wing circles if a hill is too near."""

@@ -41,6 +41,7 @@ class Sortie:
         self.gauge = BatteryGauge(uav.base.endurance_s, briefing.failsafe.low_battery)
         self._trip = Trip(briefing, uav, np.array(uav.base.home_m))
         self._battery, self._checked_s, self._home_s = 1, -math.inf, 0.0
+        Trip(briefing, uav, self._trip.goal_m).plan(0.0, Flight(*uav.base.home_m, 0.0))  # compile now
         # A mission too short to go anywhere and be back ends in the air.
         is_short = briefing.duration_s < LEAST_LANDINGS * self.time_home_s(Flight(*uav.base.home_m, 0.0))
         self._home_by_s = math.inf if is_short else briefing.duration_s

@@ -29,5 +29,5 @@ JOB = Job(
     "coop_search.jobs.source.mission:SourceMission",
     REPORT,
     strategy_settings=(DhpSettings,),
-    warm_up={"duration_s": 20},
+    warm_up=lambda scenario: {"duration_s": 20},
 )

@@ -20,6 +20,7 @@ from coop_search.models.site.grid import Grid
 LEAST_SIZE = 0.3  # of the pixels that give half the chance; a smaller target's chance is under 3%
 MOST_HEIGHTS = 15  # past this many times its height away, no detection can be placed
 STAYS_IN_PICTURE = 0.8  # a track in the footprint may be past the picture's edge, and must outlive misses
+NO_SPOTS = np.empty((0, 2))
 
 
 class Camera(Sensor):
@@ -89,14 +90,18 @@ class Camera(Sensor):
         lens, (position_m, height_m, pointing_rad) = self.optics, self.accuracy
         chances = optics.chances_at(lens, self.terrain, view, targets_m)
         seen = chances.nonzero()[0]
-        detected = seen[random.random(len(seen)) < chances[seen]]
-        clutter = random.uniform(-1, 1, (random.poisson(lens.false_alarms), 2)) * lens[:2]
-        spots = np.concatenate([optics.pictured(self.terrain.ground, view, targets_m[detected]), clutter])
+        detected = seen[random.random(len(seen)) < chances[seen]] if len(seen) else seen
+        spots = optics.pictured(self.terrain.ground, view, targets_m[detected]) if len(detected) else NO_SPOTS
+        if lens.false_alarms:
+            clutter = random.uniform(-1, 1, (random.poisson(lens.false_alarms), 2)) * lens[:2]
+            spots = np.concatenate([spots, clutter])
         east, north, up, sideways, upward, twist = random.standard_normal(6).tolist()
         moved = view._replace(
             x_m=view.x_m + position_m * east, y_m=view.y_m + position_m * north, z_m=view.z_m + height_m * up
         )
         reported = turned(moved, pointing_rad * upward, pointing_rad * sideways, pointing_rad * twist)
+        if not len(spots):
+            return CameraScan(header, reported, NO_SPOTS, np.empty((0, 2, 2))), detected
         return self.placed(header, reported, spots[spots[:, 0].argsort()]), detected
 
     def placed(self, header: Header, view: View, spots: Floats, mistimed: View | None = None) -> CameraScan:

@@ -72,6 +72,8 @@ class Tracker:
     def absorb(self, scan: Detections, within: Footprint | None = None) -> None:
         """Filter one scan, or only its part `within` another footprint."""
         positions_m, noises_m2 = scan.positions_m, scan.covariances_m2
+        if not (len(positions_m) or len(self._table)):
+            return
         if within is not None:
             shared = np.hypot(*(positions_m - within[:2]).T) <= within.radius_m
             positions_m, noises_m2 = positions_m[shared], noises_m2[shared]
@@ -85,10 +87,9 @@ class Tracker:
         )
 
     def advance(self, time_s: float) -> None:
-        if time_s != self._time_s:
-            dt_s = time_s - self._time_s
+        dt_s, self._time_s = time_s - self._time_s, time_s
+        if dt_s:
             _predict(self._table, dt_s, process_noise(dt_s, self._model.acceleration_noise))
-            self._time_s = time_s
 
     def report(self, footprints: Floats, own: int) -> Tracks:
         """The confirmed tracks that no other of these footprints holds more deeply than our own."""
