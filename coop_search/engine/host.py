@@ -33,7 +33,7 @@ class Host:
         self.graph = graph
         with _one_thread():
             self.runners = {node.name: NodeRunner(node) for node in graph.nodes}
-        self._readers: dict[Channel, list[list[Message]]] = defaultdict(list)
+        self._readers: dict[tuple[type[Message], str], list[list[Message]]] = defaultdict(list)
         for runner in self.runners.values():
             for channel, mailboxes in runner.mailboxes.items():
                 self._readers[channel] += mailboxes
@@ -62,5 +62,8 @@ class Host:
                 yield self._events.timeout(step * self._stages + task.stage - self._events.now)
                 for message in runner.run(task, self.graph.time_s(step)):
                     self._finished |= isinstance(message, Finished)
-                    for mail in self._readers[Channel.of(message)]:
+                    # Channel.of, without the cost of making one
+                    for mail in self._readers[
+                        type(message), message.header.source if message.onboard else ""
+                    ]:
                         mail.append(message)

@@ -32,7 +32,7 @@ class Cop:
     def merge_patches(self, patches: Iterable[HeatPatch]) -> list[PatchChange]:
         changes = []
         for patch in patches:
-            key = patch[:2]
+            key = patch.observer, patch.tile
             old = self.patches.get(key)
             if old is None or patch.stamp_s > old.stamp_s:
                 self.patches[key] = patch

@@ -39,7 +39,7 @@ class UavRecorder(Recorder):
         """`team` holds the true sensors, where they are known."""
         super().__init__(scenario, team, simulated)
         self.briefing, self.team, self.roads_m = briefing, team, roads_m
-        self.heat = HeatMap(briefing.grid)
+        self._heat = HeatMap(briefing.grid)
         self.density = np.zeros(briefing.grid.size)
         self.reward = np.zeros(briefing.grid.size, np.float32)
         self.in_view_s = np.zeros(briefing.grid.size)  # of the looks behind `density`
@@ -50,7 +50,13 @@ class UavRecorder(Recorder):
         self.plans: tuple[Plan, ...] = ()
         self.target_score = TargetScore(briefing)
         self._coverage_score = CoverageScore(briefing)
-        self._cop = Cop()
+        self._cop, self._summed = Cop(), Cop()
+
+    @property
+    def heat(self) -> HeatMap:
+        """It is brought up to date only when it is read."""
+        self._heat.replace(self._summed.merge_patches(self._cop.patches.values()))
+        return self._heat
 
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
@@ -58,7 +64,7 @@ class UavRecorder(Recorder):
             self._note_look(state.header.source, state.header.stamp_s, Flight.posed(state))
         self.tracks = {}
         for update in inbox.of(CopUpdate):
-            self.heat.replace(self._cop.merge(update))
+            self._cop.merge_patches(update.patches)
             self.tracks[update.header.source] = update.tracks
         for maps in inbox.of(Maps):
             self._note_maps(maps)

@@ -64,7 +64,7 @@ class CoverageScore:
         self._longest_gap_s = 0.0
 
     def note(self, time_s: float, sensor: Sensor, view: View) -> None:
-        cells = sensor.coverage(self._briefing.grid, view).cells
+        cells = sensor.seen_cells(self._briefing.grid, view)
         gap_s = _see(cells, self._briefing.inside, self._seen_s, time_s)
         self._longest_gap_s = max(self._longest_gap_s, gap_s)
 

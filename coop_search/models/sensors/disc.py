@@ -38,6 +38,11 @@ class Disc(Sensor):
     def outline_m(self, view: View) -> Floats:
         return view[:2] + self.settings.radius_m * CIRCLE
 
+    def seen_cells(self, grid: Grid, view: View) -> Ints:
+        if self.fills_footprint:
+            return footprint_cells(grid, view.x_m, view.y_m, self.settings.radius_m)
+        return super().seen_cells(grid, view)
+
     def coverage(self, grid: Grid, view: View) -> Coverage:
         settings = self.settings
         false_alarms = settings.false_alarms * (grid.cell_m / settings.radius_m) ** 2 / math.pi

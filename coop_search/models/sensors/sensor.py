@@ -69,6 +69,9 @@ class Sensor(ABC):
         """Of detecting a target in the open, in the middle of its view, from each height."""
         return np.full(len(heights_m), self.settings.detection_probability)
 
+    def seen_cells(self, grid: Grid, view: View) -> Ints:
+        return self.coverage(grid, view).cells
+
     def view(self, flight: Flight) -> View:
         return View(flight.x_m, flight.y_m, flight.z_m, flight.heading_rad)
 
