@@ -17,7 +17,7 @@ def test_a_run_writes_results_that_its_scenario_file_reproduces(cli, tmp_path):
     summary = json.loads((out / "summary.json").read_text())
     assert [summary[key] for key in ("format", "scenario", "strategy", "seed")] == [1, "chatsworth", "gp", 3]
     vehicles, cells = pl.read_csv(out / "vehicles.csv"), pl.read_csv(out / "map.csv")
-    assert (vehicles.columns, len(vehicles)) == (["t", "vehicle", "x", "y", "heading"], 3 * 21)
+    assert (vehicles.columns, len(vehicles)) == (["t", "vehicle", "x", "y", "heading", "z"], 3 * 21)
     assert (cells.columns, len(cells)) == (["x", "y", "density", "seen_s"], 2500)
     assert imread(out / "run.png").std() > 0.05
 

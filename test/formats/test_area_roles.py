@@ -40,7 +40,7 @@ def km2(drawn):
         ("zone_circle.geojson", 3.5),
         ("square.kml", 4.0),
         ("square.poly", 4.0),
-        ("east_of_180.geojson", 14.2),
+        ("east_of_180.geojson", 14.157),  # on the ellipsoid
         ("many_corners.geojson.gz", 3.38),
     ],
 )

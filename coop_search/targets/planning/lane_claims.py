@@ -26,6 +26,7 @@ from coop_search.targets.planning.lawnmower import PLANNED_PERIODS, Lawnmower, l
 from coop_search.targets.planning.moves import MoveGenerator
 
 ROWS_PER_SWATH = 7  # of the narrowest
+PAUSE_PERIODS = 3.5
 MAX_CELLS = 1_000_000
 TURN_SWATHS = 2.0  # what beginning a lane costs, besides the turn itself
 NEW_SHARES = (0.4, 0.0)  # a lane runs on while more than this much of its width is new; the second mops up
@@ -68,9 +69,16 @@ class LaneClaims:
         self._open = self._inside.copy()
         self._flyable: dict[Router, Bools] = {}
         self._claims: dict[str, Claim] = {}
+        self._planned_s = 0.0
 
     def plan(self, now_s: float, rewards: Rewards) -> list[Plan]:
-        for name in sorted(self._claims.keys() - {member.vehicle for member in rewards.team}):
+        # No plans are asked for while the whole team is home, so after a gap nobody is still on a lane.
+        has_paused = now_s - self._planned_s > PAUSE_PERIODS * self._briefing.plan_period_s
+        self._planned_s, on_lanes = (
+            now_s,
+            set() if has_paused else {member.vehicle for member in rewards.team},
+        )
+        for name in sorted(self._claims.keys() - on_lanes):
             self._release(self._claims.pop(name))
         plans, briefing = [], self._briefing
         for name, flight in rewards.team:

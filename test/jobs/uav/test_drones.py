@@ -153,10 +153,11 @@ def test_the_lawnmower_goes_on_where_it_left_off_after_each_battery():
     team = {"team.count": 2, "team.endurance_s": 500, "team.turnaround_s": 20, "team.home_m": [0, 0]}
     run = (
         coop_search.load("sparse")
-        .change(QUADS | team | {"area.size_m": 1400, "duration_s": 2300})
+        .change(QUADS | team | {"area.size_m": 1400, "duration_s": 2700})
         .run("lawnmower")
     )
     assert run.figures["coverage"] > 0.97
+    assert (run.seen_s[2:-2, 2:-2] > 0).all()
 
 
 def test_the_others_take_over_the_ground_of_one_that_is_home():
@@ -303,3 +304,9 @@ def test_with_half_the_reserve_gone_the_pilot_is_asked_to_take_over():
         }
         (command,) = vehicle.steer(header.stamp_s, Inbox(mail))
         assert (command.reason, command.handing_back, command.east_mps < 0) == (reason, handing_back, True)
+
+
+def test_a_lone_lawnmower_leaves_no_gap_where_it_turned_home():
+    team = {"team.count": 1, "team.endurance_s": 400, "team.turnaround_s": 20, "team.home_m": [0, 0]}
+    run = coop_search.load("sparse").change(QUADS | team | {"area.size_m": 900, "duration_s": 2400})
+    assert (run.run("lawnmower").seen_s[2:-2, 2:-2] > 0).all()
