@@ -7,7 +7,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.colors import Colormap, LinearSegmentedColormap, PowerNorm
+from matplotlib.colors import Colormap, LinearSegmentedColormap, PowerNorm, to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 
@@ -32,7 +32,8 @@ NAMED_VEHICLES = 6
 def ramp_of(raster: Raster) -> Colormap:
     """From clear to the raster's colour, and on to its peak colour."""
     peak = [(raster.peak_colour, 1.0)] if raster.peak_colour else []
-    return LinearSegmentedColormap.from_list(raster.name, [(raster.colour, 0.0), (raster.colour, 0.9), *peak])
+    stops = [(raster.colour, 0.0), (raster.colour, 0.9), *peak]
+    return LinearSegmentedColormap.from_list(raster.name, [to_rgba(*stop) for stop in stops])
 
 
 def scale_of(scene: Scene, raster: Raster) -> ScalarMappable:
