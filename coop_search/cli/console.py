@@ -20,6 +20,7 @@ def progress_bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
     from rich.progress import Progress
 
     console = Console(stderr=True)
+    console.quiet = not console.is_terminal  # an older rich ends even a disabled bar with a newline
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task(escape(title), total=total)
         yield lambda done: progress.update(bar, completed=done)
