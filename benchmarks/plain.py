@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern
 
-from coop_search.jobs.uav.starts import starting_flights
+from coop_search.jobs.aerial.starts import starting_flights
 from coop_search.models.motion.flight import GRAVITY_MPS2
 
 SUBSTEPS = 4

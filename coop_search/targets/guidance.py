@@ -7,10 +7,12 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.duty import GRACE_S
+from coop_search.flying.briefing import Uav
+from coop_search.flying.messages import Plan
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.messages import Plan, Plans
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.messages import Plans
 from coop_search.targets.onboard_planner import OnboardPlanner
 
 

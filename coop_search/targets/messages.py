@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats, Ints, Singles
 from coop_search.core.messages import Message, Points
+from coop_search.flying.cop import Cop
+from coop_search.flying.messages import Plan
 from coop_search.models.messages import MAX_DETECTIONS, are_covariances
 from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.footprint import Footprint
@@ -80,6 +82,9 @@ class CopUpdate(Message):
             and len(self.tracks.ids) == len(self.tracks.states) == len(self.tracks.covariances)
             and all(patch.is_sound_at(self.header.stamp_s) for patch in self.patches)
         )
+
+
+TargetCop = Cop[CopUpdate, HeatPatch]
 
 
 class RewardWindow(NamedTuple):
@@ -189,16 +194,6 @@ class Recovery(MapStateMessage):
     """The latest checkpoint's state, with the stamp of the request that it answers."""
 
     topic = "recoveries"
-
-
-class Plan(NamedTuple):
-    """Commands to hold for `step_s` each, from the message's stamp on, and where each one ends."""
-
-    vehicle: str
-    step_s: float
-    commands: Floats  # the numbers of each in turn; for a fixed wing, banks
-    path_m: Points
-    blind: bool = False  # nothing learned later would change it, so it never goes stale
 
 
 @dataclass(frozen=True, slots=True)

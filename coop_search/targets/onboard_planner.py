@@ -3,9 +3,9 @@
 from collections import deque
 from functools import cached_property
 
+from coop_search.flying.messages import Plan
 from coop_search.targets.briefing import Briefing
-from coop_search.targets.cop import Cop
-from coop_search.targets.messages import CopUpdate, Maps, Plan, Rewards
+from coop_search.targets.messages import CopUpdate, Maps, Rewards, TargetCop
 from coop_search.targets.reward_map import RewardMap
 from coop_search.targets.strategy import PathPlanner, UavStrategy
 
@@ -15,7 +15,7 @@ BACKLOG_STEPS = 30
 class OnboardPlanner:
     """It costs next to nothing until it is first asked for a plan."""
 
-    def __init__(self, briefing: Briefing, strategy: UavStrategy, name: str, cop: Cop) -> None:
+    def __init__(self, briefing: Briefing, strategy: UavStrategy, name: str, cop: TargetCop) -> None:
         self._briefing, self._strategy, self._name, self._cop = briefing, strategy, name, cop
         self._backlog: deque[CopUpdate] = deque(maxlen=BACKLOG_STEPS * len(briefing.team))
         self.note = self._backlog.append

@@ -8,7 +8,6 @@ import numpy as np
 from coop_search.core.messages import Author, Inbox, Message
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.checkpoints import CheckpointSender
-from coop_search.targets.cop import Cop
 from coop_search.targets.heat_map import HeatMap
 from coop_search.targets.messages import (
     CopUpdate,
@@ -18,6 +17,7 @@ from coop_search.targets.messages import (
     Recovery,
     Rewards,
     SparseArray,
+    TargetCop,
     VehicleFlight,
 )
 from coop_search.targets.strategy import News, Restorable, RewardModel
@@ -32,7 +32,7 @@ class RewardMap:
 
     def __init__(self, briefing: Briefing, model: RewardModel, name: str = "reward_map") -> None:
         self.model = model
-        self.cop = Cop()
+        self.cop = TargetCop()
         self.heat = HeatMap(briefing.grid)
         self._briefing = briefing
         self._author = Author(name)

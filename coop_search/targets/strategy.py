@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.strategy_settings import StrategySettings, build
+from coop_search.flying.messages import Plan
 from coop_search.targets.heat_map import HeatMap
-from coop_search.targets.messages import CopUpdate, Plan, Rewards, RewardWindow, VehicleFlight
+from coop_search.targets.messages import CopUpdate, Rewards, RewardWindow, VehicleFlight
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,15 @@ import numpy as np
 
 from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Author, Header, Inbox, Message, Odometry
+from coop_search.flying.cop import Rebroadcast
+from coop_search.flying.flight_control import FlightControl
+from coop_search.flying.navigation import Navigation
 from coop_search.models.sensors.footprint import Footprint
 from coop_search.models.sensors.sensor import Coverage
 from coop_search.targets.briefing import Briefing
-from coop_search.targets.cop import Cop, Rebroadcast
-from coop_search.targets.flight_control import FlightControl
+from coop_search.targets.guidance import Guidance
 from coop_search.targets.heat_map import HeatCounter
-from coop_search.targets.messages import CopUpdate, Detections, HeatPatch
-from coop_search.targets.navigation import Navigation
+from coop_search.targets.messages import CopUpdate, Detections, HeatPatch, Plans, TargetCop
 from coop_search.targets.onboard_planner import OnboardPlanner
 from coop_search.targets.strategy import UavStrategy
 from coop_search.targets.tracking.tracker import Tracker
@@ -31,7 +32,7 @@ class Vehicle:
 
     def __init__(self, briefing: Briefing, strategy: UavStrategy, name: str) -> None:
         self.state = "starting"
-        self.cop = Cop()
+        self.cop = TargetCop()
         self._briefing, self._uav = briefing, briefing.team[name]
         self._author = Author(name)
         self._navigation = Navigation(self._uav.motion)
@@ -41,7 +42,8 @@ class Vehicle:
         self._shares_counts = all(uav.sensor.fills_footprint for uav in briefing.team.values())
         self._own_patches, self._peers_patches = Rebroadcast(self.cop), Rebroadcast(self.cop)
         self._onboard = OnboardPlanner(briefing, strategy, name, self.cop)
-        self._control = FlightControl(briefing, self._uav, self._onboard)
+        self._guidance = Guidance(briefing, self._uav, self._onboard)
+        self._control = FlightControl(briefing, self._uav, self._guidance)
         self._scanned_s = -math.inf
         self._filtered: dict[str, Header] = {}
 
@@ -100,6 +102,7 @@ class Vehicle:
                 self._onboard.note(update)
         for state in inbox.of(Odometry):
             self._navigation.note(state)
+        self._guidance.hear(inbox.of(Plans), now_s)
         self._control.hear(now_s, inbox)
 
         flight = self._navigation.at(now_s, self._briefing.step_s + DEAD_RECKONING_S)

@@ -2,9 +2,9 @@
 
 import math
 
+from coop_search.flying.briefing import Uav
 from coop_search.models.motion.flight import Flight
 from coop_search.models.site.site import Site
-from coop_search.targets.briefing import Uav
 
 AT_PAD_M = 5.0
 CIRCLING_RADII = 5.0

@@ -6,15 +6,12 @@ from typing import Protocol
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
-from coop_search.core.messages import Author, Battery, Inbox, Message
+from coop_search.core.messages import Author, Inbox, Message
 from coop_search.core.seeds import random_stream
-from coop_search.models.motion.flight import Flight
-from coop_search.models.site.site import Site
-from coop_search.targets.briefing import Uav
+from coop_search.flying.briefing import Uav
 from coop_search.targets.messages import TargetTruth
+from coop_search.world.air_fleet import AirFleet
 from coop_search.world.crowding import check_crowding, check_scan
-from coop_search.world.fleet import Fleet
-from coop_search.world.ground_crew import GroundCrew
 
 TIMES_CHECKED = 12
 
@@ -38,48 +35,18 @@ def check_targets(targets: Targets, team: Mapping[str, Uav], duration_s: float) 
 class UavSimulator:
     """Flies the UAVs by their commands, and scans the targets from each. Its models are the true ones."""
 
-    def __init__(
-        self, site: Site, team: Mapping[str, Uav], targets: Targets, starts: Mapping[str, Flight], seed: int
-    ) -> None:
-        self._site, self._team, self._targets = site, team, targets
-        self._fleet = Fleet({name: uav.motion for name, uav in team.items()}, starts)
-        self._crews = {name: GroundCrew(uav, site) for name, uav in team.items() if uav.base}
-        self._randoms = {name: random_stream(seed, f"sensor of {name}") for name in team}
-        self._authors = {name: Author(name) for name in (*team, "simulator")}
-        self._heights_m = {name: start.z_m for name, start in starts.items()}
-        self._time_s = 0.0
+    def __init__(self, fleet: AirFleet, targets: Targets, seed: int) -> None:
+        self._fleet, self._targets = fleet, targets
+        self._randoms = {name: random_stream(seed, f"sensor of {name}") for name in fleet.team}
+        self._author = Author("simulator")
 
     def step(self, now_s: float, inbox: Inbox) -> list[Message]:
-        self._fleet.advance(now_s, inbox)
-        elapsed_s, self._time_s = now_s - self._time_s, now_s
+        messages, aloft = self._fleet.step(now_s, inbox)
         ids, targets_m = self._targets.at(now_s)
         detected = np.zeros(len(ids), bool)
-        messages: list[Message] = []
-        for name, uav in self._team.items():
-            flight, header = self._climb(uav, elapsed_s), self._authors[name].header(now_s)
-            messages.append(uav.motion.odometry(header, flight, flight.z_m))
-            if name in self._crews:
-                messages.append(Battery(header, self._crews[name].charge))
-            if not uav.is_grounded(flight):
-                scan, rows = uav.sensor.scan(header, uav.sensor.view(flight), targets_m, self._randoms[name])
-                check_scan(len(rows) + round(uav.sensor.settings.false_alarms))
-                detected[rows] = True
-                messages.append(scan)
-        header = self._authors["simulator"].header(now_s)
-        return [*messages, TargetTruth(header, ids, targets_m, detected.nonzero()[0])]
-
-    def _climb(self, uav: Uav, elapsed_s: float) -> Flight:
-        """Move toward the commanded height, or to the pad if the pilot is landing it."""
-        flight, z_m = self._fleet.states[uav.name], self._heights_m[uav.name]
-        order, crew = self._fleet.orders.get(uav.name), self._crews.get(uav.name)
-        goal_m, handing_back = (order.z_m, order.handing_back) if order else (z_m, False)
-        if crew:
-            goal_m = crew.goal_z_m(flight, goal_m, handing_back)
-        if goal_m != flight.z_m or flight.climb_mps:
-            most_m = uav.motion.climb_mps * elapsed_s
-            new_m = self._heights_m[uav.name] = min(max(goal_m, z_m - most_m), z_m + most_m)
-            flight = flight._replace(z_m=new_m, climb_mps=(new_m - z_m) / elapsed_s if elapsed_s else 0.0)
-            self._fleet.states[uav.name] = flight
-        if crew:
-            crew.spend(flight, handing_back, elapsed_s)
-        return flight
+        for header, sensor, view in aloft:
+            scan, rows = sensor.scan(header, view, targets_m, self._randoms[header.source])
+            check_scan(len(rows) + round(sensor.settings.false_alarms))
+            detected[rows] = True
+            messages.append(scan)
+        return [*messages, TargetTruth(self._author.header(now_s), ids, targets_m, detected.nonzero()[0])]

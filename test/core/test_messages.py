@@ -3,8 +3,9 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from coop_search.core.messages import Battery, Header, Odometry
+from coop_search.flying.messages import Plan
 from coop_search.models.messages import Scan
-from coop_search.targets.messages import Plan, Plans
+from coop_search.targets.messages import Plans
 
 HEADER = Header(0.0, "uav_0", 0)
 

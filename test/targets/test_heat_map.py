@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from coop_search.core.messages import Header
+from coop_search.flying.cop import Cop
 from coop_search.models.sensors.disc import Disc
 from coop_search.models.sensors.footprint import Footprint
 from coop_search.models.sensors.view import View
 from coop_search.models.settings import SensorSettings
 from coop_search.models.site.grid import Grid
-from coop_search.targets.cop import Cop
 from coop_search.targets.heat_map import HeatCounter, HeatMap
 from coop_search.targets.messages import Detections
 

@@ -4,7 +4,6 @@ import pytest
 from coop_search.core.errors import InputError
 from coop_search.core.messages import Inbox
 from coop_search.jobs.loading import open_mission
-from coop_search.jobs.uav.starts import starting_flights
 from coop_search.world.camps import Camps
 from coop_search.world.uav_simulator import UavSimulator, check_targets
 
@@ -31,12 +30,6 @@ def test_as_many_targets_pass_if_few_are_in_view_at_once():
 
 def test_a_scan_over_the_limit_stops_the_simulator():
     targets, mission = crowd({"sensor.radius_m": 8000})
-    simulator = UavSimulator(
-        mission.briefing.site,
-        mission.true_team,
-        targets,
-        starting_flights(mission.scenario, mission.briefing),
-        0,
-    )
+    simulator = UavSimulator(mission.air_fleet(), targets, 0)
     with pytest.raises(InputError, match="50,000 detections"):
         simulator.step(0.0, Inbox({}))

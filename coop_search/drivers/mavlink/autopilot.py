@@ -8,8 +8,8 @@ from coop_search.drivers.mavlink.height import Height
 from coop_search.drivers.mavlink.link import Link
 from coop_search.drivers.mavlink.parameters import Parameters, Requirement
 from coop_search.drivers.mavlink.telemetry import Telemetry
+from coop_search.flying.briefing import Uav
 from coop_search.models.motion.motion import Command
-from coop_search.targets.briefing import Uav
 
 TAKEN_OVER = "another command took over"
 

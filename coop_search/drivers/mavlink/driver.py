@@ -15,8 +15,8 @@ from coop_search.drivers.mavlink.safeguards import Safeguards
 from coop_search.drivers.mavlink.steering import RUNNING, FlightCommand, Steering
 from coop_search.drivers.mavlink.telemetry import HOME_PERIODS_S, PERIODS_S, Telemetry
 from coop_search.drivers.motion_audit import AIRBORNE_M
+from coop_search.flying.briefing import FlightBriefing, Uav
 from coop_search.models.messages import BankCommand, VelocityCommand
-from coop_search.targets.briefing import Briefing, Uav
 
 COMMAND_PERIOD_S = 0.1
 BEAT_PERIOD_S = 1.0
@@ -29,7 +29,7 @@ STEERINGS: dict[type[Message], type[Steering]] = {
 class MavlinkDriver:
     """Joins one autopilot to the search. The safeguards say whether to command, and the steering what."""
 
-    def __init__(self, link: Link, uav: Uav, briefing: Briefing) -> None:
+    def __init__(self, link: Link, uav: Uav, briefing: FlightBriefing) -> None:
         assert briefing.origin is not None
         self.state = "waiting for the autopilot"
         self._link, self._uav, self._site = link, uav, briefing.site

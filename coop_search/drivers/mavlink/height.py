@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from coop_search.core.messages import Header, Odometry
+from coop_search.flying.briefing import Uav
 from coop_search.models.site.site import Site
 from coop_search.models.site.terrain import values_at
-from coop_search.targets.briefing import Uav
 
 SLOPE_S = 2.5  # the slope is taken over this much of the way ahead, since a climb takes time to start
 REACH_STEPS = 1.5

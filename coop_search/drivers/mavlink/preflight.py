@@ -2,16 +2,17 @@
 
 import math
 from importlib.util import find_spec
+from typing import Any
 
 from coop_search.core.errors import CoopSearchError, SettingError
 from coop_search.drivers.mavlink.endpoint import Endpoint, autopilot_of
 from coop_search.drivers.mavlink.fixed_wing.guard import loiter_room_m
 from coop_search.drivers.vehicle_count import check_vehicle_count
-from coop_search.jobs.uav.mission import UavMission
-from coop_search.targets.briefing import Briefing
+from coop_search.flying.briefing import FlightBriefing
+from coop_search.jobs.aerial.mission import AerialMission
 
 
-def check_aircraft(mission: UavMission) -> None:
+def check_aircraft(mission: AerialMission[Any]) -> None:
     scenario, briefing = mission.scenario, mission.briefing
     _require("pymavlink", "pymavlink")
     if scenario.area.origin is None:
@@ -39,7 +40,7 @@ def check_aircraft(mission: UavMission) -> None:
             )
 
 
-def _check_room(briefing: Briefing, wind_mps: float) -> None:
+def _check_room(briefing: FlightBriefing, wind_mps: float) -> None:
     for uav in briefing.team.values():
         if uav.motion.hovers:
             continue

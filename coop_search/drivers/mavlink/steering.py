@@ -8,11 +8,11 @@ from coop_search.core.messages import Odometry
 from coop_search.drivers.mavlink.autopilot import Autopilot
 from coop_search.drivers.mavlink.height import Height, HeightGoal
 from coop_search.drivers.mavlink.telemetry import Telemetry
+from coop_search.flying.briefing import FlightBriefing, Uav
+from coop_search.flying.way_back import WayBack
 from coop_search.models.messages import BankCommand, VelocityCommand
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.way_back import WayBack
 
 RUNNING = "running"
 TOO_LOW = "too near the ground, climbing"
@@ -27,7 +27,7 @@ class Steering(ABC):
     autopilots: ClassVar[dict[tuple[int, int], type[Autopilot]]]  # by the heartbeat's make and type
     way_back: WayBack
 
-    def __init__(self, telemetry: Telemetry, uav: Uav, briefing: Briefing) -> None:
+    def __init__(self, telemetry: Telemetry, uav: Uav, briefing: FlightBriefing) -> None:
         self._telemetry, self._uav = telemetry, uav
         self._height = HeightGoal(uav, briefing.site, briefing.step_s)
 

@@ -1,11 +1,10 @@
 """The wiring of the UAV search."""
 
-from collections.abc import Callable
 from enum import IntEnum
 from functools import partial
 
 from coop_search.core.messages import Battery, Hold, Odometry
-from coop_search.engine.graph import SIMULATOR, Channel, Node, Task
+from coop_search.engine.graph import Channel, Node, Task
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.messages import (
     Checkpoint,
@@ -15,7 +14,6 @@ from coop_search.targets.messages import (
     Plans,
     Recovery,
     Rewards,
-    TargetTruth,
 )
 from coop_search.targets.planner import Planner
 from coop_search.targets.reward_map import RewardMap
@@ -24,26 +22,13 @@ from coop_search.targets.vehicle import Vehicle
 
 
 class UavStage(IntEnum):
-    """The order of the tasks within a step."""
+    """The order of the tasks within a step, after the simulator's."""
 
-    SIMULATE = 0
     DETECT = 1
     FUSE = 2
     REWARD = 3
     PLAN = 4
     STEER = 5
-
-
-def simulator_node(briefing: Briefing, build: Callable[[], object]) -> Node:
-    commands = tuple(Channel(uav.motion.command_type, name) for name, uav in briefing.team.items())
-    senses = tuple(
-        Channel(kind, name)
-        for name, uav in briefing.team.items()
-        for kind in (Odometry, uav.sensor.scan_type, Battery)[: 3 if uav.base else 2]
-    )
-    return Node(
-        SIMULATOR, build, (Task("step", UavStage.SIMULATE, commands, (*senses, Channel(TargetTruth))),)
-    )
 
 
 def search_nodes(briefing: Briefing, strategy: UavStrategy) -> tuple[Node, ...]:

@@ -8,6 +8,8 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.messages import Inbox, Message, Odometry
 from coop_search.core.scene import Scene
+from coop_search.flying.briefing import Uav
+from coop_search.flying.messages import Plan
 from coop_search.formats.results import write_table
 from coop_search.formats.results_geojson import write_results_geojson
 from coop_search.jobs.recorder import GridMaps, Recorder
@@ -16,10 +18,9 @@ from coop_search.jobs.uav.scene import uav_layers, uav_panels
 from coop_search.jobs.uav.score import CoverageScore, TargetScore
 from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.view import View
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.cop import Cop
+from coop_search.targets.briefing import Briefing
 from coop_search.targets.heat_map import HeatMap
-from coop_search.targets.messages import CopUpdate, Maps, Plan, Plans, TargetTruth, Tracks
+from coop_search.targets.messages import CopUpdate, Maps, Plans, TargetCop, TargetTruth, Tracks
 
 
 class UavRecorder(Recorder):
@@ -50,7 +51,7 @@ class UavRecorder(Recorder):
         self.plans: tuple[Plan, ...] = ()
         self.target_score = TargetScore(briefing)
         self._coverage_score = CoverageScore(briefing)
-        self._cop, self._summed = Cop(), Cop()
+        self._cop, self._summed = TargetCop(), TargetCop()
 
     @property
     def heat(self) -> HeatMap:

@@ -7,9 +7,10 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import SettingError
 from coop_search.formats.traffic.recorded import Traffic
-from coop_search.jobs.uav.scenario import PAPER_DURATION_S, GridSettings, UavScenario, VehicleSettings
-from coop_search.jobs.uav.team import team_members
-from coop_search.models.kinds import aircraft_of, aircraft_type, sensor_of
+from coop_search.jobs.aerial.scenario import GridSettings, VehicleSettings
+from coop_search.jobs.aerial.team import resolved_team, team_members
+from coop_search.jobs.uav.scenario import PAPER_DURATION_S, UavScenario
+from coop_search.models.kinds import aircraft_of, sensor_of
 from coop_search.models.site.area import Area
 from coop_search.models.site.earth import check_true_metres
 from coop_search.models.site.grid import cell_within_m
@@ -43,17 +44,9 @@ def resolve_uav_scenario(scenario: UavScenario, traffic: Traffic | None) -> UavS
             "duration_s": _fit_duration(scenario, traffic),
             "area": area,
             "grid": GridSettings(cell_m=cell_m),
-            "team": scenario.team.model_copy(
-                update={"count": len(members), "speed_mps": _team_speed_mps(scenario, members)}
-            ),
+            "team": resolved_team(scenario),
         }
     )
-
-
-def _team_speed_mps(scenario: UavScenario, members: list[VehicleSettings]) -> float | None:
-    """It stays open in a team whose kinds have different defaults."""
-    usual_mps = {aircraft_type(member.kind).usual_speed_mps for member in members}
-    return scenario.team.speed_mps or (usual_mps.pop() if len(usual_mps) == 1 else None)
 
 
 def _fit_duration(scenario: UavScenario, traffic: Traffic | None) -> float:

@@ -5,29 +5,16 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from coop_search.core.errors import SettingError
-from coop_search.core.scenario import JOB_CHOICES, Scenario
-from coop_search.core.settings import Point, Settings, departures_from
+from coop_search.core.scenario import JOB_CHOICES
 from coop_search.formats.traffic.settings import TrafficSettings
-from coop_search.models.settings import AircraftSettings, SensorModelSettings, SensorSettings
-from coop_search.models.site.settings import AreaSettings, TerrainSettings
+from coop_search.jobs.aerial.scenario import AerialScenario, AerialWorldSettings
 from coop_search.targets.settings import PlannerSettings, RewardSettings, TrackerSettings
 from coop_search.world.settings import CampSettings
 
 PAPER_DURATION_S = 550.0
-MAX_STEPS = 1_000_000
-MAX_UAVS = 128
-MAX_WINDY_STEP_S = 2
 
 
-class TrueAircraftSettings(departures_from(AircraftSettings)):  # type: ignore[misc]
-    """Where the simulated aircraft differ from what the searchers assume."""
-
-
-class TrueSensorSettings(departures_from(SensorModelSettings)):  # type: ignore[misc]
-    """Where the simulated sensors differ from what the searchers assume."""
-
-
-class WorldSettings(Settings):
+class WorldSettings(AerialWorldSettings):
     """The truth, which searchers are not told."""
 
     kind: Literal["chatsworth", "camps", "traffic", "real"] = Field(
@@ -35,58 +22,9 @@ class WorldSettings(Settings):
         description="chatsworth (bundled), camps, traffic (traffic.file), or real (with drivers)",
     )
     camps: CampSettings = CampSettings()
-    wind_mps: Point = Field((0.0, 0.0), description="Steady wind, as its velocity east and north")
-    team: TrueAircraftSettings = TrueAircraftSettings()
-    sensor: TrueSensorSettings = TrueSensorSettings()
 
 
-class GridSettings(Settings):
-    """The map's cells."""
-
-    cell_m: float | None = Field(
-        None,
-        ge=1,
-        le=1e5,
-        description="Side of a map cell; 100 m, or less to suit the sensor's radius or a tiny area",
-    )
-
-
-class FlownAircraftSettings(AircraftSettings):
-    """What the team and a single UAV may both set."""
-
-    min_clearance_m: float | None = Field(
-        None, gt=0, le=20_000, description="Least height above the ground in flight; 30, or half the altitude"
-    )
-    home_m: Point | None = Field(
-        None, description="Where UAVs start, unless they have a start_m, and where they change batteries"
-    )
-
-
-class VehicleSettings(FlownAircraftSettings):
-    """One UAV's departures from the team's settings: only the keys that are written count."""
-
-    sensor: SensorSettings = SensorSettings()
-    altitude_m: float | None = Field(None, gt=0, le=20_000, description="Height above the ground")
-    start_m: Point | None = Field(None, description="Start, east and north; by default the seed picks it")
-    heading_deg: float | None = Field(None, description="Heading at the start, anticlockwise from east")
-
-
-class TeamSettings(FlownAircraftSettings):
-    """The UAVs: what they share, and where single ones differ."""
-
-    count: int | None = Field(
-        None, ge=1, le=MAX_UAVS, description="Number of UAVs; 2, or the length of team.vehicles"
-    )
-    altitude_m: float = Field(100.0, gt=0, le=20_000, description="Height of the lowest UAV above the ground")
-    separation_m: float = Field(
-        15.0, ge=0, le=1000, description="Least height between two UAVs that are this near each other"
-    )
-    vehicles: tuple[VehicleSettings, ...] = Field(
-        (), max_length=MAX_UAVS, description="Settings of single UAVs, in order from uav_0"
-    )
-
-
-class UavScenario(Scenario):
+class UavScenario(AerialScenario):
     """Every setting of a UAV search, besides those of its strategies."""
 
     job: str = Field("uav", description=JOB_CHOICES)
@@ -94,32 +32,16 @@ class UavScenario(Scenario):
     duration_s: float | None = Field(
         None, gt=0, le=7 * 86_400, description="Length of the mission; 550 s, or the traffic's if less"
     )
-    step_s: float = Field(1.0, ge=0.01, le=10, description="Time between scans")
     world: WorldSettings = WorldSettings()
     traffic: TrafficSettings = TrafficSettings()
-    area: AreaSettings = AreaSettings()
-    terrain: TerrainSettings = TerrainSettings()
-    grid: GridSettings = GridSettings()
-    team: TeamSettings = TeamSettings()
-    sensor: SensorSettings = SensorSettings()
     tracker: TrackerSettings = TrackerSettings()
     reward: RewardSettings = RewardSettings()
     planner: PlannerSettings = PlannerSettings()
 
     @model_validator(mode="after")
-    def _check_agreement(self) -> Self:
-        if (self.duration_s or 0) / self.step_s > MAX_STEPS:
-            raise SettingError("duration_s", f"is over {MAX_STEPS:,} steps; shorten it or raise step_s")
-        if (self.duration_s or self.step_s) < self.step_s:
-            raise SettingError("duration_s", f"is under one step; make it at least {self.step_s:g}")
-        if self.team.count is not None and self.team.count < len(self.team.vehicles):
-            raise SettingError("team.count", "is less than the length of team.vehicles; raise it or drop it")
+    def _check_targets(self) -> Self:
         if min(self.reward.initial_counts) < 0:
             raise SettingError("reward.initial_counts", "holds a negative count; use counts of 0 or more")
-        if self.step_s > MAX_WINDY_STEP_S and (any(self.world.wind_mps) or self.world.kind == "real"):
-            raise SettingError(
-                "step_s", f"is too long to hold the fence in a wind; use {MAX_WINDY_STEP_S} or less"
-            )
         if self.world.kind == "traffic" and self.traffic.file is None:
             raise SettingError("world.kind", "is traffic, but there is no file; give --traffic FILE")
         return self

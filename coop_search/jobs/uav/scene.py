@@ -8,10 +8,12 @@ import numpy as np
 
 from coop_search.core.arrays import Bools, Floats, Singles
 from coop_search.core.scene import CIRCLE, NO_POINTS, Layer, Lines, Panel, Paths, Points, Raster, Vehicles
+from coop_search.flying.briefing import Uav
+from coop_search.flying.messages import Plan
 from coop_search.jobs.uav.score import TargetScore
 from coop_search.models.sensors.view import View
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.messages import Plan, TargetTruth, Tracks
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.messages import TargetTruth, Tracks
 
 HEAT = {"colour": "#ff8f00", "peak_colour": "#8c2d04", "quantity": "Mean targets per cell"}
 TRACK_COLOUR = "#1b9e3e"

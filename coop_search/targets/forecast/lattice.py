@@ -9,8 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
+from coop_search.flying.briefing import Uav
 from coop_search.models.site.area import Area
-from coop_search.targets.briefing import Briefing, Uav
+from coop_search.targets.briefing import Briefing
 
 SNAP_HOPS = 0.6  # no place is further than 0.58 hops from a point of the lattice
 HALF_OF_THE_NEIGHBOURS = ((0, 2), (1, 1), (1, -1))  # in rows and half hops

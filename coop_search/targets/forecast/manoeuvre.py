@@ -8,11 +8,11 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
+from coop_search.flying.moves import MoveGenerator
 from coop_search.models.motion.flight import Flight
 from coop_search.models.site.grid import Grid, footprint_rows
 from coop_search.targets.forecast.cover import Cover, bits_sum, clear_disc, disc_bits, disc_sum, running_sums
 from coop_search.targets.forecast.tour import SensorReach, Tours
-from coop_search.targets.planning.moves import MoveGenerator
 
 X, Y, HEADING = map(Flight._fields.index, ("x_m", "y_m", "heading_rad"))
 LEAD_TURN_RADII = 0.7  # an aircraft cannot help going on, so its tour starts a little ahead of it

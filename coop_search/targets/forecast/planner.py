@@ -3,12 +3,13 @@
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.flying.messages import Plan
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.forecast.horizon import prospects
 from coop_search.targets.forecast.lattice import Lattice
 from coop_search.targets.forecast.layout import Layout
 from coop_search.targets.forecast.vehicle_planner import TOUR_STEPS, VehiclePlanner
-from coop_search.targets.messages import Plan, Rewards
+from coop_search.targets.messages import Rewards
 from coop_search.targets.planning.transit import Transit
 
 GOAL_PERIOD_S = 30.0  # at the least

@@ -7,17 +7,18 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
+from coop_search.flying.briefing import Uav
+from coop_search.flying.messages import Plan
+from coop_search.flying.moves import MoveGenerator
 from coop_search.models.motion.flight import Flight
 from coop_search.models.site.grid import Grid
-from coop_search.targets.briefing import Uav
 from coop_search.targets.forecast.cover import clear_disc
 from coop_search.targets.forecast.horizon import arrival_values, look_weights
 from coop_search.targets.forecast.lattice import Lattice
 from coop_search.targets.forecast.layout import EXPLORE, PLANS_PER_TOUR, WATCH, Layout, part_of
 from coop_search.targets.forecast.manoeuvre import best_manoeuvre, grow_tree, watching_gains
 from coop_search.targets.forecast.tour import SensorReach, Tours, Waypoints, best_tours, follow, watch_rates
-from coop_search.targets.messages import Plan, RewardWindow
-from coop_search.targets.planning.moves import MoveGenerator
+from coop_search.targets.messages import RewardWindow
 
 TOUR_STEPS = 16
 REACH_HOPS = 12

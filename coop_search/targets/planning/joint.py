@@ -13,11 +13,12 @@ from itertools import combinations
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.flying.messages import Plan
+from coop_search.flying.moves import Candidates, MoveGenerator
 from coop_search.models.motion.flight import Flight
 from coop_search.targets.briefing import Briefing
-from coop_search.targets.messages import Plan, Rewards
+from coop_search.targets.messages import Rewards
 from coop_search.targets.planning.looks import LocalRewards, Looks, mark_path, payout_table, take_path
-from coop_search.targets.planning.moves import Candidates, MoveGenerator
 from coop_search.targets.planning.rollout import Rollout, best_pair
 from coop_search.targets.planning.transit import Transit
 

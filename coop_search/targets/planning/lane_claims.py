@@ -14,16 +14,18 @@ from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Bools, Floats, Ints
 from coop_search.core.compiled import compiled
+from coop_search.flying.briefing import Uav
+from coop_search.flying.follower import RouteFollower
+from coop_search.flying.messages import Plan
+from coop_search.flying.moves import MoveGenerator
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.route import Route
 from coop_search.models.site.area import Area
 from coop_search.models.site.grid import Grid
 from coop_search.models.site.routes import Router, nearest_router
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.messages import Plan, Rewards
-from coop_search.targets.planning.follower import RouteFollower
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.messages import Rewards
 from coop_search.targets.planning.lawnmower import PLANNED_PERIODS, Lawnmower, lane_angle_deg, swath_m
-from coop_search.targets.planning.moves import MoveGenerator
 
 ROWS_PER_SWATH = 7  # of the narrowest
 PAUSE_PERIODS = 3.5

@@ -11,12 +11,14 @@ from shapely import affinity, ops
 from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Floats
+from coop_search.flying.briefing import Uav
+from coop_search.flying.follower import RouteFollower
+from coop_search.flying.messages import Plan
+from coop_search.flying.moves import MoveGenerator
 from coop_search.models.motion.route import Route
 from coop_search.models.site.routes import Router, nearest_router
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.messages import Plan, Rewards, VehicleFlight
-from coop_search.targets.planning.follower import RouteFollower
-from coop_search.targets.planning.moves import MoveGenerator
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.messages import Rewards, VehicleFlight
 
 PLANNED_PERIODS = 10
 

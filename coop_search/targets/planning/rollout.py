@@ -6,6 +6,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
+from coop_search.flying.moves import Candidates, MoveGenerator, point_ahead_m
 from coop_search.models.motion.flight import Flight
 from coop_search.targets.planning.looks import (
     LocalRewards,
@@ -16,7 +17,6 @@ from coop_search.targets.planning.looks import (
     mark_path,
     take_path,
 )
-from coop_search.targets.planning.moves import Candidates, MoveGenerator, point_ahead_m
 
 MAX_CANDIDATES = 3**6
 HOVERING_SPREAD_MOVES = 3

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from coop_search.flying.briefing import Uav
+from coop_search.flying.follower import Trip
+from coop_search.flying.messages import Plan
 from coop_search.models.motion.flight import Flight
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.messages import Plan, VehicleFlight
-from coop_search.targets.planning.follower import Trip
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.messages import VehicleFlight
 
 SWEEPS_PER_VISIT = 2.0  # since a greedy search sees much of its ground twice
 

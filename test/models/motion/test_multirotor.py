@@ -6,12 +6,12 @@ import shapely
 from scipy.spatial.transform import Rotation
 
 from coop_search.core.messages import Header
+from coop_search.flying.navigation import Navigation
 from coop_search.models.kinds import aircraft_of
 from coop_search.models.motion.fence import Fence, line_clearance_m
 from coop_search.models.motion.flight import GRAVITY_MPS2, Flight
 from coop_search.models.settings import AircraftSettings
 from coop_search.models.site.area import Area
-from coop_search.targets.navigation import Navigation
 
 QUAD = aircraft_of(AircraftSettings(kind="multirotor"))
 SHAPE = shapely.Polygon([(0, 0), (600, 0), (600, 200), (250, 220), (600, 500), (0, 500)]) - shapely.box(

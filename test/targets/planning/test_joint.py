@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from coop_search.core.messages import Header
+from coop_search.flying.moves import MoveGenerator
 from coop_search.jobs.loading import open_mission
 from coop_search.models.motion.fixed_wing.turning import fly
 from coop_search.models.motion.flight import Flight
 from coop_search.targets.messages import Rewards, RewardWindow, VehicleFlight
 from coop_search.targets.planning.joint import JointRollout
 from coop_search.targets.planning.looks import LocalRewards, payout_table
-from coop_search.targets.planning.moves import MoveGenerator
 from coop_search.targets.planning.rollout import Rollout
 
 GROWTH_S = 20.0

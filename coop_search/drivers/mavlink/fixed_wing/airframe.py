@@ -1,7 +1,7 @@
 """The limits of an aircraft that this driver flies."""
 
+from coop_search.flying.briefing import Uav
 from coop_search.models.motion.fixed_wing.model import FixedWing
-from coop_search.targets.briefing import Uav
 
 
 def wing_of(uav: Uav) -> FixedWing:

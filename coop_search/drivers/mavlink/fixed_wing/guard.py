@@ -7,11 +7,11 @@ from coop_search.core.messages import Odometry
 from coop_search.drivers.mavlink.fixed_wing.airframe import wing_of
 from coop_search.drivers.mavlink.fixed_wing.turn_rate import FIRST_SHARE, TurnRate
 from coop_search.drivers.mavlink.steering import warm_up
+from coop_search.flying.briefing import Uav
+from coop_search.flying.way_back import WayBack
 from coop_search.models.motion.fence import Fence
 from coop_search.models.motion.fixed_wing.model import FixedWing
 from coop_search.models.motion.flight import Flight
-from coop_search.targets.briefing import Uav
-from coop_search.targets.way_back import WayBack
 
 DELAY_S = 0.5  # from a command to the start of the roll
 STEP_S = 0.5

@@ -14,8 +14,8 @@ from coop_search.drivers.mavlink.fixed_wing.px4 import Px4FixedWing
 from coop_search.drivers.mavlink.height import Height, clip
 from coop_search.drivers.mavlink.steering import Steering
 from coop_search.drivers.mavlink.telemetry import Telemetry
+from coop_search.flying.briefing import FlightBriefing, Uav
 from coop_search.models.motion.motion import Command
-from coop_search.targets.briefing import Briefing, Uav
 
 LONGEST_ROLL_S = 0.3  # a late command does not make up for more lost time than this
 OFF_SPEED_SHARE, ON_SPEED_SHARE = 0.2, 0.1  # two limits, so that gusts do not make the warning flicker
@@ -32,7 +32,7 @@ class BankSteering(Steering):
         (mavlink.MAV_AUTOPILOT_PX4, mavlink.MAV_TYPE_FIXED_WING): Px4FixedWing,
     }
 
-    def __init__(self, telemetry: Telemetry, uav: Uav, briefing: Briefing) -> None:
+    def __init__(self, telemetry: Telemetry, uav: Uav, briefing: FlightBriefing) -> None:
         super().__init__(telemetry, uav, briefing)
         self.guard = FenceGuard(uav)
         self.way_back, self._airframe = self.guard.way_back, wing_of(uav)

@@ -1,7 +1,7 @@
 """The limits of a multirotor that this driver flies."""
 
+from coop_search.flying.briefing import Uav
 from coop_search.models.motion.multirotor.model import Multirotor
-from coop_search.targets.briefing import Uav
 
 
 def rotors_of(uav: Uav) -> Multirotor:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from coop_search.core.messages import Odometry
 from coop_search.drivers.mavlink.multirotor.airframe import rotors_of
 from coop_search.drivers.mavlink.steering import warm_up
+from coop_search.flying.briefing import Uav
+from coop_search.flying.way_back import WayBack
 from coop_search.models.motion.fence import Fence
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
 from coop_search.models.motion.multirotor.braking import SPEED_SHARES, move_room_m, needed_room_m
-from coop_search.targets.briefing import Uav
-from coop_search.targets.way_back import WayBack
 
 DELAY_S = 0.5  # from a command to the start of the lean
 STEP_S = 1.0

@@ -13,8 +13,8 @@ from coop_search.drivers.mavlink.multirotor.guard import BrakingGuard
 from coop_search.drivers.mavlink.multirotor.px4 import Px4Multirotor
 from coop_search.drivers.mavlink.steering import Steering
 from coop_search.drivers.mavlink.telemetry import Telemetry
+from coop_search.flying.briefing import FlightBriefing, Uav
 from coop_search.models.motion.motion import Command
-from coop_search.targets.briefing import Briefing, Uav
 
 FRAMES = (
     *(mavlink.MAV_TYPE_TRICOPTER, mavlink.MAV_TYPE_QUADROTOR, mavlink.MAV_TYPE_HEXAROTOR),
@@ -32,7 +32,7 @@ class VelocitySteering(Steering):
     kind, holding = "an ArduCopter or a PX4 multirotor", "hovering"
     autopilots: ClassVar = {(make, frame): each for make, each in MAKES.items() for frame in FRAMES}
 
-    def __init__(self, telemetry: Telemetry, uav: Uav, briefing: Briefing) -> None:
+    def __init__(self, telemetry: Telemetry, uav: Uav, briefing: FlightBriefing) -> None:
         super().__init__(telemetry, uav, briefing)
         self._guard = BrakingGuard(uav)
         self.way_back = self._guard.way_back

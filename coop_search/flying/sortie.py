@@ -6,14 +6,14 @@ from enum import StrEnum
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.flying.battery_gauge import BatteryGauge
+from coop_search.flying.briefing import FlightBriefing, Uav
+from coop_search.flying.follower import Trip
 from coop_search.models.motion.aircraft import CLIMB_SHARE
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
 from coop_search.models.motion.route import Route
 from coop_search.models.site.terrain import values_at
-from coop_search.targets.battery_gauge import BatteryGauge
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.planning.follower import Trip
 
 TIME_FACTOR = 1.15  # for gusts, swerves and errors in the wind
 SPARE_S = 10.0
@@ -34,7 +34,7 @@ class Phase(StrEnum):
 class Sortie:
     """A UAV turns home so as to land with its reserve, and before the mission ends."""
 
-    def __init__(self, briefing: Briefing, uav: Uav) -> None:
+    def __init__(self, briefing: FlightBriefing, uav: Uav) -> None:
         assert uav.base is not None
         self.phase = Phase.OUT
         self._briefing, self._uav = briefing, uav

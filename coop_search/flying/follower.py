@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.flying.briefing import FlightBriefing, Uav
+from coop_search.flying.messages import Plan
+from coop_search.flying.moves import MoveGenerator
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.route import Route, point_along, progress_after
 from coop_search.models.site.routes import nearest_router
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.messages import Plan
-from coop_search.targets.planning.moves import MoveGenerator
 
 SEARCH_DEPTH = 5
 REROUTE_S = 10.0
@@ -52,7 +52,7 @@ class RouteFollower:
 class Trip:
     """The shortest way to one place, worked out again now and then from wherever the UAV has got to."""
 
-    def __init__(self, briefing: Briefing, uav: Uav, goal_m: Floats) -> None:
+    def __init__(self, briefing: FlightBriefing, uav: Uav, goal_m: Floats) -> None:
         self._name, self._mover = uav.name, MoveGenerator.of(uav, briefing)
         self._router = nearest_router(briefing.airspace_of(uav), goal_m)
         self.goal_m = self._router.nearest_m(goal_m)

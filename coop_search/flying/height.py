@@ -1,8 +1,8 @@
 """Following the ground."""
 
+from coop_search.flying.briefing import FlightBriefing, Uav
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
-from coop_search.targets.briefing import Briefing, Uav
 
 ON_HEIGHT_M, OFF_HEIGHT_M = 1.0, 8.0  # two limits, so that a UAV does not stop and go
 
@@ -10,7 +10,7 @@ ON_HEIGHT_M, OFF_HEIGHT_M = 1.0, 8.0  # two limits, so that a UAV does not stop 
 class HeightKeeper:
     """Gives a UAV the height for where it will be, and holds back one that is not at its own."""
 
-    def __init__(self, briefing: Briefing, uav: Uav) -> None:
+    def __init__(self, briefing: FlightBriefing, uav: Uav) -> None:
         self._site, self._uav, self._step_s = briefing.site, uav, briefing.step_s
         self._level_m = uav.height_at_m(0.0, 0.0) if briefing.site.is_flat else None
         self._is_waiting = True

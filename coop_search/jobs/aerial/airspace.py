@@ -12,7 +12,7 @@ import shapely
 
 from coop_search.core.errors import SettingError
 from coop_search.core.settings import Point
-from coop_search.jobs.uav.scenario import UavScenario, VehicleSettings
+from coop_search.jobs.aerial.scenario import AerialScenario, VehicleSettings
 from coop_search.models.motion.aircraft import Aircraft
 from coop_search.models.site.area import Area
 from coop_search.models.site.terrain import Raster
@@ -23,7 +23,7 @@ ROOM_M = 100.0  # beyond the margin, around a home that lies outside the area
 DETOURS_TRIED = 6  # each twice as wide as the last
 
 
-def airspace_of(scenario: UavScenario, area: Area, members: Sequence[VehicleSettings]) -> Area:
+def airspace_of(scenario: AerialScenario, area: Area, members: Sequence[VehicleSettings]) -> Area:
     """The area, or with transit the convex hull of it and the homes, less the no-fly zones.
 
     Where zones cut that in two, it grows until there is a way round them.
@@ -73,7 +73,7 @@ def layers_of(
 
 
 def homes_of(
-    scenario: UavScenario, airspace: Area, members: Sequence[VehicleSettings], motions: Sequence[Aircraft]
+    scenario: AerialScenario, airspace: Area, members: Sequence[VehicleSettings], motions: Sequence[Aircraft]
 ) -> list[Point | None]:
     """For each UAV with an endurance, the nearest place to its home at which it has room to itself.
 
@@ -108,14 +108,14 @@ def homes_of(
     return homes
 
 
-def without_pads(scenario: UavScenario, airspace: Area, pads_m: Sequence[Point]) -> Area:
+def without_pads(scenario: AerialScenario, airspace: Area, pads_m: Sequence[Point]) -> Area:
     if not pads_m or not scenario.team.separation_m:
         return airspace
     squares = shapely.buffer(shapely.points(pads_m), _keep_out_m(scenario), cap_style="square")
     return Area(airspace.shape.difference(shapely.union_all(squares)), [airspace.no_fly, *squares])
 
 
-def _keep_out_m(scenario: UavScenario) -> float:
+def _keep_out_m(scenario: AerialScenario) -> float:
     """The fence's margin gives the rest of the separation."""
     return max(scenario.team.separation_m - scenario.area.margin_m, 0.0) + PAD_ERROR_M
 

@@ -7,17 +7,17 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.errors import SettingError
-from coop_search.jobs.uav.scenario import UavScenario
-from coop_search.jobs.uav.team import team_members
+from coop_search.flying.briefing import FlightBriefing
+from coop_search.jobs.aerial.scenario import AerialScenario
+from coop_search.jobs.aerial.team import team_members
 from coop_search.models.motion.fence import OUTLINE_TOLERANCE_M
 from coop_search.models.motion.flight import Flight
 from coop_search.models.site.earth import place_in_words
-from coop_search.targets.briefing import Briefing
 
 HARMLESS_SHARE = 0.05  # of the area: a smaller corner or pocket is not worth a refusal
 
 
-def check_reach(scenario: UavScenario, briefing: Briefing, starts: Mapping[str, Flight]) -> None:
+def check_reach(scenario: AerialScenario, briefing: FlightBriefing, starts: Mapping[str, Flight]) -> None:
     """A UAV must always have room for a full turn. So it can fly wherever its turning circle fits, and from
     one such room to another only if the circles touch."""
     shape = briefing.area.shape.simplify(OUTLINE_TOLERANCE_M)
@@ -69,6 +69,6 @@ def check_reach(scenario: UavScenario, briefing: Briefing, starts: Mapping[str, 
             )
 
 
-def _described(piece: BaseGeometry, scenario: UavScenario) -> str:
+def _described(piece: BaseGeometry, scenario: AerialScenario) -> str:
     place = place_in_words(scenario.area.origin, shapely.get_coordinates(piece.representative_point())[0])
     return f"the {piece.area / 1e6:.2g} km2 around {place}"

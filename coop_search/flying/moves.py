@@ -7,10 +7,10 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
+from coop_search.flying.briefing import FlightBriefing, Uav
 from coop_search.models.motion.aircraft import Aircraft, Moves
 from coop_search.models.motion.fence import Fence
 from coop_search.models.motion.flight import Flight
-from coop_search.targets.briefing import Briefing, Uav
 
 
 class Candidates(NamedTuple):
@@ -34,7 +34,7 @@ class MoveGenerator(NamedTuple):
     ahead_m: float = 0.0  # of the aircraft lie the points of its paths
 
     @classmethod
-    def of(cls, uav: Uav, briefing: Briefing) -> "MoveGenerator":
+    def of(cls, uav: Uav, briefing: FlightBriefing) -> "MoveGenerator":
         return cls(uav.motion, uav.fence, briefing.step_s, briefing.steps_per_plan)
 
     @property

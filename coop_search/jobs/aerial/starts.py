@@ -8,19 +8,19 @@ import shapely
 
 from coop_search.core.errors import SettingError
 from coop_search.core.seeds import random_stream
-from coop_search.jobs.uav.scenario import UavScenario
-from coop_search.jobs.uav.team import team_members
+from coop_search.flying.briefing import FlightBriefing, Uav
+from coop_search.jobs.aerial.scenario import AerialScenario
+from coop_search.jobs.aerial.team import team_members
 from coop_search.models.motion.flight import Flight
 from coop_search.models.site.area import Area
 from coop_search.models.site.routes import nearest_router
-from coop_search.targets.briefing import Briefing, Uav
 
 START_DEPTH_M = 700.0
 POINTS_TRIED = 200
 HEADINGS_TRIED = 36
 
 
-def starting_flights(scenario: UavScenario, briefing: Briefing) -> dict[str, Flight]:
+def starting_flights(scenario: AerialScenario, briefing: FlightBriefing) -> dict[str, Flight]:
     """A safe start for each UAV. Those without one of their own take the area's parts in turn."""
     shape = max((uav.airspace.shape for uav in briefing.team.values()), key=lambda each: each.area)
     parts = sorted(map(Area, shapely.get_parts(shape)), key=lambda part: -part.shape.area)

@@ -1,42 +1,47 @@
 """What a UAV is to do in this step, and the command that does it within its fence and on its height."""
 
 from functools import cached_property
+from typing import Protocol
 
 from coop_search.core.duty import Duty, OffDuty
 from coop_search.core.messages import Battery, Header, Inbox, Message
+from coop_search.flying.briefing import FlightBriefing, Uav
+from coop_search.flying.height import HeightKeeper
+from coop_search.flying.sortie import Phase, Sortie
+from coop_search.flying.way_back import WayBack, is_outside
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.guidance import Guidance
-from coop_search.targets.height import HeightKeeper
-from coop_search.targets.messages import Plans
-from coop_search.targets.onboard_planner import OnboardPlanner
-from coop_search.targets.sortie import Phase, Sortie
-from coop_search.targets.way_back import WayBack, is_outside
 
 FINDING_HEIGHT = "going to its height"
 HANDING_BACK = (OffDuty.LOW_BATTERY, OffDuty.MISSION_OVER, Phase.AT_HOME)
 
 
+class Searching(Protocol):
+    """What steers a UAV while it is free to search."""
+
+    state: str
+
+    def search_command(self, now_s: float, flight: Flight) -> Command: ...
+
+
 class FlightControl:
     """In order: reach its height, get back into the area, go home, wait while off duty, and search."""
 
-    def __init__(self, briefing: Briefing, uav: Uav, onboard: OnboardPlanner) -> None:
+    def __init__(self, briefing: FlightBriefing, uav: Uav, guidance: Searching) -> None:
         self.state = "starting"
         self.off_duty: str | None = None  # why it is not searching
         self._uav, self._step_s = uav, briefing.step_s
-        self._guidance = Guidance(briefing, uav, onboard)
-        self._sortie = Sortie(briefing, uav) if uav.base else None
-        self._duty = Duty(briefing.failsafe, briefing.duration_s, watches_battery=self._sortie is None)
+        self._guidance = guidance
+        self.sortie = Sortie(briefing, uav) if uav.base else None
+        self._duty = Duty(briefing.failsafe, briefing.duration_s, watches_battery=self.sortie is None)
         self._height = HeightKeeper(briefing, uav)
         self._is_returning = False
 
     def hear(self, now_s: float, inbox: Inbox) -> None:
-        self._guidance.hear(inbox.of(Plans), now_s)
         self.off_duty = self._duty.off_duty_reason(now_s, inbox)
-        if self._sortie:
+        if self.sortie:
             for battery in inbox.of(Battery):
-                self._sortie.gauge.note(battery)
+                self.sortie.gauge.note(battery)
 
     def command(self, header: Header, flight: Flight) -> Message:
         now_s, motion, fence = header.stamp_s, self._uav.motion, self._uav.fence
@@ -61,7 +66,7 @@ class FlightControl:
 
     def _homing(self, now_s: float, flight: Flight) -> Sortie | None:
         """The sortie, if that has the say. One still on its way with a flat battery also hands back."""
-        if (sortie := self._sortie) is None:
+        if (sortie := self.sortie) is None:
             return None
         sortie.update(now_s, flight)
         if sortie.phase == Phase.OUT:

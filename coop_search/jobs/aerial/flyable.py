@@ -4,11 +4,11 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import SettingError
+from coop_search.flying.briefing import FlightBriefing, Uav
+from coop_search.flying.sortie import Sortie
 from coop_search.models.motion.flight import Flight
 from coop_search.models.site.earth import place_in_words
 from coop_search.models.site.terrain import values_at
-from coop_search.targets.briefing import Briefing, Uav
-from coop_search.targets.sortie import Sortie
 
 PLACES_TRIED = 2000
 BATTERY_PLACES_TRIED = 40
@@ -18,7 +18,7 @@ HARMLESS_SHARE = 0.1  # of the area
 LEAST_SEARCH_S = 20.0
 
 
-def check_flyable(briefing: Briefing) -> tuple[str, ...]:
+def check_flyable(briefing: FlightBriefing) -> tuple[str, ...]:
     """Refuses what cannot work, and returns notes on what will work less well than its settings suggest."""
     places_m = briefing.area.sample(PLACES_TRIED, np.random.default_rng(0))
     notes = []
@@ -39,7 +39,7 @@ def check_flyable(briefing: Briefing) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _check_heights(briefing: Briefing, uav: Uav, places_m: Floats) -> str:
+def _check_heights(briefing: FlightBriefing, uav: Uav, places_m: Floats) -> str:
     heights_m = (
         uav.altitude_m + values_at(uav.floor, places_m) - values_at(briefing.site.terrain.ground, places_m)
     )
@@ -59,7 +59,7 @@ def _check_heights(briefing: Briefing, uav: Uav, places_m: Floats) -> str:
     )
 
 
-def _check_battery(briefing: Briefing, uav: Uav, places_m: Floats) -> list[str]:
+def _check_battery(briefing: FlightBriefing, uav: Uav, places_m: Floats) -> list[str]:
     """In still air, since searchers are not told the wind."""
     assert uav.base is not None
     sortie, usable_s = Sortie(briefing, uav), uav.base.endurance_s * (1 - briefing.failsafe.low_battery)

@@ -4,51 +4,57 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any, TypeVar
 
 from coop_search.core.errors import SettingError
 from coop_search.core.settings import departed
+from coop_search.flying.briefing import Base, FlightBriefing, Uav
 from coop_search.formats.terrain_file import read_terrain
-from coop_search.jobs.uav.airspace import HEIGHT_ERROR_M, airspace_of, homes_of, layers_of, without_pads
-from coop_search.jobs.uav.scenario import FlownAircraftSettings, UavScenario, VehicleSettings
+from coop_search.jobs.aerial.airspace import HEIGHT_ERROR_M, airspace_of, homes_of, layers_of, without_pads
+from coop_search.jobs.aerial.scenario import (
+    AerialScenario,
+    FlownAircraftSettings,
+    TeamSettings,
+    VehicleSettings,
+)
 from coop_search.models.kinds import aircraft_of, aircraft_type, sensor_of
 from coop_search.models.motion.fence import Fence
 from coop_search.models.site.area import Area
 from coop_search.models.site.grid import Grid
 from coop_search.models.site.site import Site
 from coop_search.models.site.terrain import Terrain
-from coop_search.targets.briefing import Base, Briefing, Uav
-from coop_search.world.chatsworth import CHATSWORTH
 
 USUAL_CLEARANCE_M = 30.0
 
+AnyBriefing = TypeVar("AnyBriefing", bound=FlightBriefing)
 
-def terrain_of(scenario: UavScenario) -> Terrain:
+
+def terrain_of(scenario: AerialScenario) -> Terrain:
     airspace = airspace_of(scenario, Area.of(scenario.area), team_members(scenario))
     return read_terrain(scenario.terrain, scenario.area.origin, airspace.shape)
 
 
-def briefing_of(scenario: UavScenario, terrain: Terrain) -> Briefing:
+def briefing_of(
+    scenario: AerialScenario, terrain: Terrain, kind: type[AnyBriefing], period_s: float, **own: Any
+) -> AnyBriefing:
+    """`period_s` is the length of a planned move, and `own` holds the fields that only this kind has."""
     assert scenario.duration_s is not None
     assert scenario.grid.cell_m is not None
     site = Site(Area.of(scenario.area), terrain)
-    team = {uav.name: uav for uav in _assumed_team(scenario, site)}
-    return Briefing(
+    return kind(
         site=site,
-        origin=scenario.area.origin or (CHATSWORTH if scenario.world.kind == "chatsworth" else None),
         grid=Grid.covering(site.area, scenario.grid.cell_m),
-        team=team,
+        team={uav.name: uav for uav in _assumed_team(scenario, site)},
         step_s=scenario.step_s,
         last_step=math.floor(scenario.duration_s / scenario.step_s + 1e-9),
-        steps_per_plan=max(1, round(scenario.planner.period_s / scenario.step_s)),
-        tracker=scenario.tracker,
-        reward=scenario.reward,
-        planner=scenario.planner,
+        steps_per_plan=max(1, round(period_s / scenario.step_s)),
         failsafe=scenario.failsafe,
         transit=scenario.area.transit,
+        **{"origin": scenario.area.origin, **own},
     )
 
 
-def _assumed_team(scenario: UavScenario, site: Site) -> Iterator[Uav]:
+def _assumed_team(scenario: AerialScenario, site: Site) -> Iterator[Uav]:
     members = team_members(scenario)
     motions, shared = list(map(aircraft_of, members)), airspace_of(scenario, site.area, members)
     altitudes_m = [member.altitude_m or 0.0 for member in members]
@@ -84,7 +90,7 @@ def _assumed_team(scenario: UavScenario, site: Site) -> Iterator[Uav]:
         )
 
 
-def true_team(scenario: UavScenario, briefing: Briefing) -> dict[str, Uav]:
+def true_team(scenario: AerialScenario, briefing: FlightBriefing) -> dict[str, Uav]:
     """The UAVs as they are simulated."""
     world = scenario.world
     team = {}
@@ -101,7 +107,7 @@ def true_team(scenario: UavScenario, briefing: Briefing) -> dict[str, Uav]:
     return team
 
 
-def team_members(scenario: UavScenario) -> list[VehicleSettings]:
+def team_members(scenario: AerialScenario) -> list[VehicleSettings]:
     """Every UAV's settings in full: its own where written, the team's elsewhere, and a height to itself."""
     team = scenario.team
     written = [vehicle.model_dump(exclude_unset=True, exclude_none=True) for vehicle in team.vehicles]
@@ -125,6 +131,14 @@ def team_members(scenario: UavScenario) -> list[VehicleSettings]:
         sensor = scenario.sensor.model_copy(update=own.pop("sensor", {}))
         members.append(VehicleSettings.model_construct(**{**shared, **own, "sensor": sensor}))
     return members
+
+
+def resolved_team(scenario: AerialScenario) -> TeamSettings:
+    """With its count, and its speed unless its kinds have different defaults."""
+    members = team_members(scenario)
+    usual_mps = {aircraft_type(member.kind).usual_speed_mps for member in members}
+    speed_mps = scenario.team.speed_mps or (usual_mps.pop() if len(usual_mps) == 1 else None)
+    return scenario.team.model_copy(update={"count": len(members), "speed_mps": speed_mps})
 
 
 def _lowest_free_m(floor_m: float, separation_m: float, taken_m: list[float]) -> float:
