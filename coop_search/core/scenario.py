@@ -8,7 +8,7 @@ from coop_search.core.autopilot_settings import AutopilotSettings
 from coop_search.core.rover_settings import RoverSettings
 from coop_search.core.settings import Point, Settings
 
-JOB_CHOICES = "uav, source, or a job from an installed package"
+JOB_CHOICES = "uav, find, source, or a job from an installed package"
 
 
 class OutageSettings(Settings):

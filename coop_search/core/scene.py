@@ -108,6 +108,13 @@ class Panel(NamedTuple):
     layers: tuple[str, ...]
 
 
+class Chart(NamedTuple):
+    """A share that changes with time, which run.png plots beside the maps."""
+
+    title: str
+    read: Callable[[], Floats]  # rows of the time and the share
+
+
 @dataclass(frozen=True)
 class Scene:
     """A run's layers, and how still pictures arrange them."""
@@ -121,6 +128,7 @@ class Scene:
     heights_m: Callable[[], Mapping[str, float]] = dict  # of the vehicles that are off the ground
     panels: tuple[Panel, ...] = ()  # of run.png; by default one with every layer that is shown
     report_panels: tuple[Panel, ...] = ()  # of a study's report, for each strategy; by default the same
+    charts: tuple[Chart, ...] = ()
 
     @property
     def picture_panels(self) -> tuple[Panel, ...]:

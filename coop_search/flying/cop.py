@@ -10,6 +10,9 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from coop_search.core.messages import Header
 
+OWN_PATCHES_RESENT = 2
+PEERS_PATCHES_RELAYED = 1
+
 
 class Patch(Protocol):
     """One observer's whole record of one tile: a square of ground, or a stretch of time."""
@@ -64,18 +67,24 @@ class Cop(Generic[AnyUpdate, AnyPatch]):
         return changes
 
 
-class Rebroadcast(Generic[AnyPatch]):
+class Rebroadcast(Generic[AnyUpdate, AnyPatch]):
     """Goes round a COP's patches, a few each step, so that peers make up for whatever they missed."""
 
-    def __init__(self, cop: Cop[Any, AnyPatch]) -> None:
+    def __init__(self, cop: Cop[AnyUpdate, AnyPatch]) -> None:
         self._cop = cop
-        self._keys: deque[tuple[str, int]] = deque()
+        self._own, self._peers = deque[tuple[str, int]](), deque[tuple[str, int]]()
 
-    def include(self, changes: Iterable[PatchChange[AnyPatch]]) -> None:
-        self._keys.extend((new.observer, new.tile) for old, new in changes if old is None)
+    def merge_own(self, update: AnyUpdate) -> None:
+        self._own += [(new.observer, new.tile) for old, new in self._cop.merge(update) if old is None]
 
-    def take(self, count: int) -> list[AnyPatch]:
-        count = min(count, len(self._keys))
-        patches = [self._cop.patches[self._keys[index]] for index in range(count)]
-        self._keys.rotate(-count)
+    def merge_peers(self, update: AnyUpdate) -> None:
+        self._peers += [(new.observer, new.tile) for old, new in self._cop.merge(update) if old is None]
+
+    def take(self) -> list[AnyPatch]:
+        """This step's."""
+        patches = []
+        for keys, most in ((self._own, OWN_PATCHES_RESENT), (self._peers, PEERS_PATCHES_RELAYED)):
+            for _ in range(min(most, len(keys))):
+                patches.append(self._cop.patches[keys[0]])
+                keys.rotate(-1)
         return patches

@@ -1,17 +1,20 @@
 """What a UAV is to do in this step, and the command that does it within its fence and on its height."""
 
+import math
 from functools import cached_property
 from typing import Protocol
 
 from coop_search.core.duty import Duty, OffDuty
-from coop_search.core.messages import Battery, Header, Inbox, Message
+from coop_search.core.messages import Author, Battery, Header, Inbox, Message
 from coop_search.flying.briefing import FlightBriefing, Uav
 from coop_search.flying.height import HeightKeeper
+from coop_search.flying.navigation import Navigation
 from coop_search.flying.sortie import Phase, Sortie
 from coop_search.flying.way_back import WayBack, is_outside
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
 
+HOVERING = "not searching: hovering or on the ground"
 FINDING_HEIGHT = "going to its height"
 HANDING_BACK = (OffDuty.LOW_BATTERY, OffDuty.MISSION_OVER, Phase.AT_HOME)
 
@@ -43,7 +46,24 @@ class FlightControl:
             for battery in inbox.of(Battery):
                 self.sortie.gauge.note(battery)
 
-    def command(self, header: Header, flight: Flight) -> Message:
+    def recall(self) -> None:
+        """The mission is over early: go home for good, or with no home hand back."""
+        if self.sortie:
+            self.sortie.home_by_s = -math.inf
+        else:
+            self._duty.duration_s = 0.0
+
+    def steer(self, author: Author, now_s: float, navigation: Navigation) -> list[Message]:
+        """This step's command, if any. Silence hands the aircraft to its autopilot's own failsafe."""
+        if (flight := navigation.now(now_s, self._step_s)) is None:
+            self.state = "not commanding: no odometry"
+            return []
+        if not navigation.is_flying:
+            self.state = HOVERING
+            return []
+        return [self._command(author.header(now_s), flight)]
+
+    def _command(self, header: Header, flight: Flight) -> Message:
         now_s, motion, fence = header.stamp_s, self._uav.motion, self._uav.fence
         homing = self._homing(now_s, flight)
         handing_back = self.off_duty in HANDING_BACK

@@ -2,11 +2,12 @@
 
 from collections import deque
 
-from coop_search.core.messages import Odometry
+from coop_search.core.messages import Inbox, Odometry
 from coop_search.models.motion.aircraft import Aircraft
 from coop_search.models.motion.flight import Flight
 
 KEPT_STATES = 200
+DEAD_RECKONING_S = 2.0
 
 
 class Navigation:
@@ -16,6 +17,14 @@ class Navigation:
         self.is_flying = True
         self._motion = motion
         self._states: deque[tuple[float, Flight]] = deque(maxlen=KEPT_STATES)
+
+    def hear(self, inbox: Inbox) -> None:
+        for state in inbox.of(Odometry):
+            self.note(state)
+
+    def now(self, now_s: float, step_s: float) -> Flight | None:
+        """None if the odometry has stopped."""
+        return self.at(now_s, step_s + DEAD_RECKONING_S)
 
     def note(self, state: Odometry) -> None:
         if not self._states or state.header.stamp_s > self._states[-1][0]:

@@ -44,13 +44,13 @@ class Sortie:
         Trip(briefing, uav, self._trip.goal_m).plan(0.0, Flight(*uav.base.home_m, 0.0))  # compile now
         # A mission too short to go anywhere and be back ends in the air.
         is_short = briefing.duration_s < LEAST_LANDINGS * self.time_home_s(Flight(*uav.base.home_m, 0.0))
-        self._home_by_s = math.inf if is_short else briefing.duration_s
+        self.home_by_s = math.inf if is_short else briefing.duration_s
 
     def update(self, now_s: float, flight: Flight) -> None:
         if self.gauge.batteries > self._battery:
             self.phase, self._battery, self._checked_s = Phase.OUT, self.gauge.batteries, -math.inf
         if self.phase == Phase.OUT:
-            left_s = min(self.gauge.left_s(now_s), self._home_by_s - now_s)
+            left_s = self.left_s(now_s)
             # A second of flight can add several to the way home, so that is worked out again in good time.
             if now_s - self._checked_s >= min((left_s - self._home_s) / 10, LONGEST_CHECK_S):
                 self._checked_s, self._home_s = now_s, self.time_home_s(flight)
@@ -58,6 +58,15 @@ class Sortie:
                     self.phase = Phase.GOING_HOME
         if self.phase == Phase.GOING_HOME and self._has_arrived(flight):
             self.phase = Phase.AT_HOME
+
+    def left_s(self, now_s: float) -> float:
+        """Until it must have landed."""
+        return min(self.gauge.left_s(now_s), self.home_by_s - now_s)
+
+    def end(self) -> None:
+        """Go home for a new battery now."""
+        if self.phase == Phase.OUT:
+            self.phase = Phase.GOING_HOME
 
     def command(self, now_s: float, flight: Flight) -> Command:
         """For the way home, and for waiting there."""
@@ -73,8 +82,8 @@ class Sortie:
         uav, motion = self._uav, self._uav.motion
         route_m = self._trip.route_m(flight)
         route = Route.through(route_m)
-        samples_m = np.union1d(route.along_m, np.arange(0, route.along_m[-1], SAMPLE_M))
-        points_m = np.column_stack([np.interp(samples_m, route.along_m, axis) for axis in route_m.T])
+        samples_m = np.union1d(route.along_m, np.arange(0, route.length_m, SAMPLE_M))
+        points_m = route.points_m(samples_m)
         climbs_s = np.abs(np.diff(values_at(uav.floor, points_m))) / (CLIMB_SHARE * motion.climb_mps)
         flying_s = np.maximum(self._leg_times_s(flight, np.diff(points_m, axis=0)), climbs_s).sum()
         x_m, y_m = self._trip.goal_m.tolist()

@@ -126,6 +126,13 @@ class AreaFile:
             no_fly = _within_limit(shapely.set_precision(no_fly, PRECISION_M), "no-fly zones")
         return Area(shapely.MultiPolygon(parts).normalize(), [] if no_fly.is_empty else [no_fly])
 
+    def searched(self, origin: Origin | None) -> list[tuple[DrawnShape, BaseGeometry]]:
+        """Each shape that is to be searched, in metres and without its holes."""
+        figures = [figure for figure in self._used if figure.role in ("search", None)]
+        rings = [_polygons_m(figure, origin if self.in_degrees else None) for figure in figures]
+        shapes = [outline.difference(shapely.union_all(holes)) for outline, *holes in rings]
+        return list(zip(figures, shapes, strict=True))
+
     @property
     def _used(self) -> list[DrawnShape]:
         return [figure for figure in self.figures if figure.role != "ignore"]

@@ -1,4 +1,4 @@
-"""The roads in an OpenStreetMap file, XML or PBF, whatever the order of its elements."""
+"""The roads and other ways in an OpenStreetMap file, XML or PBF, whatever the order of its elements."""
 
 from array import array
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ BOUNDS = ("minlon", "minlat", "maxlon", "maxlat")
 
 @dataclass(frozen=True)
 class OsmMap:
-    """The ways tagged as highways, with their nodes and turn restrictions."""
+    """The ways that have one of some tags, with their nodes and turn restrictions."""
 
     nodes: dict[str, Element]  # by id
     ways: list[Element]
@@ -32,10 +32,15 @@ class OsmMap:
 
     def roads_deg(self) -> Iterator[tuple[str, Floats]]:
         """Each road's kind, such as `primary`, and its line."""
+        for tags, line_deg in self.lines_deg():
+            yield tags["highway"], line_deg
+
+    def lines_deg(self) -> Iterator[tuple[dict[str, str], Floats]]:
+        """Each way's tags and line."""
         for way in self.ways:
             line_deg = [_lonlat(self.nodes[name]) for name in _node_ids(way) if name in self.nodes]
             if len(line_deg) > 1:
-                yield _tag(way, "highway"), np.array(line_deg)
+                yield {tag.get("k", ""): tag.get("v", "") for tag in way.iter("tag")}, np.array(line_deg)
 
     def write(self, path: Path) -> None:
         """As XML with the nodes first, which is the only form that netconvert reads."""
@@ -48,12 +53,12 @@ def is_osm(path: Path) -> bool:
     return _is_pbf(path) or root_tag(path) == "osm"
 
 
-def read_osm(path: Path) -> OsmMap:
+def read_osm(path: Path, keys: tuple[str, ...] = ("highway",)) -> OsmMap:
     with reading(path, MAX_XML_BYTES):
         if not _is_pbf(path):
-            return _read_xml(path)
+            return _read_xml(path, keys)
     with reading(path, MAX_PBF_BYTES), TemporaryDirectory() as folder:
-        return _read_xml(_roads_as_xml(path, Path(folder, "roads.osm")))
+        return _read_xml(_ways_as_xml(path, Path(folder, "ways.osm"), keys), keys)
 
 
 def _is_pbf(path: Path) -> bool:
@@ -61,13 +66,13 @@ def _is_pbf(path: Path) -> bool:
         return b"OSMHeader" in file.read(32)
 
 
-def _read_xml(path: Path) -> OsmMap:
-    """Two passes: the roads, and then only the nodes that they use."""
+def _read_xml(path: Path, keys: tuple[str, ...]) -> OsmMap:
+    """Two passes: the ways, and then only the nodes that they use."""
     ways: dict[object, Element] = {}
     restrictions, bounds = [], list[float]()
     try:
         for element in _elements(path):
-            if element.tag == "way" and _tag(element, "highway"):
+            if element.tag == "way" and any(_tag(element, key) for key in keys):
                 ways[element.get("id", element)] = element
             elif element.tag == "relation" and _tag(element, "type") == "restriction":
                 restrictions.append(element)
@@ -132,7 +137,7 @@ def _lonlat(node: Element) -> tuple[float, float]:
     return float(node.attrib["lon"]), float(node.attrib["lat"])
 
 
-def _roads_as_xml(pbf: Path, xml: Path) -> Path:
+def _ways_as_xml(pbf: Path, xml: Path, keys: tuple[str, ...]) -> Path:
     try:
         import osmium
     except ImportError as error:
@@ -143,7 +148,7 @@ def _roads_as_xml(pbf: Path, xml: Path) -> Path:
         source = osmium.io.File(str(pbf), "pbf")
         with osmium.BackReferenceWriter(xml, source, remove_tags=False) as writer:
             for way in osmium.FileProcessor(source, osmium.osm.WAY).with_filter(
-                osmium.filter.KeyFilter("highway")
+                osmium.filter.KeyFilter(*keys)
             ):
                 writer.add(way)
     except RuntimeError as error:

@@ -38,7 +38,7 @@ def describe_results(folder: Path) -> str:
     if "restarted_s" in summary:
         ending += f"; the figures are partial, since the recorder restarted at {summary['restarted_s']:.0f} s"
     figures = [
-        f"  {name:<18}{value if isinstance(value, bool) else format(value, '.4g')}"
+        f"  {name:<17} {value if isinstance(value, bool) else format(value, '.4g')}"
         for name, value in summary.items()
         if isinstance(value, float | bool) and name not in ("complete", "elapsed_s", "restarted_s")
     ]

@@ -1,7 +1,8 @@
 """A UAV search's results on the map of the Earth (RFC 7946), for QGIS and the like."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats, Ints
+from coop_search.core.settings import Point
 from coop_search.formats.results import RESULTS_FORMAT
 from coop_search.models.site.area import Area
 from coop_search.models.site.earth import to_degrees
@@ -34,11 +36,29 @@ def write_results_geojson(
     seen_s: Floats,
 ) -> None:
     """Features of kind area, cell and path."""
+    _write(
+        path, name, origin, area, chain(_cells(origin, grid, cells, density, seen_s), _paths(origin, poses))
+    )
+
+
+def write_points_geojson(
+    path: Path,
+    name: str,
+    origin: Origin,
+    area: Area,
+    poses: Mapping[str, ArrayLike],
+    points: Iterable[tuple[Point, Mapping[str, Any]]],
+) -> None:
+    """Features of kind area and path, and points in metres with their own properties."""
+    marks = (_feature("Point", _degrees(origin, np.array(point_m)), **about) for point_m, about in points)
+    _write(path, name, origin, area, chain(_paths(origin, poses), marks))
+
+
+def _write(path: Path, name: str, origin: Origin, area: Area, features: Iterable[str]) -> None:
     about = {"type": "FeatureCollection", "name": name, "format": RESULTS_FORMAT}
     with path.open("w", encoding="utf-8") as file:
         file.write(json.dumps(about)[:-1] + ', "features": [\n' + _area(origin, area))
-        for features in (_cells(origin, grid, cells, density, seen_s), _paths(origin, poses)):
-            file.writelines(f",\n{feature}" for feature in features)
+        file.writelines(f",\n{feature}" for feature in features)
         file.write("\n]}\n")
 
 

@@ -1,10 +1,6 @@
 """Rasters of ground heights and of cover, resampled to a run's metres."""
 
 import math
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,73 +8,33 @@ import shapely
 from scipy import ndimage
 from shapely.geometry.base import BaseGeometry
 
-from coop_search.core.arrays import Bools, Floats
+from coop_search.core.arrays import Bools
 from coop_search.core.errors import SettingError
-from coop_search.models.site.earth import place_in_words, proj_string, projected_m
+from coop_search.formats.rasters import frames_of, opened
+from coop_search.models.site.earth import place_in_words
 from coop_search.models.site.settings import Origin, TerrainSettings
 from coop_search.models.site.terrain import FLAT, Raster, Terrain
 
-# Formats that hold their own values. Others, such as VRT and WMS, can name any file or host.
-DRIVERS = (
-    *("GTiff", "AAIGrid", "SRTMHGT", "DTED", "USGSDEM", "HFA", "EHdr", "ENVI", "netCDF", "XYZ", "GPKG"),
-    *("JP2OpenJPEG", "PNG", "GSAG", "GSBG", "GS7BG", "SAGA", "BT", "RST", "AIG", "GRASSASCIIGrid"),
-)
 MAX_POSTS = 1_000_000
 SURROUNDINGS_M = 1500.0  # beyond the airspace, for what sensors see and for turns
 ON_EARTH_M = (-450.0, 9000.0)  # other heights are marks for "no data" that the file does not declare
 FOOT_M = 0.3048
-PLAIN_METRES = "EPSG:3857"  # any will do where both sides have the same
 
 
 def read_terrain(settings: TerrainSettings, origin: Origin | None, airspace: BaseGeometry) -> Terrain:
     ground, cover = FLAT.ground, Raster.level(settings.cover)
     if settings.file:
-        with _opened("terrain.file", settings.file) as dataset:
+        with opened("terrain.file", settings.file) as dataset:
             ground = _resampled("terrain.file", dataset, origin, airspace)
             ground = ground._replace(values=ground.values * _unit_m(dataset, settings))
         ground = _filled("terrain.file", ground, ON_EARTH_M, origin, airspace)
         ground = ground._replace(max_slope=ground.steepest_slope())
     if settings.cover_file:
-        with _opened("terrain.cover_file", settings.cover_file) as dataset:
+        with opened("terrain.cover_file", settings.cover_file) as dataset:
             cover = _resampled("terrain.cover_file", dataset, origin, airspace)
         cover = _filled("terrain.cover_file", cover, (0.0, 100.0), origin, airspace)
         cover = cover._replace(values=cover.values / (100 if cover.values.max() > 1 else 1))
     return Terrain(ground, cover)
-
-
-def raster_corners_deg(path: Path) -> Floats | None:
-    """Longitude and latitude of the south-west and north-east, or None if it is in the run's metres."""
-    from rasterio.warp import transform_bounds
-
-    with _opened("terrain.file", path) as dataset:
-        return (
-            np.reshape(transform_bounds(dataset.crs, "OGC:CRS84", *dataset.bounds), (2, 2))
-            if dataset.crs
-            else None
-        )
-
-
-@contextmanager
-def _opened(key: str, path: Path) -> Iterator[Any]:
-    from rasterio import Env, errors, io
-
-    if not path.exists():
-        raise SettingError(key, f"there is no file {path}; check the path")
-    try:
-        with (
-            Env(),
-            warnings.catch_warnings(action="error", category=errors.NotGeoreferencedWarning),
-            io.DatasetReader(path.resolve(), driver=list(DRIVERS)) as dataset,
-        ):
-            if dataset.count != 1:
-                raise SettingError(
-                    key, f"has {dataset.count} bands, like a picture; use a raster of one number"
-                )
-            yield dataset
-    except errors.NotGeoreferencedWarning:
-        raise SettingError(key, "does not say where it lies; export it as a GeoTIFF") from None
-    except (errors.RasterioError, errors.CRSError) as error:
-        raise SettingError(key, f"cannot be read as a raster ({error}); export it as a GeoTIFF") from error
 
 
 def _unit_m(dataset: Any, settings: TerrainSettings) -> float:
@@ -93,12 +49,7 @@ def _resampled(key: str, dataset: Any, origin: Origin | None, airspace: BaseGeom
     import rasterio
     from rasterio.warp import Resampling, reproject, transform_bounds
 
-    source = target = PLAIN_METRES
-    offset_m = np.zeros(2)
-    if dataset.crs:
-        if origin is None:
-            raise SettingError(key, "is a place on Earth, but the area is not; set area.origin")
-        source, target, offset_m = dataset.crs, proj_string(origin), projected_m(origin)
+    source, target, offset_m = frames_of(key, dataset, origin)
     middle = np.array([dataset.xy(dataset.height // 2 + row, dataset.width // 2 + row) for row in (0, 1)])
     own_m = math.dist(*np.transpose(rasterio.warp.transform(source, target, *middle.T))) / math.sqrt(2)
     has_m = np.reshape(transform_bounds(source, target, *dataset.bounds), (2, 2)) - offset_m

@@ -20,7 +20,7 @@ from coop_search.jobs.job import Job
 if TYPE_CHECKING:
     from coop_search.jobs.mission import Mission
 
-JOBS = {"uav": "coop_search.jobs.uav.job:JOB", "source": "coop_search.jobs.source.job:JOB"}
+JOBS = {name: f"coop_search.jobs.{name}.job:JOB" for name in ("uav", "find", "source")}
 DEFAULT_JOB = "uav"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from coop_search.core.duty import GRACE_S
-from coop_search.core.messages import Author, Header, Inbox, Message, Odometry
+from coop_search.core.messages import Author, Header, Inbox, Message
 from coop_search.flying.cop import Rebroadcast
 from coop_search.flying.flight_control import FlightControl
 from coop_search.flying.navigation import Navigation
@@ -20,11 +20,7 @@ from coop_search.targets.onboard_planner import OnboardPlanner
 from coop_search.targets.strategy import UavStrategy
 from coop_search.targets.tracking.tracker import Tracker
 
-OWN_PATCHES_RESENT = 2
-PEERS_PATCHES_RELAYED = 1
 TRACKED_LATENESS_STEPS = 3
-DEAD_RECKONING_S = 2.0
-HOVERING = "not searching: hovering or on the ground"
 
 
 class Vehicle:
@@ -40,7 +36,7 @@ class Vehicle:
         self._counter = HeatCounter(briefing.grid, name, briefing.step_s)
         self._coverages: dict[float, Coverage] = {}  # of our scans that are yet to be counted, by stamp
         self._shares_counts = all(uav.sensor.fills_footprint for uav in briefing.team.values())
-        self._own_patches, self._peers_patches = Rebroadcast(self.cop), Rebroadcast(self.cop)
+        self._repeats = Rebroadcast(self.cop)
         self._onboard = OnboardPlanner(briefing, strategy, name, self.cop)
         self._guidance = Guidance(briefing, self._uav, self._onboard)
         self._control = FlightControl(briefing, self._uav, self._guidance)
@@ -49,8 +45,7 @@ class Vehicle:
 
     def detect(self, now_s: float, inbox: Inbox) -> list[Message]:
         """Place each new scan on the map, from where the UAV was at its stamp."""
-        for state in inbox.of(Odometry):
-            self._navigation.note(state)
+        self._navigation.hear(inbox)
         if not self._navigation.is_flying:
             return []
         sensor, messages = self._uav.sensor, list[Message]()
@@ -65,7 +60,7 @@ class Vehicle:
 
     def fuse(self, now_s: float, inbox: Inbox) -> list[Message]:
         """Filter and count the scans that overlap our footprint, and tell the team our part of the COP."""
-        flight = self._navigation.at(now_s, self._briefing.step_s + DEAD_RECKONING_S)
+        flight = self._navigation.now(now_s, self._briefing.step_s)
         if flight is None:
             return []
         name, sensor, heard = self._uav.name, self._uav.sensor, inbox.of(Detections)
@@ -87,34 +82,25 @@ class Vehicle:
         self._coverages.clear()
         self._tracker.advance(now_s)
 
-        resent = self._own_patches.take(OWN_PATCHES_RESENT) + self._peers_patches.take(PEERS_PATCHES_RELAYED)
+        resent = self._repeats.take()
         tracks = self._tracker.report(footprints, own)
         on_duty = self._navigation.is_flying and not self._control.off_duty
         update = CopUpdate(self._author.header(now_s), flight, tracks, (*counted.values(), *resent), on_duty)
-        self._own_patches.include(self.cop.merge(update))
+        self._repeats.merge_own(update)
         self._onboard.note(update)
         return [update]
 
     def steer(self, now_s: float, inbox: Inbox) -> list[Message]:
         for update in inbox.of(CopUpdate):
             if update.header.source != self._uav.name:
-                self._peers_patches.include(self.cop.merge(update))
+                self._repeats.merge_peers(update)
                 self._onboard.note(update)
-        for state in inbox.of(Odometry):
-            self._navigation.note(state)
+        self._navigation.hear(inbox)
         self._guidance.hear(inbox.of(Plans), now_s)
         self._control.hear(now_s, inbox)
-
-        flight = self._navigation.at(now_s, self._briefing.step_s + DEAD_RECKONING_S)
-        if flight is None:  # silence hands the aircraft to its autopilot's own failsafe
-            self.state = "not commanding: no odometry"
-            return []
-        if not self._navigation.is_flying:
-            self.state = HOVERING
-            return []
-        command = self._control.command(self._author.header(now_s), flight)
+        commands = self._control.steer(self._author, now_s, self._navigation)
         self.state = self._control.state
-        return [command]
+        return commands
 
     def share_maps(self, now_s: float, inbox: Inbox) -> Sequence[Message]:
         """With no ground nodes, one UAV's maps stand for the team's."""

@@ -1,6 +1,6 @@
 """The settings that every job with UAVs has."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
@@ -39,7 +39,7 @@ class GridSettings(Settings):
         None,
         ge=1,
         le=1e5,
-        description="Side of a map cell; 100 m, or less to suit the sensor's radius or a tiny area",
+        description="Side of a map cell; by default it suits the job, the sensor and the area",
     )
 
 
@@ -103,3 +103,12 @@ class AerialScenario(Scenario):
                 "step_s", f"is too long to hold the fence in a wind; use {MAX_WINDY_STEP_S} or less"
             )
         return self
+
+    def kinds(self) -> list[dict[str, Any]]:
+        """The settings of one UAV for each pairing of an aircraft and a sensor in the team."""
+        written = [{}, *(vehicle.model_dump(exclude_unset=True) for vehicle in self.team.vehicles)]
+        kinds = {
+            (own.get("kind", self.team.kind), own.get("sensor", {}).get("kind", self.sensor.kind))
+            for own in written
+        }
+        return [{"kind": kind, "sensor": {"kind": sensor}} for kind, sensor in sorted(kinds)]

@@ -39,18 +39,12 @@ REPORT = Report(
 
 def _warm_up(scenario: UavScenario) -> dict[str, Any]:
     """Two UAVs of each kind in the team, so that they also plan around each other."""
-    written = [{}, *(vehicle.model_dump(exclude_unset=True) for vehicle in scenario.team.vehicles)]
-    kinds = {
-        (own.get("kind", scenario.team.kind), own.get("sensor", {}).get("kind", scenario.sensor.kind))
-        for own in written
-    }
-    vehicles = [{"kind": kind, "sensor": {"kind": sensor}} for kind, sensor in sorted(kinds)] * 2
     return {
         "world.kind": "camps",
         "duration_s": 7,
         "area.size_m": 1500,
         "sensor.false_alarms": 1,
-        "team.vehicles": vehicles,
+        "team.vehicles": scenario.kinds() * 2,
     }
 
 

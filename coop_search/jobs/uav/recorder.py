@@ -12,7 +12,8 @@ from coop_search.flying.briefing import Uav
 from coop_search.flying.messages import Plan
 from coop_search.formats.results import write_table
 from coop_search.formats.results_geojson import write_results_geojson
-from coop_search.jobs.recorder import GridMaps, Recorder
+from coop_search.jobs.aerial.recorder import AerialRecorder
+from coop_search.jobs.recorder import GridMaps
 from coop_search.jobs.uav.scenario import UavScenario
 from coop_search.jobs.uav.scene import uav_layers, uav_panels
 from coop_search.jobs.uav.score import CoverageScore, TargetScore
@@ -23,11 +24,11 @@ from coop_search.targets.heat_map import HeatMap
 from coop_search.targets.messages import CopUpdate, Maps, Plans, TargetCop, TargetTruth, Tracks
 
 
-class UavRecorder(Recorder):
+class UavRecorder(AerialRecorder):
     """Scores what the team saw, tracked and mapped, against the true targets."""
 
     scenario: UavScenario
-    writes_z = True
+    briefing: Briefing
 
     def __init__(
         self,
@@ -38,8 +39,8 @@ class UavRecorder(Recorder):
         simulated: bool,
     ) -> None:
         """`team` holds the true sensors, where they are known."""
-        super().__init__(scenario, team, simulated)
-        self.briefing, self.team, self.roads_m = briefing, team, roads_m
+        super().__init__(scenario, briefing, simulated)
+        self.team, self.roads_m = team, roads_m
         self._heat = HeatMap(briefing.grid)
         self.density = np.zeros(briefing.grid.size)
         self.reward = np.zeros(briefing.grid.size, np.float32)
@@ -73,7 +74,7 @@ class UavRecorder(Recorder):
             self.plans = plans.plans
         for self.truth in inbox.of(TargetTruth):
             self.target_score.note(self.truth, self.track_states())
-        self.end_step(now_s, now_s > self.briefing.duration_s - self.briefing.step_s / 2)
+        self.end_step(now_s, self.is_last(now_s))
         return []
 
     def _note_maps(self, maps: Maps) -> None:
@@ -139,13 +140,6 @@ class UavRecorder(Recorder):
             heights_m=self.heights_m,
             **uav_panels(self.simulated),
         )
-
-    def heights_m(self) -> dict[str, float]:
-        """Above the ground, since maps are drawn flat."""
-        places_m = {name: state.position_m for name, state in self.states.items()}
-        return {
-            name: z_m - self.briefing.site.ground_m(x_m, y_m) for name, (x_m, y_m, z_m) in places_m.items()
-        }
 
     def _status(self) -> str:
         figures = self.figures()

@@ -24,6 +24,23 @@ class Route(NamedTuple):
         along_m = np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(corners_m, axis=0).T))])
         return cls(along_m, np.ascontiguousarray(corners_m), float(along_m[loop_from]))
 
+    @property
+    def length_m(self) -> float:
+        return float(self.along_m[-1])
+
+    def points_m(self, distances_m: Floats) -> Floats:
+        """Those so far along it, short of any loop."""
+        return np.column_stack([np.interp(distances_m, self.along_m, axis) for axis in self.corners_m.T])
+
+    def evenly_m(self, spacing_m: float) -> Floats:
+        """Points from one end to the other, at most so far apart."""
+        return self.points_m(np.linspace(0, self.length_m, math.ceil(self.length_m / spacing_m) + 1))
+
+    def last_m(self, length_m: float) -> Floats:
+        """The corners of its last stretch of this length."""
+        from_m = self.length_m - length_m
+        return np.vstack([self.points_m(np.array([from_m])), self.corners_m[self.along_m > from_m]])
+
 
 @compiled
 def point_along(route: Route, distance_m: float) -> tuple[float, float]:

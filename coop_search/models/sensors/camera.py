@@ -1,7 +1,9 @@
 """A camera with a detector behind it."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from coop_search.models.sensors.placement import Accuracy, place_on_ground
 from coop_search.models.sensors.sensor import Coverage, Look, Sensor
 from coop_search.models.sensors.view import View, turned
 from coop_search.models.site.grid import Grid
+from coop_search.models.site.terrain import values_at
 
 LEAST_SIZE = 0.3  # of the pixels that give half the chance; a smaller target's chance is under 3%
 MOST_HEIGHTS = 15  # past this many times its height away, no detection can be placed
@@ -65,6 +68,26 @@ class Camera(Sensor):
         chances = [optics.chance_by_size(self.optics, range_m) for range_m in ranges_m.tolist()]
         return np.where(ranges_m < self.optics.max_range_m, chances, 0.0)
 
+    def chance_over(self, points_m: Floats, heights_m: Floats) -> Floats:
+        in_the_open = (1 - values_at(self.terrain.cover, points_m)) ** (1 / math.cos(self._tilt_rad))
+        return super().chance_over(points_m, heights_m) * in_the_open
+
+    def chances_at(self, view: View, points_m: Floats) -> Floats:
+        return optics.chances_at(self.optics, self.terrain, view, points_m)
+
+    def trimmed(self) -> Self:
+        """By one standard deviation, which is about what the luckiest of a pass's pictures gains."""
+        (position_m, height_m, pointing_rad), halves = self.accuracy, np.array(self.optics[:2])
+        range_m = self.altitude_m / math.cos(self._tilt_rad)
+        errors = np.hypot(np.hypot(position_m, height_m * halves) / range_m, pointing_rad * (1 + halves**2))
+        kept = np.maximum(halves - errors, halves / 2)
+        fov_deg, width_px = tuple(np.degrees(2 * np.arctan(kept)).tolist()), self.settings.width_px
+        changes = {"fov_deg": fov_deg, "width_px": width_px * float(kept[0] / halves[0])}
+        return replace(self, settings=self.settings.model_copy(update=changes))
+
+    def placed_in(self, flight: Flight, scan: CameraScan) -> tuple[View, Floats, Floats]:
+        return scan.view, scan.positions_m, scan.covariances_m2
+
     def view(self, flight: Flight) -> View:
         """A stabilised camera turns with the heading alone."""
         level = super().view(flight)
@@ -88,7 +111,7 @@ class Camera(Sensor):
     ) -> tuple[CameraScan, Ints]:
         """The picture is taken from the true view, and placed from one that is a little wrong."""
         lens, (position_m, height_m, pointing_rad) = self.optics, self.accuracy
-        chances = optics.chances_at(lens, self.terrain, view, targets_m)
+        chances = self.chances_at(view, targets_m)
         seen = chances.nonzero()[0]
         detected = seen[random.random(len(seen)) < chances[seen]] if len(seen) else seen
         spots = optics.pictured(self.terrain.ground, view, targets_m[detected]) if len(detected) else NO_SPOTS

@@ -1,8 +1,8 @@
 """What a kind of sensor must answer."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from coop_search.models.sensors.footprint import Footprint
 from coop_search.models.sensors.view import View
 from coop_search.models.settings import SensorSettings
 from coop_search.models.site.grid import Grid
-from coop_search.models.site.terrain import FLAT, Terrain
+from coop_search.models.site.terrain import FLAT, Terrain, in_sight
+
+HEIGHTS_TRIED = 32
 
 
 class Coverage(NamedTuple):
@@ -68,6 +70,31 @@ class Sensor(ABC):
     def chance_from(self, heights_m: Floats) -> Floats:
         """Of detecting a target in the open, in the middle of its view, from each height."""
         return np.full(len(heights_m), self.settings.detection_probability)
+
+    def chance_over(self, points_m: Floats, heights_m: Floats) -> Floats:
+        """Of detecting a target at each point, in a pass straight over it at each height."""
+        levels_m = np.linspace(heights_m.min(), heights_m.max(), HEIGHTS_TRIED)
+        return np.interp(heights_m, levels_m, self.chance_from(levels_m))
+
+    def chances_at(self, view: View, points_m: Floats) -> Floats:
+        """Of detecting a target at each point in one look. By default, one in sight within the footprint."""
+        x_m, y_m, radius_m = self.footprint(view)
+        seen = np.hypot(points_m[:, 0] - x_m, points_m[:, 1] - y_m) <= radius_m
+        if not self.terrain.ground.is_level:
+            seen[seen] = in_sight(self.terrain.ground, view[:3], points_m[seen])
+        return np.where(seen, self.settings.detection_probability, 0.0)
+
+    def trimmed(self) -> Self:
+        """The sensor without the rim of its view that errors in its reported pose make uncertain."""
+        return self
+
+    def without_false_alarms(self) -> Self:
+        return replace(self, settings=self.settings.model_copy(update={"false_alarms": 0.0}))
+
+    def placed_in(self, flight: Flight, scan: Any) -> tuple[View, Floats, Floats]:
+        """The view of a scan, and the positions and covariances of its detections."""
+        look = self.locate(Grid(0.0, 0.0, 1.0, 1, 1), flight, scan)
+        return self.view(flight), look.positions_m, look.covariances_m2
 
     def seen_cells(self, grid: Grid, view: View) -> Ints:
         return self.coverage(grid, view).cells

@@ -40,6 +40,18 @@ class Router:
             backward.append(previous[first, backward[-1]])
         return np.vstack([start_m, self._corners_m[backward[::-1]], goal_m])
 
+    def within_m(self, corners_m: Floats) -> Floats:
+        """A route with its corners moved into the region, and its legs led round what they would cross."""
+        corners_m = corners_m.copy()
+        outside = ~shapely.intersects_xy(self._passable, corners_m)
+        ways_in = shapely.shortest_line(self.region, shapely.points(corners_m[outside]))
+        corners_m[outside] = shapely.get_coordinates(ways_in)[::2]
+        blocked = np.flatnonzero(~shapely.covers(self._passable, legs_of(corners_m)))
+        parts_m = np.split(corners_m, blocked + 1)
+        for index, leg in enumerate(blocked):
+            parts_m[index] = np.vstack([parts_m[index], self.route_m(*corners_m[leg : leg + 2])[1:-1]])
+        return np.vstack(parts_m)
+
     def prepare(self) -> None:
         """Builds the graph now, rather than for the first route that needs it."""
         _ = self._corner_graph
@@ -62,3 +74,8 @@ class Router:
 
 def nearest_router(routers: Sequence[Router], point_m: Sequence[float] | Floats) -> Router:
     return min(routers, key=lambda router: router.region.distance(shapely.Point(point_m)))
+
+
+def legs_of(corners_m: Floats) -> np.ndarray:
+    """A line for each."""
+    return np.array(shapely.linestrings(np.stack([corners_m[:-1], corners_m[1:]], axis=1)))

@@ -16,6 +16,7 @@ from coop_search.core.arrays import Bools, Floats, Ints
 from coop_search.core.compiled import compiled
 from coop_search.flying.briefing import Uav
 from coop_search.flying.follower import RouteFollower
+from coop_search.flying.lanes import lane_angle_deg
 from coop_search.flying.messages import Plan
 from coop_search.flying.moves import MoveGenerator
 from coop_search.models.motion.flight import Flight
@@ -25,7 +26,7 @@ from coop_search.models.site.grid import Grid
 from coop_search.models.site.routes import Router, nearest_router
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.messages import Rewards
-from coop_search.targets.planning.lawnmower import PLANNED_PERIODS, Lawnmower, lane_angle_deg, swath_m
+from coop_search.targets.planning.lawnmower import PLANNED_PERIODS, Lawnmower, swath_m
 
 ROWS_PER_SWATH = 7  # of the narrowest
 PAUSE_PERIODS = 3.5

@@ -1,0 +1,109 @@
+"""Rasters of probability: a user's prior, and a search's pod.tif and remaining.tif."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.errors import SettingError
+from coop_search.formats.rasters import frames_of, opened
+from coop_search.formats.results import RESULTS_FORMAT
+from coop_search.models.site.earth import proj_string, projected_m
+from coop_search.models.site.grid import Grid
+from coop_search.models.site.settings import Origin
+
+KEY = "subject.map"
+MAX_PIXELS = 50_000_000
+QUANTITY_TAG = "quantity"
+POD, REMAINING = "probability of detection", "probability that the subject is in the cell"
+
+
+def map_bounds_m(path: Path, origin: Origin | None) -> Floats:
+    """The south-west and north-east corners of the raster."""
+    from rasterio.warp import transform_bounds
+
+    with opened(KEY, path) as dataset:
+        source, target, offset_m = frames_of(KEY, dataset, origin)
+        return np.sort(
+            np.reshape(transform_bounds(source, target, *dataset.bounds), (2, 2)) - offset_m, axis=0
+        )
+
+
+def read_chances(path: Path, grid: Grid, origin: Origin | None) -> Floats:
+    """Each cell's probability. Values that sum to more than 1 are weights, and are scaled to sum to 1."""
+    import rasterio
+    from rasterio.warp import Resampling, reproject
+
+    with opened(KEY, path) as dataset:
+        source, target, offset_m = frames_of(KEY, dataset, origin)
+        values, transform = (
+            np.pad(_values_of(dataset), 1),
+            dataset.transform * rasterio.Affine.translation(-1, -1),
+        )
+        row, column = dataset.height // 2, dataset.width // 2
+        corners = np.array(
+            [dataset.xy(row, column), dataset.xy(row + 1, column), dataset.xy(row, column + 1)]
+        )
+    corners_m = np.transpose(rasterio.warp.transform(source, target, *corners.T))
+    pixel_m2 = abs(np.linalg.det(corners_m[1:] - corners_m[0]))
+    means = np.zeros(grid.shape)
+    reproject(
+        values,
+        means,
+        src_crs=source,
+        src_transform=transform,
+        dst_crs=target,
+        dst_transform=_transform_of(grid, offset_m),
+        resampling=Resampling.average,
+    )
+    chances = means[::-1].ravel() * grid.cell_m**2 / pixel_m2 if np.isfinite(pixel_m2) else means.ravel()
+    return chances / max(values.sum(), chances.sum(), 1.0)
+
+
+def write_probabilities(path: Path, values: Floats, quantity: str, grid: Grid, origin: Origin | None) -> None:
+    """A GeoTIFF of [row, column] from the south-west. With no origin it is in the run's metres."""
+    import rasterio
+
+    with rasterio.open(
+        path,
+        "w",
+        driver="GTiff",
+        width=grid.columns,
+        height=grid.rows,
+        count=1,
+        dtype="float32",
+        crs=proj_string(origin) if origin else None,
+        transform=_transform_of(grid, projected_m(origin) if origin else np.zeros(2)),
+        compress="deflate",
+        zlevel=1,
+    ) as file:
+        file.write(values[::-1].astype(np.float32), 1)
+        file.update_tags(**{QUANTITY_TAG: quantity, "format": RESULTS_FORMAT})
+
+
+def _values_of(dataset: Any) -> Floats:
+    """With 0 where it has no data."""
+    if dataset.width * dataset.height > MAX_PIXELS:
+        raise SettingError(KEY, f"has over {MAX_PIXELS:,} pixels, which is the limit; export a coarser one")
+    if dataset.tags().get(QUANTITY_TAG) == POD:
+        raise SettingError(
+            KEY, "shows where a search has looked, not where the subject is; use remaining.tif"
+        )
+    values = dataset.read(1, masked=True, out_dtype=float) * dataset.scales[0] + dataset.offsets[0]
+    values = np.nan_to_num(values.filled(0.0), nan=0.0, posinf=-np.inf, neginf=-np.inf)
+    if values.min() < 0:
+        raise SettingError(
+            KEY,
+            "has values that are negative or infinite; correct them, or declare them as its no-data value",
+        )
+    if not values.any():
+        raise SettingError(KEY, "is 0 everywhere; use a raster of probabilities or weights")
+    return values
+
+
+def _transform_of(grid: Grid, offset_m: Floats) -> Any:
+    import rasterio
+
+    west_m, _, _, north_m = grid.extent_m
+    return rasterio.Affine(grid.cell_m, 0, west_m + offset_m[0], 0, -grid.cell_m, north_m + offset_m[1])

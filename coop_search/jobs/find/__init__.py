@@ -1,0 +1,1 @@
+"""The search for a lost person as a job."""

@@ -1,0 +1,172 @@
+"""The recorder of a search for a lost person."""
+
+import math
+from array import array
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.messages import Finished, Inbox, Message, Odometry
+from coop_search.core.scene import NO_POINTS, Scene
+from coop_search.formats.probability_file import POD, REMAINING, write_probabilities
+from coop_search.formats.results import write_table
+from coop_search.formats.results_geojson import write_points_geojson
+from coop_search.jobs.aerial.recorder import AerialRecorder
+from coop_search.jobs.find.scenario import FindScenario
+from coop_search.jobs.find.scene import find_scene
+from coop_search.jobs.recorder import GridMaps
+from coop_search.models.site.earth import to_degrees
+from coop_search.models.subject.features import Features
+from coop_search.rescue.belief import Belief
+from coop_search.rescue.briefing import FindBriefing
+from coop_search.rescue.messages import SearchCop, SearchRoutes, SearchUpdate, Sighting, SubjectTruth
+
+SAME_PERSON_M = 50.0  # within which a find is of the subject, or of an earlier find
+
+
+class FindRecorder(AerialRecorder):
+    """It hears every UAV, so its belief rests on all that the team has seen."""
+
+    scenario: FindScenario
+    briefing: FindBriefing
+
+    def __init__(
+        self, scenario: FindScenario, briefing: FindBriefing, features: Features, simulated: bool
+    ) -> None:
+        super().__init__(scenario, briefing, simulated)
+        self.features, self.cop = features, SearchCop()
+        self.belief = Belief(briefing, self.cop)
+        self.subject_m = NO_POINTS
+        self.routes_m: dict[str, Floats] = {}
+        self.finds: list[tuple[float, Sighting]] = []  # each with the time at which it was confirmed
+        self._found_s: float | None = None
+        self._false_finds = 0
+        self._reported: set[str] = set()  # the names of all sightings that were worth a second look
+        self._confirmed: set[str] = set()
+        self._curve = array("d")
+
+    def record(self, now_s: float, inbox: Inbox) -> list[Message]:
+        self.note_poses(inbox.of(Odometry))
+        for truth in inbox.of(SubjectTruth):
+            self.subject_m = truth.positions_m
+        for update in inbox.of(SearchUpdate):
+            self.cop.merge(update)
+            for sighting in update.sightings:
+                self._note(sighting)
+        for routes in inbox.of(SearchRoutes):
+            self.routes_m |= {route.vehicle: route.corners_m for route in routes.routes}
+        self.belief.catch_up(now_s)
+        self._curve.extend((now_s, self.belief.success))
+        self.end_step(now_s, self.complete or bool(inbox.of(Finished)) or self.is_last(now_s))
+        return []
+
+    def _note(self, sighting: Sighting) -> None:
+        self._reported.add(sighting.name)
+        if not sighting.confirmed or sighting.name in self._confirmed:
+            return
+        self._confirmed.add(sighting.name)
+        for time_s, earlier in self.finds:
+            if math.dist(sighting.place_m, earlier.place_m) < self._reach_m(
+                earlier, sighting.stamp_s - time_s
+            ):
+                return
+        self.finds.append((sighting.stamp_s, sighting))
+        if (
+            self.simulated
+            and not (np.hypot(*(self.subject_m - sighting.place_m).T) < self._reach_m(sighting)).any()
+        ):
+            self._false_finds += 1
+        elif self._found_s is None:
+            self._found_s = sighting.stamp_s
+
+    def _reach_m(self, find: Sighting, since_s: float = 0.0) -> float:
+        return max(SAME_PERSON_M, 2 * find.radius_m) + self.briefing.subject.speed_mps * abs(since_s)
+
+    def open_sightings(self) -> list[Sighting]:
+        """Those that no look has confirmed or dismissed, and that are not of a find."""
+        newest = {each.name: each for update in self.cop.latest.values() for each in update.sightings}
+        return [
+            each
+            for each in newest.values()
+            if not any(math.dist(each.place_m, find.place_m) < self._reach_m(find) for _, find in self.finds)
+        ]
+
+    def success_curve(self) -> Floats:
+        """Rows of the time, and the chance of success by then."""
+        return np.array(self._curve).reshape(-1, 2)
+
+    def figures(self) -> dict[str, float]:
+        briefing, found = self.briefing, self._found_s is not None
+        return {
+            "found": found,
+            "time_to_find_s": briefing.duration_s if self._found_s is None else self._found_s,
+            "success_probability": min(self.belief.success, 1.0),
+            "area_probability": min(float(briefing.subject.chances[briefing.inside].sum()), 1.0),
+            "coverage": float(np.mean(self.belief.pod.ravel()[briefing.inside] > 0)),
+            "sightings": float(len(self._reported)),
+            **({"false_finds": float(self._false_finds)} if self.simulated else {}),
+        }
+
+    def facts(self) -> dict[str, Any]:
+        truth = (
+            {"subject_m": self.subject_m[0].tolist() if len(self.subject_m) else None}
+            if self.simulated
+            else {}
+        )
+        return super().facts() | truth
+
+    def maps(self) -> GridMaps:
+        return GridMaps(
+            self.briefing.grid.extent_m, {"pod": self.belief.pod, "remaining": self.belief.remaining()}
+        )
+
+    def describe_scene(self) -> Scene:
+        return find_scene(self, self.title, self.poses, self.heights_m, self._status)
+
+    def _status(self) -> str:
+        outcome = "not found" if self._found_s is None else f"found after {self._found_s / 60:.1f} min"
+        chance = f"chance of success {self.belief.success:.1%}"
+        return f"{self.time_s / 60:.0f} min{', partial' * self.restarted}: {outcome}, {chance}"
+
+    def write_tables(self, folder: Path) -> None:
+        super().write_tables(folder)
+        origin, grid = self.briefing.origin, self.briefing.grid
+        rows = [(time_s, *find.place_m, find.radius_m, find.probability) for time_s, find in self.finds]
+        table = np.reshape(rows, (-1, 5))
+        columns = dict(zip(("t", "x", "y", "radius_m", "probability"), table.T, strict=True))
+        if origin:
+            columns |= zip(("longitude", "latitude"), to_degrees(origin, table[:, 1:3]).T, strict=True)
+            write_points_geojson(
+                folder / "results.geojson",
+                self.scenario.name,
+                origin,
+                self.briefing.area,
+                self.poses(),
+                self._marks(),
+            )
+        write_table(folder / "finds.csv", columns, decimals=7)
+        write_table(
+            folder / "success.csv",
+            dict(zip(("t", "success_probability"), self.success_curve().T, strict=True)),
+        )
+        write_probabilities(folder / "pod.tif", self.belief.pod, POD, grid, origin)
+        write_probabilities(folder / "remaining.tif", self.belief.remaining(), REMAINING, grid, origin)
+
+    def _marks(self) -> list[Any]:
+        sightings = [find for _, find in self.finds] + self.open_sightings()
+        marks = [
+            (
+                each.place_m,
+                {
+                    "kind": "find" if each.confirmed else "sighting",
+                    "t": each.stamp_s,
+                    "radius_m": each.radius_m,
+                    "probability": each.probability,
+                },
+            )
+            for each in sightings
+        ]
+        last_seen_m = self.scenario.subject.last_seen_m
+        return [*marks, (last_seen_m, {"kind": "last_seen"})] if last_seen_m else marks

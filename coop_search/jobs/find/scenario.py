@@ -1,0 +1,55 @@
+"""The settings of a search for a lost person."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from coop_search.core.scenario import JOB_CHOICES
+from coop_search.core.settings import Point, Settings
+from coop_search.jobs.aerial.scenario import AerialScenario, AerialWorldSettings, TeamSettings
+from coop_search.models.subject.settings import Distances, LatitudeLongitude, SubjectSettings
+
+
+class TrueSubjectSettings(Settings):
+    """Where the simulated subject differs from what the searchers assume."""
+
+    at_m: Point | None = Field(None, description="Where the subject starts; by default the seed draws it")
+    last_seen_m: Point | None = Field(
+        None, description="Where they really set out from; by default as assumed"
+    )
+    distances_km: Distances | None = Field(None, description="How far they really go; by default as assumed")
+    feature_share: float | None = Field(
+        None, ge=0, le=0.95, description="How much they really keep to features; by default as assumed"
+    )
+    speed_mps: float | None = Field(None, ge=0, le=5, description="How fast they walk; by default as assumed")
+
+
+class FindWorldSettings(AerialWorldSettings):
+    """The truth, which searchers are not told."""
+
+    kind: Literal["plain", "hills"] = Field(
+        "plain",
+        description="plain, or hills: made-up hills, woods and trails, unless you name a place or a map",
+    )
+    subject: TrueSubjectSettings = TrueSubjectSettings()
+
+
+class FindTeamSettings(TeamSettings):
+    """The UAVs: what they share, and where single ones differ."""
+
+    home: LatitudeLongitude | None = Field(
+        None, description="Instead of home_m, as [latitude, longitude]; by default the last known position"
+    )
+
+
+class FindScenario(AerialScenario):
+    """Every setting of a search for a lost person, besides those of its strategies."""
+
+    job: str = Field("find", description=JOB_CHOICES)
+    strategy: str = Field("rescue", description="How the team searches")
+    duration_s: float = Field(
+        3600.0, gt=0, le=7 * 86_400, description="Length of the mission, unless a find ends it"
+    )
+    world: FindWorldSettings = FindWorldSettings()
+    team: FindTeamSettings = FindTeamSettings()
+    subject: SubjectSettings = SubjectSettings()

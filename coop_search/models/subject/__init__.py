@@ -1,0 +1,1 @@
+"""A lost person: where they may be, and how they walk on."""

@@ -1,0 +1,100 @@
+"""The planner on the ground: it keeps the COP, and sends each UAV its route until that has arrived."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.core.errors import CoopSearchError
+from coop_search.core.messages import Author, Finished, Inbox, Message
+from coop_search.core.scene import NO_POINTS
+from coop_search.models.motion.route import Route
+from coop_search.rescue.belief import Belief
+from coop_search.rescue.briefing import FindBriefing
+from coop_search.rescue.messages import SearchCop, SearchRoute, SearchRoutes, SearchUpdate, Sighting
+from coop_search.rescue.strategy import Course, FindStrategy, Searcher, Situation
+
+ROLL_CALL_S = 10.0  # for which the first plan waits to hear the whole team
+
+
+class Dispatcher:
+    """Turns a strategy's courses into routes that keep to each UAV's airspace."""
+
+    def __init__(self, briefing: FindBriefing, strategy: FindStrategy, cop: SearchCop) -> None:
+        self._briefing, self._strategy, self._cop = briefing, strategy, cop
+        self._routes: dict[str, tuple[SearchRoute, Route]] = {}
+
+    @cached_property
+    def belief(self) -> Belief:
+        return Belief(self._briefing, self._cop)
+
+    def routes(self, now_s: float) -> list[SearchRoute]:
+        """Those that their UAVs have yet to report."""
+        latest = {name: self._cop.latest[name] for name in self._briefing.team if name in self._cop.latest}
+        for name, (route, _) in list(self._routes.items()):
+            if not (route.lasts or latest[name].is_out):
+                del self._routes[name]
+
+        def unfound() -> Floats:
+            self.belief.catch_up(now_s)
+            return self.belief.unfound
+
+        team = [self._searcher(now_s, update) for update in latest.values()]
+        self._issue(now_s, self._strategy.plan(Situation(now_s, team, unfound)), latest)
+        return [route for name, (route, _) in self._routes.items() if latest[name].route_s < route.stamp_s]
+
+    def _searcher(self, now_s: float, update: SearchUpdate) -> Searcher:
+        name, silent_s = update.header.source, now_s - update.header.stamp_s
+        has_route, unflown_m = update.route_left_m > 0, NO_POINTS
+        if name in self._routes:
+            sent, route = self._routes[name]
+            if update.route_s < sent.stamp_s:
+                has_route, unflown_m = True, sent.corners_m
+            elif has_route and update.route_s == sent.stamp_s:
+                unflown_m = route.last_m(update.route_left_m)
+        left_s = update.left_s - silent_s
+        return Searcher(
+            name, update.flight, silent_s, update.is_out, update.battery, left_s, has_route, unflown_m
+        )
+
+    def _issue(self, now_s: float, courses: Mapping[str, Course], latest: Mapping[str, SearchUpdate]) -> None:
+        for name, (corners_m, lasts, lands) in courses.items():
+            corners_m = np.array(corners_m, float)
+            if (
+                name not in latest
+                or corners_m.shape[1:] != (2,)
+                or not np.isfinite(corners_m).all() * len(corners_m) > 0
+            ):
+                raise CoopSearchError(
+                    f"{type(self._strategy).__name__}.plan must give finite x and y, for UAVs of the team"
+                )
+            corners_m = self._briefing.router_of(name, latest[name].flight).within_m(corners_m)
+            self._routes[name] = SearchRoute(name, now_s, corners_m, lasts, lands), Route.through(corners_m)
+
+
+class FindPlanner:
+    """After a find it plans no more, and it ends the mission once the UAVs that it hears are home."""
+
+    def __init__(self, briefing: FindBriefing, strategy: FindStrategy) -> None:
+        self.state = "starting"
+        self._briefing, self._cop, self._author = briefing, SearchCop(), Author("planner")
+        self._dispatcher = Dispatcher(briefing, strategy, self._cop)
+        self._finds: dict[str, Sighting] = {}
+        self._first_heard_s = np.inf
+
+    def plan(self, now_s: float, inbox: Inbox) -> list[Message]:
+        team, latest, header = self._briefing.team, self._cop.latest, self._author.header(now_s)
+        for update in inbox.of(SearchUpdate):
+            self._cop.merge(update)
+            self._finds |= {each.name: each for each in update.sightings if each.confirmed}
+            self._first_heard_s = min(self._first_heard_s, now_s)
+        if self._finds:
+            self.state = "found: recalling the team"
+            is_over = all(latest[name].is_home or not team[name].base for name in team.keys() & latest)
+            return [SearchRoutes(header, (), tuple(self._finds.values())), *[Finished(header)] * is_over]
+        if not latest.keys() >= team.keys() and now_s < self._first_heard_s + ROLL_CALL_S:
+            self.state = "waiting for the team"
+            return [SearchRoutes(header, (), ())] if latest else []
+        self.state = "searching"
+        return [SearchRoutes(header, tuple(self._dispatcher.routes(now_s)), ())]

@@ -1,0 +1,143 @@
+"""Routes for the flights of UAVs that share an airspace: tours on the lattice, then fitted to the map."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from coop_search.core.arrays import Floats
+from coop_search.models.motion.aircraft import CLIMB_SHARE
+from coop_search.models.motion.fence import Fence
+from coop_search.models.motion.route import Route
+from coop_search.models.site.area import Area
+from coop_search.models.site.routes import Router
+from coop_search.models.site.terrain import values_at
+from coop_search.rescue.briefing import FindBriefing
+from coop_search.rescue.planning.annealing import Cooling, anneal
+from coop_search.rescue.planning.first_tours import grow_tours
+from coop_search.rescue.planning.fitting import Ground, Routes, fit_routes
+from coop_search.rescue.planning.lattice import Lattice
+from coop_search.rescue.planning.legs import STOP, Detours, Records, reversal_cost_m
+from coop_search.rescue.planning.schedule import Flying
+from coop_search.rescue.planning.tours import TOUR
+from coop_search.rescue.rewards import RewardMap
+
+TRIALS_PER_STOP = 8000
+MOST_TRIALS = 15_000_000
+FITTING_ITERATIONS = 150
+PLACES_PER_STOP = 3
+SHORTCUTS = 1.04  # a tour may be this much over its budget, since fitting rounds its corners
+PATIENCE = 2.0  # a reward fades to nothing over this many times the horizon
+TEMPERATURES = (0.25, 0.02)  # of a stop's mean reward
+SLACK_SWATHS = (15.0, 3.0)
+
+
+class TeamRouter:
+    """The lattice has the team's mean swath. Fitting gives each UAV its own."""
+
+    def __init__(self, briefing: FindBriefing, names: Sequence[str], router: Router, effort: float) -> None:
+        self.map = RewardMap(briefing, names)
+        self._briefing, self._router, self._effort = briefing, router, effort
+        self._lattice = Lattice(self.map, router)
+        self._fence = Fence.around(Area(router.region), 0.0, 0.0)._replace(margin_m=-1.0)
+        uav = briefing.team[names[0]]
+        per_metre_up = uav.motion.speed_mps / (CLIMB_SHARE * uav.motion.climb_mps)
+        self._rise = uav.floor._replace(values=uav.floor.values * per_metre_up)
+
+    def routes_m(self, rewards: Floats, flights: Sequence[Flying], wanted: Sequence[int]) -> list[Floats]:
+        """For the wanted flights. The others are planned too, so that ground is left that suits them."""
+        swath_m, budgets_m = self._lattice.swath_m, np.array([each.budget_m for each in flights])
+        stop_count = int(budgets_m.sum() / swath_m) + 1
+        bases_m = np.array(
+            [place_m for each in flights for place_m in (each.start_m, each.home_m or each.start_m)]
+        )
+        places_m, gains, passes = self._lattice.richest(
+            rewards, PLACES_PER_STOP * stop_count + 50, bases_m[::2], budgets_m
+        )
+        if not len(gains):
+            return [bases_m[2 * index : 2 * index + 2] for index in wanted]
+        places = self._places(np.vstack([places_m, *map(self._router.nearest_m, bases_m)]), gains)
+        detours = Detours.within(self._router.region, places, swath_m / 10)
+        least_gain, mean_gain = gains[:stop_count][-1], gains[:stop_count].mean()
+        tours = self._tours(flights, len(gains), least_gain / swath_m)
+        stops = np.zeros((len(tours) + 2, int(2 * budgets_m.max() / swath_m) + 20), STOP)
+        self._grow(tours, stops, places, detours, flights)
+        trials = self._effort * min(TRIALS_PER_STOP * (budgets_m[wanted].sum() / swath_m + 2), MOST_TRIALS)
+        cooling = Cooling(
+            int(trials),
+            (TEMPERATURES[0] * mean_gain, TEMPERATURES[1] * mean_gain),
+            (SLACK_SWATHS[0] * swath_m, SLACK_SWATHS[1] * swath_m),
+            least_gain / swath_m / 20,
+        )
+        anneal(tours, stops, places, self._lattice.neighbours(places_m, passes, bases_m), detours, cooling, 0)
+        visits = [stops[index, : tours[index]["count"] + (tours[index]["home"] >= 0)] for index in wanted]
+        corners_m = [self._router.within_m(np.column_stack([each["x_m"], each["y_m"]])) for each in visits]
+        return self._fitted_m(rewards, corners_m, [flights[index] for index in wanted], tours[wanted])
+
+    def _places(self, places_m: Floats, gains: Floats) -> Records:
+        """The bases come last, and have no reward."""
+        places = np.zeros(len(places_m), STOP)
+        places["place"], places["rise_m"] = np.arange(len(places)), values_at(self._rise, places_m)
+        places["x_m"], places["y_m"] = places_m.T
+        places["reward"][: len(gains)] = gains
+        return places
+
+    def _tours(self, flights: Sequence[Flying], first_base: int, price_per_m: float) -> Records:
+        horizon_s = max(each.start_s + each.duration_s for each in flights)
+        tours, unit_s = np.zeros(len(flights), TOUR), (PATIENCE - 0.5) * horizon_s
+        for index, (tour, flying) in enumerate(zip(tours, flights, strict=True)):
+            tour["start"] = first_base + 2 * index
+            tour["home"] = tour["start"] + 1 if flying.home_m else -1
+            tour["budget_m"], tour["price_per_m"] = SHORTCUTS * flying.budget_m, price_per_m
+            tour["weight"] = (PATIENCE * horizon_s - flying.start_s) / unit_s
+            tour["fade_per_m"] = 1 / (flying.speed_mps * unit_s)
+            tour["reversal_m"] = reversal_cost_m(
+                self._briefing.team[flying.name].motion, self._lattice.swath_m
+            )
+        return tours
+
+    def _grow(
+        self, tours: Records, stops: Records, places: Records, detours: Detours, flights: Sequence[Flying]
+    ) -> None:
+        """The first flight of each UAV gets the richest places, the second the next richest, and so on."""
+        flown, rounds = Counter[str](), []
+        for flying in flights:
+            rounds.append(flown[flying.name])
+            flown[flying.name] += 1
+        is_free, offered = np.zeros(len(places), bool), 0
+        for round_ in range(max(rounds) + 1):
+            rows = np.flatnonzero(np.array(rounds) == round_)
+            more = int(tours["budget_m"][rows].sum() / self._lattice.swath_m) + 1
+            is_free[offered : offered + more] = places["reward"][offered : offered + more] > 0
+            some_tours, some_stops, offered = tours[rows], stops[rows], offered + more
+            grow_tours(some_tours, some_stops, places, detours, is_free)
+            tours[rows], stops[rows] = some_tours, some_stops
+
+    def _fitted_m(
+        self, rewards: Floats, corners_m: Sequence[Floats], flights: Sequence[Flying], tours: Records
+    ) -> list[Floats]:
+        radii_m = np.array([self._briefing.sensors[each.name].radius_m for each in flights])
+        corners_m = [
+            Route.through(each).evenly_m(1.3 * radius_m)
+            for each, radius_m in zip(corners_m, radii_m, strict=True)
+        ]
+        routes = Routes(
+            np.vstack(corners_m),
+            np.cumsum([0, *map(len, corners_m)]),
+            np.array([each.budget_m for each in flights]),
+            radii_m,
+            tours["reversal_m"].copy(),
+            tours["home"] >= 0,
+            tours["price_per_m"] / tours["weight"],
+        )
+        ground = Ground(self.map.grid, rewards, self.map.misses, self._fence, self._rise)
+        fit_routes(ground, routes, FITTING_ITERATIONS)
+        return [
+            shapely.get_coordinates(
+                shapely.LineString(each).simplify(radius_m / 100, preserve_topology=False)
+            )
+            if Route.through(each).length_m > radius_m
+            else each
+            for each, radius_m in zip(np.split(routes.corners_m, routes.firsts[1:-1]), radii_m, strict=True)
+        ]

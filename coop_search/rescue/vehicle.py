@@ -1,0 +1,116 @@
+"""The component aboard each UAV: it logs its looks, keeps its sightings and the COP, and flies."""
+
+import math
+
+from coop_search.core.duty import GRACE_S
+from coop_search.core.messages import Author, Inbox, Message
+from coop_search.flying.cop import Rebroadcast
+from coop_search.flying.flight_control import FINDING_HEIGHT, FlightControl
+from coop_search.flying.navigation import Navigation
+from coop_search.flying.sortie import Phase
+from coop_search.models.motion.flight import Flight
+from coop_search.rescue.briefing import FindBriefing
+from coop_search.rescue.guidance import Guidance
+from coop_search.rescue.look_log import LookWriter
+from coop_search.rescue.messages import LookPatch, SearchCop, SearchRoutes, SearchUpdate, Sighting
+from coop_search.rescue.sightings import Sightings
+
+NEWEST_PATCHES = 2
+KEEPER_SILENT_S = 120.0  # after which a teammate takes over its sightings
+
+
+class FindVehicle:
+    """One UAV's part of the search, in two stages of a step: look and steer."""
+
+    def __init__(self, briefing: FindBriefing, name: str) -> None:
+        self.state = "starting"
+        self._briefing, self._uav, self._author = briefing, briefing.team[name], Author(name)
+        self._navigation, self._cop = Navigation(self._uav.motion), SearchCop()
+        self._log, self._sightings = LookWriter(name), Sightings(briefing, name)
+        self._repeats = Rebroadcast(self._cop)
+        self._newest: dict[int, LookPatch] = {}  # by tile; sent at every step, so that a loss leaves no gap
+        self._guidance = Guidance(briefing, name, self._cop, self._sightings)
+        self._control = FlightControl(briefing, self._uav, self._guidance)
+        self._scanned_s = -math.inf
+        self._adopted: set[str] = set()
+
+    def look(self, now_s: float, inbox: Inbox) -> list[Message]:
+        """Take in each new scan, and tell the team our part of the COP."""
+        self._navigation.hear(inbox)
+        sensor = self._uav.sensor
+        for scan in inbox.of(sensor.scan_type) if self._navigation.is_flying else ():
+            stamp_s = scan.header.stamp_s
+            if stamp_s > self._scanned_s and (flight := self._navigation.at(stamp_s, GRACE_S)):
+                self._scanned_s = stamp_s
+                if not self._uav.is_grounded(flight):
+                    view, positions_m, covariances_m2 = sensor.placed_in(flight, scan)
+                    self._sightings.absorb(stamp_s, view, positions_m, covariances_m2)
+                    patch = self._log.add(stamp_s, view)
+                    self._newest[patch.tile] = patch
+        if (flight := self._navigation.now(now_s, self._briefing.step_s)) is None:
+            return []
+        update = self._update(now_s, flight, (*self._newest.values(), *self._repeats.take()))
+        self._repeats.merge_own(update)
+        while len(self._newest) > NEWEST_PATCHES:
+            del self._newest[min(self._newest)]
+        return [update]
+
+    def steer(self, now_s: float, inbox: Inbox) -> list[Message]:
+        for update in inbox.of(SearchUpdate):
+            if update.header.source != self._uav.name:
+                self._repeats.merge_peers(update)
+                self._sightings.hear_of(update.sightings)
+        for routes in inbox.of(SearchRoutes):
+            self._guidance.hear(now_s, routes)
+            self._sightings.hear_of(routes.finds)
+        self._navigation.hear(inbox)
+        if self._sightings.finds:
+            self._control.recall()
+        else:
+            self._hand_over_sightings(now_s)
+        self._control.hear(now_s, inbox)
+        if sortie := self._control.sortie:
+            if self._guidance.wants_to_land:
+                sortie.end()
+            if sortie.phase != Phase.OUT:
+                self._guidance.end_sortie()
+        commands = self._control.steer(self._author, now_s, self._navigation)
+        self.state = self._control.state
+        return commands
+
+    def _update(self, now_s: float, flight: Flight, patches: tuple[LookPatch, ...]) -> SearchUpdate:
+        sortie, left_s = self._control.sortie, self._briefing.duration_s - now_s
+        return SearchUpdate(
+            self._author.header(now_s),
+            flight,
+            patches,
+            self._sightings.report(),
+            is_out=self._navigation.is_flying and self._control.off_duty in (None, FINDING_HEIGHT),
+            is_home=sortie is not None and sortie.phase == Phase.AT_HOME,
+            battery=sortie.gauge.batteries if sortie else 1,
+            left_s=max(sortie.left_s(now_s) if sortie else left_s, 0.0),
+            route_s=self._guidance.route_s,
+            route_left_m=self._guidance.route_left_m,
+        )
+
+    def _hand_over_sightings(self, now_s: float) -> None:
+        """The nearest UAV that is searching takes over a sighting whose keeper has gone home or is silent."""
+        name, latest = self._uav.name, self._cop.latest
+        for keeper in (update for update in latest.values() if update.sightings):
+            is_away = not keeper.is_out or now_s - keeper.header.stamp_s > KEEPER_SILENT_S
+            for sighting in keeper.sightings if keeper.header.source != name else ():
+                if not is_away and name in latest and not latest[name].is_out:
+                    self._sightings.candidates.pop(sighting.name, None)
+                elif (
+                    is_away and sighting.name not in self._adopted and self._nearest(now_s, sighting) == name
+                ):
+                    self._adopted.add(sighting.name)
+                    self._sightings.adopt(sighting)
+
+    def _nearest(self, now_s: float, sighting: Sighting) -> str | None:
+        away_m = {
+            name: math.dist(update.flight[:2], (sighting.x_m, sighting.y_m))
+            for name, update in self._cop.latest.items()
+            if update.is_out and now_s - update.header.stamp_s <= KEEPER_SILENT_S
+        }
+        return min(sorted(away_m), key=away_m.__getitem__, default=None)

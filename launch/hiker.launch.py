@@ -1,0 +1,7 @@
+"""The hiker mission. `ros2 launch coop_search hiker.launch.py -s` lists the arguments."""
+
+from coop_search.ros.launch_file import launch_description
+
+
+def generate_launch_description():
+    return launch_description("hiker")
