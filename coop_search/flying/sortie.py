@@ -85,21 +85,22 @@ class Sortie:
         samples_m = np.union1d(route.along_m, np.arange(0, route.length_m, SAMPLE_M))
         points_m = route.points_m(samples_m)
         climbs_s = np.abs(np.diff(values_at(uav.floor, points_m))) / (CLIMB_SHARE * motion.climb_mps)
-        flying_s = np.maximum(self._leg_times_s(flight, np.diff(points_m, axis=0)), climbs_s).sum()
+        legs = np.searchsorted(route.along_m, samples_m[:-1], side="right") - 1
+        flying_s = np.maximum(np.diff(samples_m) / self._speeds_mps(flight, route_m)[legs], climbs_s).sum()
         x_m, y_m = self._trip.goal_m.tolist()
         landing_s = (uav.height_at_m(x_m, y_m) - self._briefing.site.ground_m(x_m, y_m)) / motion.climb_mps
         turns_s = motion.reversal_s() * (2 + _turned_rad(route_m) / math.pi)
         return TIME_FACTOR * (float(flying_s) + landing_s + turns_s) + SPARE_S + 4 * self._briefing.step_s
 
-    def _leg_times_s(self, flight: Flight, legs_m: Floats) -> Floats:
-        lengths_m = np.hypot(*legs_m.T)
-        directions, which = np.unique(
-            (legs_m.T / np.maximum(lengths_m, 1e-9)).T.round(3), axis=0, return_inverse=True
-        )
-        speeds_mps = np.array(
-            [self._uav.motion.ground_speed_mps(flight, *each) for each in directions.tolist()]
-        )
-        return lengths_m / np.maximum(speeds_mps[which.ravel()], 0.1)
+    def _speeds_mps(self, flight: Flight, route_m: Floats) -> Floats:
+        """Over the ground, on each leg."""
+        motion, speeds_mps = self._uav.motion, []
+        for east_m, north_m in np.diff(route_m, axis=0).tolist():
+            length_m = max(math.hypot(east_m, north_m), 1e-9)
+            speeds_mps.append(
+                max(motion.ground_speed_mps(flight, east_m / length_m, north_m / length_m), 0.1)
+            )
+        return np.array(speeds_mps)
 
     def _has_arrived(self, flight: Flight) -> bool:
         motion, away_m = self._uav.motion, math.dist(flight[:2], self._trip.goal_m)

@@ -40,7 +40,8 @@ def read_place(scenario: FindScenario, simulated: bool) -> tuple[FindScenario, t
     last_seen_m = _in_metres("subject.last_seen", subject.last_seen, origin) or subject.last_seen_m
     if world.kind == "hills" and not (last_seen_m or subject.segments):
         last_seen_m = 0.0, 0.0
-    subject = subject.model_copy(update={"last_seen": None, "last_seen_m": last_seen_m})
+    in_area = subject.in_area or (1.0 if world.kind == "hills" else None)
+    subject = subject.model_copy(update={"last_seen": None, "last_seen_m": last_seen_m, "in_area": in_area})
     if drawn:
         check_belongs(
             drawn, origin, np.array(last_seen_m or (0.0, 0.0)), "the last known position or the origin"

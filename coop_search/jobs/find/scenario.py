@@ -29,7 +29,7 @@ class FindWorldSettings(AerialWorldSettings):
 
     kind: Literal["plain", "hills"] = Field(
         "plain",
-        description="plain, or hills: made-up hills, woods and trails, unless you name a place or a map",
+        description="plain, or hills: made-up country that holds the subject, unless you name a place",
     )
     subject: TrueSubjectSettings = TrueSubjectSettings()
 

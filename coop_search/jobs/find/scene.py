@@ -43,6 +43,7 @@ def find_scene(
     briefing, (west_m, east_m, south_m, north_m) = run.briefing, run.briefing.grid.extent_m
     box_m, to_percent_per_km2 = (west_m, south_m, east_m, north_m), 1e8 / briefing.grid.cell_m**2
     prior = briefing.subject.chances.reshape(briefing.grid.shape) * to_percent_per_km2
+    shown = np.empty(prior.shape, np.float32)
     likely: dict[str, Any] = {
         "colour": "#ff8f00",
         "peak_colour": "#8c2d04",
@@ -70,7 +71,7 @@ def find_scene(
         Raster("prior", lambda: prior, box_m, fixed=True, shown=False, **likely),
         Raster(
             "not yet found",
-            lambda: run.belief.unfound * to_percent_per_km2,
+            lambda: np.multiply(run.belief.unfound, to_percent_per_km2, out=shown),
             box_m,
             scaled_as="prior",
             **likely,

@@ -23,7 +23,8 @@ class Cooling(NamedTuple):
     """How long the annealing runs, and from where to where each of its scales goes."""
 
     trials: int
-    temperatures: tuple[float, float]
+    rows: Ints  # each trial starts in one of these tours
+    temperatures: tuple[float, float]  # of the mean reward of that tour's stops
     slack_m: tuple[float, float]  # the overrun at which a tour's price has doubled
     least_price_per_m: float
 
@@ -97,6 +98,11 @@ def _propose_between(
 
 
 @compiled
+def _mean_reward(tours: Records, stops: Records, row: int) -> float:
+    return stops[row, tours[row].count - 1].rewards / tours[row].count
+
+
+@compiled
 def _penalty(tour: Records, length_m: float, slack_m: float) -> float:
     over_m = max(length_m - tour.budget_m, -0.9 * slack_m)
     return tour.price_per_m * (over_m + over_m**2 / (2 * slack_m) + 0.1 * (length_m - tour.budget_m - over_m))
@@ -122,12 +128,12 @@ def anneal(
     changed, near = np.zeros(2, np.int64), neighbours.shape[1]
     for round_ in range(ROUNDS):
         share = round_ / (ROUNDS - 1)
-        temperature = cooling.temperatures[0] ** (1 - share) * cooling.temperatures[1] ** share
+        heat = cooling.temperatures[0] ** (1 - share) * cooling.temperatures[1] ** share
         slack_m = cooling.slack_m[0] ** (1 - share) * cooling.slack_m[1] ** share
         for _ in range(cooling.trials // ROUNDS):
             draw, choice = np.random.random(), np.random.random()  # noqa: NPY002
-            row = int(draw * len(tours))
-            end, draw = tours[row].count - 1, draw * len(tours) - row
+            row, draw = cooling.rows[int(draw * len(cooling.rows))], draw * len(cooling.rows) % 1
+            end = tours[row].count - 1
             at = end if draw < FROM_ENDS and tours[row].home < 0 else int(draw * 7 % 1 * (end + 1))
             kind, nearness = int(choice * 16), choice * 16 % 1
             place = neighbours[stops[row, at].place, int(near * nearness**2)]
@@ -162,6 +168,9 @@ def anneal(
                 gain += value - tour.value
                 gain -= _penalty(tour, length_m, slack_m) - _penalty(tour, tour.length_m, slack_m)
                 lengths_m = (lengths_m[0], length_m) if side else (length_m, 0.0)
+            temperature = heat * min(
+                _mean_reward(tours, stops, row), _mean_reward(tours, stops, changed[sides - 1])
+            )
             if gain < -8 * temperature:
                 continue
             needed = temperature * math.log(np.random.random() + 1e-300)  # noqa: NPY002

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from coop_search.core.arrays import Floats
+from coop_search.flying.sortie import TIME_FACTOR
 from coop_search.models.motion.aircraft import CLIMB_SHARE
 from coop_search.models.motion.fence import Fence
 from coop_search.models.motion.route import Route
@@ -28,8 +29,10 @@ MOST_TRIALS = 15_000_000
 FITTING_ITERATIONS = 150
 PLACES_PER_STOP = 3
 SHORTCUTS = 1.04  # a tour may be this much over its budget, since fitting rounds its corners
-PATIENCE = 2.0  # a reward fades to nothing over this many times the horizon
-TEMPERATURES = (0.25, 0.02)  # of a stop's mean reward
+SPARE = 0.005  # of a battery, for what the routes' costs leave out
+LATER_S = 1800.0  # a find that the plan leaves to others counts as this long after its end
+WANTED_TRIALS = 4  # times as many for a flight that is about to begin
+TEMPERATURES = (0.15, 0.01)  # of the mean reward of a tour's stops
 SLACK_SWATHS = (15.0, 3.0)
 
 
@@ -59,14 +62,16 @@ class TeamRouter:
             return [bases_m[2 * index : 2 * index + 2] for index in wanted]
         places = self._places(np.vstack([places_m, *map(self._router.nearest_m, bases_m)]), gains)
         detours = Detours.within(self._router.region, places, swath_m / 10)
-        least_gain, mean_gain = gains[:stop_count][-1], gains[:stop_count].mean()
+        least_gain = gains[:stop_count][-1]
         tours = self._tours(flights, len(gains), least_gain / swath_m)
         stops = np.zeros((len(tours) + 2, int(2 * budgets_m.max() / swath_m) + 20), STOP)
         self._grow(tours, stops, places, detours, flights)
         trials = self._effort * min(TRIALS_PER_STOP * (budgets_m[wanted].sum() / swath_m + 2), MOST_TRIALS)
+        attention = budgets_m * np.where(np.isin(np.arange(len(tours)), wanted), WANTED_TRIALS, 1)
         cooling = Cooling(
             int(trials),
-            (TEMPERATURES[0] * mean_gain, TEMPERATURES[1] * mean_gain),
+            np.repeat(np.arange(len(tours)), np.ceil(4 * attention / attention.mean()).astype(int)),
+            TEMPERATURES,
             (SLACK_SWATHS[0] * swath_m, SLACK_SWATHS[1] * swath_m),
             least_gain / swath_m / 20,
         )
@@ -85,12 +90,12 @@ class TeamRouter:
 
     def _tours(self, flights: Sequence[Flying], first_base: int, price_per_m: float) -> Records:
         horizon_s = max(each.start_s + each.duration_s for each in flights)
-        tours, unit_s = np.zeros(len(flights), TOUR), (PATIENCE - 0.5) * horizon_s
+        tours, unit_s = np.zeros(len(flights), TOUR), horizon_s / 2 + LATER_S
         for index, (tour, flying) in enumerate(zip(tours, flights, strict=True)):
             tour["start"] = first_base + 2 * index
             tour["home"] = tour["start"] + 1 if flying.home_m else -1
             tour["budget_m"], tour["price_per_m"] = SHORTCUTS * flying.budget_m, price_per_m
-            tour["weight"] = (PATIENCE * horizon_s - flying.start_s) / unit_s
+            tour["weight"] = (horizon_s + LATER_S - flying.start_s) / unit_s
             tour["fade_per_m"] = 1 / (flying.speed_mps * unit_s)
             tour["reversal_m"] = reversal_cost_m(
                 self._briefing.team[flying.name].motion, self._lattice.swath_m
@@ -125,7 +130,12 @@ class TeamRouter:
         routes = Routes(
             np.vstack(corners_m),
             np.cumsum([0, *map(len, corners_m)]),
-            np.array([each.budget_m for each in flights]),
+            np.array(
+                [
+                    each.budget_m - _reserve_m(each, route_m)
+                    for each, route_m in zip(flights, corners_m, strict=True)
+                ]
+            ),
             radii_m,
             tours["reversal_m"].copy(),
             tours["home"] >= 0,
@@ -141,3 +151,12 @@ class TeamRouter:
             else each
             for each, radius_m in zip(np.split(routes.corners_m, routes.firsts[1:-1]), radii_m, strict=True)
         ]
+
+
+def _reserve_m(flying: Flying, corners_m: Floats) -> float:
+    """A UAV allows more than it needs for the way home. With less in hand, it would leave its route early."""
+    if flying.home_m is None:
+        return 0.0
+    route = Route.through(corners_m)
+    allowed_m = TIME_FACTOR * np.hypot(*(corners_m - flying.home_m).T) + SPARE * flying.budget_m
+    return min(float((allowed_m - (route.length_m - route.along_m)).max()), flying.budget_m / 2)
