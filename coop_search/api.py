@@ -12,9 +12,9 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
 from coop_search.jobs.loading import open_mission
-from coop_search.jobs.mission import Mission
+from coop_search.jobs.mission import Mission, Plan
 from coop_search.jobs.recorder import GridMaps
-from coop_search.study.run_output import claim_for_run, draw_picture, save_run
+from coop_search.study.run_output import claim_for_plan, claim_for_run, draw_picture, save_run
 
 if TYPE_CHECKING:
     import polars as pl
@@ -50,8 +50,15 @@ class Experiment:
         return Experiment(self.scenario, plain, self.allow_code)
 
     def run(self, strategy: str | None = None, seed: int | None = None) -> "Run":
+        return Run(self._variant(strategy, seed))
+
+    def plan(self, strategy: str | None = None, seed: int | None = None) -> "PlannedRun":
+        """A mission for each UAV and battery, with the results of flying them and detecting nothing."""
+        return PlannedRun(self._variant(strategy, seed).without_detections().plan())
+
+    def _variant(self, strategy: str | None, seed: int | None) -> Mission[Any]:
         chosen = {key: value for key, value in (("strategy", strategy), ("seed", seed)) if value is not None}
-        return Run((self.change(chosen) if chosen else self)._mission)
+        return (self.change(chosen) if chosen else self)._mission
 
     def compare(
         self,
@@ -143,3 +150,16 @@ class Run:
         if not (maps := self._recorder.maps()):
             raise InputError(f"a run of the job {self._mission.scenario.job} has no maps; see its summary")
         return maps
+
+
+class PlannedRun(Run):
+    """The run of a plan. `missions` holds the text of each file by its name, and `notes` are for the crew."""
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan.mission)
+        self.missions, self.notes = plan.files, plan.notes
+
+    def save(self, out: str | Path, overwrite: bool = False) -> None:
+        """Write the files of `coop-search plan`."""
+        with claim_for_plan(self._mission, Path(out), overwrite) as output:
+            save_run(self._recorder, output, self.missions)

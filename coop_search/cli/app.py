@@ -9,6 +9,7 @@ from coop_search.cli.check_driver import check_driver
 from coop_search.cli.compare import compare
 from coop_search.cli.fit_kernel import fit_kernel
 from coop_search.cli.launch import launch
+from coop_search.cli.plan import plan
 from coop_search.cli.replay import replay
 from coop_search.cli.reproduce import reproduce
 from coop_search.cli.run import run
@@ -23,6 +24,7 @@ app = typer.Typer(
 )
 for command in (
     run,
+    plan,
     launch,
     compare,
     replay,

@@ -1,11 +1,12 @@
 """A mission: a resolved scenario with its inputs read, ready for either host."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
+from coop_search.core.errors import InputError
 from coop_search.core.messages import Message
 from coop_search.core.scenario import Scenario
 from coop_search.core.strategy_settings import StrategySettings
@@ -16,6 +17,7 @@ from coop_search.jobs.recorder import Recorder, with_recording
 from coop_search.models.motion.motion import Motion
 
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)
+MISSION_NOTES = "README.txt"
 
 
 class DriverContract(NamedTuple):
@@ -23,6 +25,14 @@ class DriverContract(NamedTuple):
 
     motion: Motion[Any]
     senses: tuple[type[Message], ...] = ()
+
+
+class Plan(NamedTuple):
+    """Missions for vehicles with no link to the searchers."""
+
+    mission: "Mission[Any]"  # whose run is that of the files
+    files: Mapping[str, str]  # the text of each, by its name
+    notes: str  # for the crew
 
 
 @dataclass(frozen=True)
@@ -97,6 +107,14 @@ class Mission(ABC, Generic[AnyScenario]):
     def yardstick(self, name: str, seed: int) -> "Mission[Any]":
         """The variant that flies one of the yardsticks of the job's report."""
         raise NotImplementedError(f"{type(self).__name__} has no yardstick {name}")
+
+    def without_detections(self) -> Self:
+        """The variant that a plan is made from. A job that has one also has `plan`."""
+        raise InputError(f"the job {self.scenario.job} flies no UAVs, so it has no missions to plan; use run")
+
+    def plan(self, on_step: Callable[[int], None] = lambda step: None) -> Plan:
+        """It may simulate the search several times, and calls `on_step` in each."""
+        raise NotImplementedError(f"{type(self).__name__} has no plan")
 
     def start(self, recorded: bool = False) -> tuple[Host, Recorder]:
         host = Host(self.hosted_graph(recorded))

@@ -1,5 +1,6 @@
 """A run's results in their output folder, for every way of running."""
 
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -8,22 +9,35 @@ from coop_search.formats.frames_file import FRAMES
 from coop_search.formats.output import Output, claim, new_default_folder
 from coop_search.formats.results import RECORDING_FILES, SCENARIO, describe_results, read_summary
 from coop_search.formats.scenario_file import write_scenario
-from coop_search.jobs.mission import Mission
+from coop_search.jobs.mission import MISSION_NOTES, Mission
 from coop_search.jobs.recorder import Recorder
 
 # Checked before the run, to save a wait. Any other file is as safe, but is checked only when it is written.
 PICTURE = "run.png"
+MISSIONS = "missions"
 USUAL_FILES = ("summary.json", SCENARIO, "vehicles.csv", PICTURE, FRAMES)
 
 
 def claim_for_run(
-    mission: Mission[Any], out: Path | None, overwrite: bool, record: bool = False
+    mission: Mission[Any], out: Path | None, overwrite: bool, record: bool = False, more: Iterable[str] = ()
 ) -> AbstractContextManager[Output]:
     """`out`, or a new folder under results/."""
     scenario = mission.scenario
     folder = out or new_default_folder(f"{scenario.name}-{scenario.strategy}-{scenario.seed}")
-    names = [*USUAL_FILES, *mission.result_files, *(RECORDING_FILES if record else ())]
+    names = [*USUAL_FILES, *mission.result_files, *(RECORDING_FILES if record else ()), *more]
     return claim(folder, names, inputs=mission.inputs, overwrite=overwrite)
+
+
+def claim_for_plan(
+    mission: Mission[Any], out: Path | None, overwrite: bool, record: bool = False
+) -> AbstractContextManager[Output]:
+    """Any earlier mission must be ours to replace or delete, so that none stays among the new ones."""
+    earlier = (
+        [path.relative_to(out).as_posix() for path in out.glob(f"{MISSIONS}/[!.]*_[0-9]*-[0-9]*.*")]
+        if out
+        else []
+    )
+    return claim_for_run(mission, out, overwrite, record, [f"{MISSIONS}/{MISSION_NOTES}", *earlier])
 
 
 def save_checkpoint(recorder: Recorder, output: Output) -> None:
@@ -31,8 +45,8 @@ def save_checkpoint(recorder: Recorder, output: Output) -> None:
         recorder.save_data(drafts, output.folder)
 
 
-def save_run(recorder: Recorder, output: Output) -> None:
-    """Write the results, the slow picture last. Only those of a whole run replace earlier ones."""
+def save_run(recorder: Recorder, output: Output, missions: Mapping[str, str] | None = None) -> None:
+    """Write the results, the slow picture last. Only a whole run replaces earlier ones, or has missions."""
     save_checkpoint(recorder, output)
     if recorder.bag:
         recorder.bag.close()
@@ -40,6 +54,10 @@ def save_run(recorder: Recorder, output: Output) -> None:
     with output.writing() as drafts:
         recorder.sampler.frames(recorder.time_s).write(drafts / FRAMES)
         draw_picture(recorder, drafts / PICTURE)
+        if missions and recorder.is_whole:
+            (drafts / MISSIONS).mkdir()
+            for name, text in missions.items():
+                (drafts / MISSIONS / name).write_text(text, encoding="utf-8")
     if recorder.is_whole or not output.earlier:
         output.finish(
             lambda drafts: write_scenario(recorder.scenario, drafts / SCENARIO, output.final.folder)

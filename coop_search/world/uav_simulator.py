@@ -35,8 +35,8 @@ def check_targets(targets: Targets, team: Mapping[str, Uav], duration_s: float) 
 class UavSimulator:
     """Flies the UAVs by their commands, and scans the targets from each. Its models are the true ones."""
 
-    def __init__(self, fleet: AirFleet, targets: Targets, seed: int) -> None:
-        self._fleet, self._targets = fleet, targets
+    def __init__(self, fleet: AirFleet, targets: Targets, seed: int, detects: bool = True) -> None:
+        self._fleet, self._targets, self._detects = fleet, targets, detects
         self._randoms = {name: random_stream(seed, f"sensor of {name}") for name in fleet.team}
         self._author = Author("simulator")
 
@@ -44,8 +44,9 @@ class UavSimulator:
         messages, aloft = self._fleet.step(now_s, inbox)
         ids, targets_m = self._targets.at(now_s)
         detected = np.zeros(len(ids), bool)
+        visible_m = targets_m if self._detects else targets_m[:0]
         for header, sensor, view in aloft:
-            scan, rows = sensor.scan(header, view, targets_m, self._randoms[header.source])
+            scan, rows = sensor.scan(header, view, visible_m, self._randoms[header.source])
             check_scan(len(rows) + round(sensor.settings.false_alarms))
             detected[rows] = True
             messages.append(scan)

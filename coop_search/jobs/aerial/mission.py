@@ -1,22 +1,26 @@
 """A mission that is flown."""
 
 from abc import abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self, TypeVar
 
 from coop_search.core.errors import SettingError
+from coop_search.engine.graph import Graph
 from coop_search.flying.briefing import FlightBriefing, Uav
 from coop_search.jobs.aerial.flyable import check_flyable
 from coop_search.jobs.aerial.reach import check_reach
 from coop_search.jobs.aerial.scenario import AerialScenario
 from coop_search.jobs.aerial.starts import starting_flights
 from coop_search.jobs.aerial.team import team_members, true_team
-from coop_search.jobs.mission import DriverContract, Mission
+from coop_search.jobs.mission import DriverContract, Mission, Plan
 from coop_search.models.site.terrain import Terrain
 from coop_search.world.air_fleet import AirFleet
+from coop_search.world.replayed_fleet import ReplayedFleet, Timeline
 
 AnyScenario = TypeVar("AnyScenario", bound=AerialScenario)
+PLANNER = "planner"
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class AerialMission(Mission[AnyScenario]):
 
     terrain: Terrain | None = field(default=None, kw_only=True)  # None if it is flat, or has yet to be read
     detects: bool = field(default=True, kw_only=True)  # if not, every simulated scan is empty, as for a plan
+    timelines: Mapping[str, Timeline] | None = field(default=None, kw_only=True)  # of a plan's missions
 
     @cached_property
     @abstractmethod
@@ -52,6 +57,30 @@ class AerialMission(Mission[AnyScenario]):
             for name, uav in self.briefing.team.items()
         }
 
+    def without_detections(self) -> Self:
+        return replace(self, detects=False)
+
+    def plan(self, on_step: Callable[[int], None] = lambda step: None) -> Plan:
+        from coop_search.jobs.aerial.planning.plan import plan_of
+
+        return plan_of(self, on_step)
+
+    def hosted_graph(self, recorded: bool = False) -> Graph:
+        """UAVs that fly a plan's missions heed no planner."""
+        graph = super().hosted_graph(recorded)
+        return graph.without(PLANNER) if self.timelines else graph
+
     def air_fleet(self) -> AirFleet:
         """The simulated UAVs, at their starts."""
-        return AirFleet(self.briefing.site, self.true_team, starting_flights(self.scenario, self.briefing))
+        team = (
+            self.true_team if self.detects else {name: _unerring(uav) for name, uav in self.true_team.items()}
+        )
+        if self.timelines:
+            return ReplayedFleet(self.briefing.site, team, self.timelines)
+        return AirFleet(self.briefing.site, team, starting_flights(self.scenario, self.briefing))
+
+
+def _unerring(uav: Uav) -> Uav:
+    """With a sensor that has no false alarms."""
+    settings = uav.sensor.settings.model_copy(update={"false_alarms": 0.0})
+    return replace(uav, sensor=replace(uav.sensor, settings=settings))

@@ -110,7 +110,7 @@ class UavMission(AerialMission[UavScenario]):
         return UavRecorder(self.scenario, self.briefing, self.true_team, roads_m, self.simulated)
 
     def _simulator(self) -> UavSimulator:
-        return UavSimulator(self.air_fleet(), self.targets(), self.scenario.seed)
+        return UavSimulator(self.air_fleet(), self.targets(), self.scenario.seed, self.detects)
 
 
 class OracleMission(UavMission):

@@ -1,0 +1,62 @@
+"""What a crew is told with its missions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from coop_search.formats.missions.flight_plan import FlightPlan
+from coop_search.jobs.aerial.planning.team import Assignment
+
+if TYPE_CHECKING:
+    from coop_search.jobs.aerial.mission import AerialMission
+
+NOWHERE = (
+    "No missions were written, since the area has no place on Earth. Give it with --area FILE, or with "
+    "--set area.origin.latitude_deg=... --set area.origin.longitude_deg=..."
+)
+
+
+def described(plan: FlightPlan, start_s: float, duration_s: float) -> str:
+    latitude, longitude, _ = plan.home
+    length_m = np.hypot(*np.diff(plan.waypoints_m[:, :2], axis=0).T).sum()
+    highest_m = plan.waypoints_m[:, 2].max() - plan.takeoff_m[2]
+    return (
+        f"{plan.name}: take off from {latitude:.5f}, {longitude:.5f} at minute {start_s / 60:.0f}; "
+        f"{duration_s / 60:.1f} min, {length_m / 1000:.1f} km, {len(plan.waypoints_m)} waypoints, "
+        f"up to {highest_m:.0f} m above take-off"
+    )
+
+
+def cautions_of(
+    mission: "AerialMission[Any]", assignments: Mapping[str, Assignment], plans: Sequence[FlightPlan]
+) -> Iterator[str]:
+    scenario, team = mission.scenario, mission.true_team
+    if scenario.terrain.file:
+        yield "Heights count from the ground at the place of take-off, so take off from exactly there."
+    else:
+        yield (
+            "NO TERRAIN was given: each UAV keeps one height above its place of take-off, and will fly into "
+            "any ground that is higher. Unless the land is flat, set terrain.file and plan again."
+        )
+    yield (
+        f"The times are for a wind of {np.hypot(*scenario.world.wind_mps):.0f} m/s (world.wind_mps). "
+        "A failsafe's return flies straight home, whatever hills and no-fly zones are in the way."
+    )
+    if names := [name for name, uav in team.items() if not uav.base]:
+        yield f"No battery was planned for {', '.join(names)}: set team.endurance_s, or check the times."
+    if any(plan.loiter_radius_m for plan in plans):
+        yield "A fixed wing's mission begins and ends circling near home. The pilot launches and lands it."
+    if len(team) > 1 and not all(uav.base and uav.motion.hovers for uav in team.values()):
+        yield (
+            "Not every UAV has a pad that the others keep clear of. Launch the highest first, and land the "
+            "lowest first. One that would descend through another's height waits over home for the pilot."
+        )
+    if any(plan.crosses_date_line for plan in plans):
+        yield "The missions hold NO FENCE, since autopilots misread one that crosses the date line."
+    for name, (_, schedule) in assignments.items():
+        if not schedule.tours:
+            yield f"{name} has no mission, as it would go nowhere."
+        if schedule.is_out_of_waypoints:
+            yield f"{name} turns home early, as its path needs more waypoints than one mission may hold."
+    yield "The figures are those of these missions. Nothing is detected in a plan."
