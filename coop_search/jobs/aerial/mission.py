@@ -10,6 +10,7 @@ from coop_search.core.errors import SettingError
 from coop_search.engine.graph import Graph
 from coop_search.flying.briefing import FlightBriefing, Uav
 from coop_search.jobs.aerial.flyable import check_flyable
+from coop_search.jobs.aerial.planning.unsteered import unsteered
 from coop_search.jobs.aerial.reach import check_reach
 from coop_search.jobs.aerial.scenario import AerialScenario
 from coop_search.jobs.aerial.starts import starting_flights
@@ -20,7 +21,6 @@ from coop_search.world.air_fleet import AirFleet
 from coop_search.world.replayed_fleet import ReplayedFleet, Timeline
 
 AnyScenario = TypeVar("AnyScenario", bound=AerialScenario)
-PLANNER = "planner"
 
 
 @dataclass(frozen=True)
@@ -66,21 +66,11 @@ class AerialMission(Mission[AnyScenario]):
         return plan_of(self, on_step)
 
     def hosted_graph(self, recorded: bool = False) -> Graph:
-        """UAVs that fly a plan's missions heed no planner."""
         graph = super().hosted_graph(recorded)
-        return graph.without(PLANNER) if self.timelines else graph
+        return unsteered(graph, self.briefing) if self.timelines else graph
 
     def air_fleet(self) -> AirFleet:
         """The simulated UAVs, at their starts."""
-        team = (
-            self.true_team if self.detects else {name: _unerring(uav) for name, uav in self.true_team.items()}
-        )
         if self.timelines:
-            return ReplayedFleet(self.briefing.site, team, self.timelines)
-        return AirFleet(self.briefing.site, team, starting_flights(self.scenario, self.briefing))
-
-
-def _unerring(uav: Uav) -> Uav:
-    """With a sensor that has no false alarms."""
-    settings = uav.sensor.settings.model_copy(update={"false_alarms": 0.0})
-    return replace(uav, sensor=replace(uav.sensor, settings=settings))
+            return ReplayedFleet(self.briefing.site, self.true_team, self.timelines)
+        return AirFleet(self.briefing.site, self.true_team, starting_flights(self.scenario, self.briefing))

@@ -20,7 +20,7 @@ CORNER_M = 2.0
 MOST_ACCEPTANCE_M = 10.0  # for PX4; ArduCopter has only its parameter
 WAYPOINT_S = 1.0  # that PX4 loses at each, more than ArduCopter
 LEAST_MARGIN_M = 6.0
-SWATH_SHARE = 0.1  # of the sensor's radius
+SWATH_SHARE = 0.1
 OVERLAPS_TRIED = 64
 
 
@@ -32,7 +32,7 @@ class Copter(Autopilot):
             yield router
 
     def tolerance_m(self) -> float:
-        return SWATH_SHARE * self.uav.sensor.radius_m
+        return SWATH_SHARE * 2 * self.uav.sensor.radius_m
 
     def acceptance_m(self, waypoints_m: Floats) -> Floats:
         return np.full(len(waypoints_m), min(self._margin_m / 2, MOST_ACCEPTANCE_M))

@@ -1,7 +1,6 @@
 """Few straight legs that stay near a path, and inside a region."""
 
 from collections.abc import Callable
-from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -26,8 +25,7 @@ def kept_points(count: int, excess: Callable[[int, int], Floats]) -> list[int]:
 
 def simplified_m(path_m: Floats, router: Router, tolerance_m: float) -> Floats:
     """Corners within `tolerance_m` of the path, once that has been moved into the router's region."""
-    lines = shapely.shortest_line(router.region, shapely.points(path_m))
-    path_m = shapely.get_coordinates(lines)[::2]
+    path_m = router.within_m(np.vstack([path_m[0], path_m]))  # a path may be a single point
     passable = router.region.buffer(SLACK_M, join_style="mitre")
     shapely.prepare(passable)
 
@@ -36,13 +34,7 @@ def simplified_m(path_m: Floats, router: Router, tolerance_m: float) -> Floats:
         is_clear = off_m.max() > tolerance_m or passable.covers(shapely.LineString(path_m[[first, last]]))
         return off_m - tolerance_m if is_clear else off_m + 1
 
-    return routed_m(path_m[kept_points(len(path_m), excess_m)], router)
-
-
-def routed_m(corners_m: Floats, router: Router) -> Floats:
-    """With a detour for each leg that would leave the region, and no corner twice in a row."""
-    routes_m = (router.route_m(start_m, end_m)[1:] for start_m, end_m in pairwise(corners_m))
-    return without_repeats(np.vstack([corners_m[0], *routes_m]))
+    return without_repeats(path_m[kept_points(len(path_m), excess_m)])
 
 
 def without_repeats(corners_m: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from coop_search.formats.missions.flight_plan import FlightPlan
 from coop_search.jobs.aerial.planning.team import Assignment
+from coop_search.jobs.aerial.planning.tours import Tour
 
 if TYPE_CHECKING:
     from coop_search.jobs.aerial.mission import AerialMission
@@ -17,14 +18,13 @@ NOWHERE = (
 )
 
 
-def described(plan: FlightPlan, start_s: float, duration_s: float) -> str:
+def described(plan: FlightPlan, start_s: float, tour: Tour) -> str:
     latitude, longitude, _ = plan.home
-    length_m = np.hypot(*np.diff(plan.waypoints_m[:, :2], axis=0).T).sum()
     highest_m = plan.waypoints_m[:, 2].max() - plan.takeoff_m[2]
     return (
         f"{plan.name}: take off from {latitude:.5f}, {longitude:.5f} at minute {start_s / 60:.0f}; "
-        f"{duration_s / 60:.1f} min, {length_m / 1000:.1f} km, {len(plan.waypoints_m)} waypoints, "
-        f"up to {highest_m:.0f} m above take-off"
+        f"{tour.track.duration_s / 60:.1f} min, {tour.length_m / 1000:.1f} km, "
+        f"{len(plan.waypoints_m)} waypoints, up to {highest_m:.0f} m above take-off"
     )
 
 

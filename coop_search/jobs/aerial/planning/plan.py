@@ -60,4 +60,4 @@ def _flights(
             fence=fence,
             knows_terrain=mission.scenario.terrain.file is not None,
         )
-        yield plan, described(plan, start_s, tour.track.duration_s)
+        yield plan, described(plan, start_s, tour)

@@ -19,7 +19,7 @@ WIDEST_LOITER = 1.4  # of the radius asked for: ArduPlane widens the circle in t
 SLACK_RADII = 0.2  # between this model's flight and the margin, for a real autopilot's errors
 INSETS_RADII = (0.3, 0.45, 0.6, 0.8, 1.0, 1.5, 2.0)  # of the legs, within the margin
 LEAST_ACCEPTANCE_S, MOST_ACCEPTANCE_M = 1.0, 255.0  # ArduPlane stores it in a byte
-SWATH_SHARE, TURN_SHARE = 0.1, 0.15  # of the sensor's radius, and of the turn's
+SWATH_SHARE, TURN_SHARE = 0.05, 0.15  # of the swath, and of the turn's radius
 
 
 class Plane(Autopilot):
@@ -46,7 +46,7 @@ class Plane(Autopilot):
                 yield router
 
     def tolerance_m(self) -> float:
-        return min(SWATH_SHARE * self.uav.sensor.radius_m, TURN_SHARE * self._radius_m)
+        return min(SWATH_SHARE * 2 * self.uav.sensor.radius_m, TURN_SHARE * self._radius_m)
 
     def acceptance_m(self, waypoints_m: Floats) -> Floats:
         east_m, north_m = np.diff(waypoints_m[:, :2], axis=0).T

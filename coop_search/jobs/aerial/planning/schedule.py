@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coop_search.core.arrays import Floats
 from coop_search.flying.briefing import FlightBriefing
+from coop_search.flying.sortie import Sortie
 from coop_search.jobs.aerial.planning.autopilot import Autopilot, Track
-from coop_search.jobs.aerial.planning.sketch import Sketch
 from coop_search.jobs.aerial.planning.tours import Tour, TourMaker
 from coop_search.models.motion.flight import Flight
 from coop_search.world.replayed_fleet import Timeline
 
+LEAST_S = 60.0  # on its legs, for a mission to be worth another battery
 HEADING = Flight._fields.index("heading_rad")
 
 
@@ -48,18 +50,18 @@ class Schedule(NamedTuple):
         return Timeline(briefing.step_s, np.column_stack(fields), charge)
 
 
-def schedule_of(maker: TourMaker, sketch: Sketch, briefing: FlightBriefing) -> Schedule:
+def schedule_of(maker: TourMaker, paths_m: list[Floats], briefing: FlightBriefing) -> Schedule:
     """Each mission starts as soon as the battery has been changed after the last."""
     autopilot, base = maker.autopilot, maker.autopilot.uav.base
     usable_s = base.endurance_s * (1 - briefing.failsafe.low_battery) if base else math.inf
-    home_by_s = briefing.duration_s if sketch.turned_home else math.inf
+    home_by_s = Sortie(briefing, autopilot.uav).home_by_s if base else math.inf
     tours, shares, is_out_of_waypoints, start_s = [], [], False, 0.0
-    for path_m in sketch.paths_m:
+    for path_m in paths_m:
         if not (fitted := maker.fitted(path_m, usable_s, home_by_s - start_s)):
             continue
-        if path_m is not sketch.paths_m[-1]:
+        if path_m is not paths_m[-1]:
             shares.append(usable_s / fitted.whole.battery_s)
-        if tour := fitted.tour:
+        if (tour := fitted.tour) and (not tours or tour.length_m > LEAST_S * autopilot.uav.motion.speed_mps):
             is_out_of_waypoints |= fitted.whole.has_too_many_waypoints
             tours.append((start_s, tour))
             start_s += (

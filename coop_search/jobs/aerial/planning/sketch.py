@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,18 +14,11 @@ from coop_search.flying.flight_control import HANDING_BACK
 from coop_search.flying.sortie import Phase
 from coop_search.jobs.mission import Mission
 
-HOMING = (Phase.GOING_HOME, Phase.AT_HOME)
-NOT_SEARCHING = (*HOMING, *HANDING_BACK)
+NOT_SEARCHING = (Phase.GOING_HOME, *HANDING_BACK)
 
 
-class Sketch(NamedTuple):
-    """For each of a UAV's batteries, the path up to where it turned home. The first begins at its start."""
-
-    paths_m: list[Floats]
-    turned_home: bool  # a mission too short for that ends in the air
-
-
-def sketches_of(mission: Mission[Any], on_step: Callable[[int], None]) -> dict[str, Sketch]:
+def sketch_of(mission: Mission[Any], on_step: Callable[[int], None]) -> dict[str, list[Floats]]:
+    """For each UAV and battery, the path up to where it turned home. The first begins at its start."""
     host, team = Host(mission.hosted_graph().without(RECORDER)), mission.briefing.team
     states: dict[str, list[Any]] = {name: [] for name in team}
     commands: dict[str, list[Any]] = {name: [] for name in team}
@@ -34,11 +27,10 @@ def sketches_of(mission: Mission[Any], on_step: Callable[[int], None]) -> dict[s
         host.tap(Channel(uav.motion.command_type, name), commands[name])
     for step in host.steps():
         on_step(step)
-    return {name: _sketch(states[name], commands[name]) for name in team}
+    return {name: _paths_m(states[name], commands[name]) for name in team}
 
 
-def _sketch(states: list[Odometry], commands: list[Any]) -> Sketch:
+def _paths_m(states: list[Odometry], commands: list[Any]) -> list[Floats]:
     away_s = {command.header.stamp_s for command in commands if command.reason in NOT_SEARCHING}
     runs = groupby(states, lambda state: state.header.stamp_s in away_s and state is not states[0])
-    paths_m = [np.array([state.position_m[:2] for state in run]) for is_away, run in runs if not is_away]
-    return Sketch(paths_m, any(command.reason in HOMING for command in commands))
+    return [np.array([state.position_m[:2] for state in run]) for is_away, run in runs if not is_away]

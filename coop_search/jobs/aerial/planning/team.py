@@ -17,7 +17,7 @@ from coop_search.jobs.aerial.planning.geofence import allowed_by, geofence_of
 from coop_search.jobs.aerial.planning.heights import Layer
 from coop_search.jobs.aerial.planning.plane import Plane
 from coop_search.jobs.aerial.planning.schedule import Schedule, schedule_of
-from coop_search.jobs.aerial.planning.sketch import Sketch, sketches_of
+from coop_search.jobs.aerial.planning.sketch import sketch_of
 from coop_search.jobs.aerial.planning.tours import TourMaker
 from coop_search.jobs.aerial.scenario import VehicleSettings
 from coop_search.jobs.aerial.team import team_members
@@ -46,7 +46,7 @@ def assignments_of(mission: "AerialMission[Any]", on_step: Callable[[int], None]
             raise SettingError(
                 "team.kind", f"{uav.name} is no multirotor or fixed wing, so it has no missions"
             )
-    assignments = _assigned(mission, sketches_of(mission, on_step))
+    assignments = _assigned(mission, sketch_of(mission, on_step))
     shares = [share for each in assignments.values() for share in each.schedule.battery_shares]
     if shares and (share := float(np.median(shares))) < HARMLESS_SHARE:
         scenario = mission.scenario
@@ -54,16 +54,16 @@ def assignments_of(mission: "AerialMission[Any]", on_step: Callable[[int], None]
             update={"low_battery": 1 - share * (1 - scenario.failsafe.low_battery)}
         )
         careful = replace(mission, scenario=scenario.model_copy(update={"failsafe": failsafe}))
-        assignments = _assigned(mission, sketches_of(careful, on_step))
+        assignments = _assigned(mission, sketch_of(careful, on_step))
     return assignments
 
 
-def _assigned(mission: "AerialMission[Any]", sketches: dict[str, Sketch]) -> dict[str, Assignment]:
+def _assigned(mission: "AerialMission[Any]", sketch: dict[str, list[Floats]]) -> dict[str, Assignment]:
     scenario, briefing, team = mission.scenario, mission.briefing, mission.true_team
     widest = max((uav.airspace.shape for uav in team.values()), key=lambda each: each.area)
     assignments = {}
     for (name, uav), member in zip(team.items(), team_members(scenario), strict=True):
-        paths_m = sketches[name].paths_m
+        paths_m = sketch[name]
         x_m, y_m = _takeoff_m(uav, member, paths_m[0][0])
         takeoff = shapely.Point(x_m, y_m)
         part = min(shapely.get_parts(widest), key=takeoff.distance)
@@ -75,7 +75,7 @@ def _assigned(mission: "AerialMission[Any]", sketches: dict[str, Sketch]) -> dic
             scenario.world.wind_mps,
         )
         maker = TourMaker(autopilot, Layer(uav, team.values(), scenario.team.separation_m))
-        assignments[name] = Assignment(fence, schedule_of(maker, sketches[name], briefing))
+        assignments[name] = Assignment(fence, schedule_of(maker, paths_m, briefing))
     return assignments
 
 

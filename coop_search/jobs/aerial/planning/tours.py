@@ -9,7 +9,7 @@ from coop_search.core.arrays import Floats
 from coop_search.core.errors import SettingError
 from coop_search.jobs.aerial.planning.autopilot import Autopilot, Track
 from coop_search.jobs.aerial.planning.heights import Layer
-from coop_search.jobs.aerial.planning.legs import routed_m, simplified_m, without_repeats
+from coop_search.jobs.aerial.planning.legs import simplified_m, without_repeats
 from coop_search.models.motion.route import Route, point_along
 from coop_search.models.site.routes import Router
 
@@ -25,6 +25,10 @@ class Tour(NamedTuple):
     waypoints_m: Floats
     track: Track
     battery_s: float  # the flight time to allow for it
+
+    @property
+    def length_m(self) -> float:
+        return Route.through(self.waypoints_m[:, :2]).length_m
 
     @property
     def has_too_many_waypoints(self) -> bool:
@@ -76,7 +80,7 @@ class TourMaker:
         if fits(whole):
             return whole
         route, best = Route.through(corners_m), None
-        short_m, long_m = 0.0, float(route.along_m[-1])
+        short_m, long_m = 0.0, route.length_m
         while long_m - short_m > PRECISION_M:
             cut_m = (short_m + long_m) / 2
             tour = self._through(
@@ -95,7 +99,7 @@ class TourMaker:
         corners_m, entry_m = autopilot.trimmed_m(corners_m), router.nearest_m(home_m)
         if not len(corners_m):
             return None
-        out_m, back_m = (routed_m(np.array([entry_m, corners_m[end]]), router) for end in (0, -1))
+        out_m, back_m = (router.route_m(entry_m, corners_m[end]) for end in (0, -1))
         corners_m = without_repeats(np.vstack([home_m, out_m, corners_m, back_m[::-1], home_m]))
         if len(corners_m) < 3:
             return None

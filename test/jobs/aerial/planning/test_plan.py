@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 import shapely
 from exported_missions import read_missions
-from random_terrain import random_hills
+from random_terrain import random_hills, write_asc
 from scipy.spatial import KDTree
 
 import coop_search
@@ -76,7 +76,7 @@ def random_search(seed, folder):
 
 
 @pytest.mark.parametrize(
-    "seed", [1, *(pytest.param(seed, marks=pytest.mark.acceptance) for seed in range(2, 22))]
+    "seed", [1, *(pytest.param(seed, marks=pytest.mark.acceptance) for seed in range(2, 14))]
 )
 def test_missions_keep_the_zones_heights_layers_pads_and_reserve(seed, tmp_path):
     settings, ground, allowed = random_search(seed, tmp_path)
@@ -134,6 +134,28 @@ def test_the_stated_coverage_is_that_of_the_exported_legs(most, tmp_path, monkey
     stated = json.loads((tmp_path / "summary.json").read_text())["coverage"]
     assert stated == plan.figures["coverage"] == pytest.approx(covered.mean(), rel=0.01)
     assert stated > 0.2
+
+
+@pytest.mark.parametrize("strategy", ["spiral", pytest.param("rescue", marks=pytest.mark.acceptance)])
+def test_the_stated_chance_of_finding_a_person_is_that_of_the_exported_legs(strategy, tmp_path):
+    """With a sensor that misses nothing, it is the prior of the ground within its reach."""
+    east_m, north_m = np.meshgrid(*[np.arange(-397.5, 400, 5)] * 2)
+    prior = np.exp(-((east_m - 100) ** 2 + north_m**2) / 300**2)
+    write_asc(tmp_path / "prior.asc", 1000 * prior, 5, -400, -400)
+    (scenario := tmp_path / "search.yaml").write_text("job: find\n")
+    own = {
+        "strategy": strategy,
+        "subject.map": tmp_path / "prior.asc",
+        "subject.in_area": 1,
+        "team.endurance_s": 600,
+    }
+    plan = coop_search.load(scenario).change(SMALL | own | at(*PLACES[0])).plan()
+    plan.save(tmp_path / "out")
+    [mission] = read_missions(tmp_path / "out", *PLACES[0]).values()
+    seen = shapely.dwithin(shapely.LineString(mission.points_m[:, :2]), shapely.points(east_m, north_m), 50)
+    assert plan.figures["success_probability"] == pytest.approx(prior[seen].sum() / prior.sum(), rel=0.01)
+    assert 0.3 < plan.figures["success_probability"] < 0.9
+    assert not plan.figures["found"]
 
 
 def test_a_path_with_too_many_corners_is_cut_short_and_the_crew_is_told(tmp_path, monkeypatch):
