@@ -55,7 +55,7 @@ def schedule_of(maker: TourMaker, paths_m: list[Floats], briefing: FlightBriefin
     autopilot, base = maker.autopilot, maker.autopilot.uav.base
     usable_s = base.endurance_s * (1 - briefing.failsafe.low_battery) if base else math.inf
     home_by_s = Sortie(briefing, autopilot.uav).home_by_s if base else math.inf
-    tours, shares, is_out_of_waypoints, start_s = [], [], False, 0.0
+    tours, shares, is_out_of_waypoints, start_s = list[tuple[float, Tour]](), [], False, 0.0
     for path_m in paths_m:
         if not (fitted := maker.fitted(path_m, usable_s, home_by_s - start_s)):
             continue

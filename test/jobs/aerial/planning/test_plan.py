@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 import shapely
 from exported_missions import read_missions
-from random_terrain import random_hills, write_asc
+from random_terrain import random_hills
 from scipy.spatial import KDTree
 
 import coop_search
@@ -54,17 +54,18 @@ def random_search(seed, folder):
     ]
     copter = {"kind": "multirotor", "sensor": {"radius_m": 60}}
     copters = [
-        copter | {"speed_mps": random.uniform(8, 14), "endurance_s": random.uniform(600, 750)}
+        copter | {"speed_mps": random.uniform(8, 14), "endurance_s": random.uniform(550, 650)}
         for _ in range(2)
     ]
-    wing = {"speed_mps": 16, "max_bank_deg": 35, "endurance_s": 700, "sensor": {"radius_m": 100}}
+    wing = {"speed_mps": 16, "max_bank_deg": 35, "endurance_s": 600, "sensor": {"radius_m": 100}}
     settings = {
         "seed": seed,
         "strategy": ["lawnmower", "uniform"][seed // 2 % 2],
-        "duration_s": 1100,
+        "duration_s": 950,
         "area.size_m": 1800,
         "area.no_fly_m": [zone.exterior.coords[:-1] for zone in zones],
         "terrain.file": folder / "hills.asc",
+        "step_s": 2,
         "world.wind_mps": (random.uniform(0, 4) * np.array([math.cos(seed), math.sin(seed)])).tolist(),
         "team.vehicles": copters + [wing] * (seed % 2),
         "team.altitude_m": 60,
@@ -108,7 +109,7 @@ def test_missions_keep_the_zones_heights_layers_pads_and_reserve(seed, tmp_path)
         assert own_missions[0].allowed.buffer(-15).contains(shapely.LineString(track_m[:, :2]))
         if hovers:
             aloft = track_m[:, 2] - ground(track_m[:, :2]) > 0.01
-            flights_s = [len(list(run)) for is_aloft, run in itertools.groupby(aloft) if is_aloft]
+            flights_s = [2 * len(list(run)) for is_aloft, run in itertools.groupby(aloft) if is_aloft]
             assert len(flights_s) == len(own_missions)
             assert 0.6 * own["endurance_s"] < max(flights_s) < 0.78 * own["endurance_s"]
             assert not aloft[-1]
@@ -139,21 +140,21 @@ def test_the_stated_coverage_is_that_of_the_exported_legs(most, tmp_path, monkey
 @pytest.mark.parametrize("strategy", ["spiral", pytest.param("rescue", marks=pytest.mark.acceptance)])
 def test_the_stated_chance_of_finding_a_person_is_that_of_the_exported_legs(strategy, tmp_path):
     """With a sensor that misses nothing, it is the prior of the ground within its reach."""
-    east_m, north_m = np.meshgrid(*[np.arange(-397.5, 400, 5)] * 2)
-    prior = np.exp(-((east_m - 100) ** 2 + north_m**2) / 300**2)
-    write_asc(tmp_path / "prior.asc", 1000 * prior, 5, -400, -400)
     (scenario := tmp_path / "search.yaml").write_text("job: find\n")
-    own = {
-        "strategy": strategy,
-        "subject.map": tmp_path / "prior.asc",
-        "subject.in_area": 1,
-        "team.endurance_s": 600,
-    }
-    plan = coop_search.load(scenario).change(SMALL | own | at(*PLACES[0])).plan()
+    subject = {"subject.last_seen_m": [100, 0], "subject.distances_km": [0.15, 0.25, 0.4, 0.8]}
+    settings = (
+        SMALL | subject | at(*PLACES[0]) | {"strategy": strategy, "team.endurance_s": 600, "grid.cell_m": 5}
+    )
+    plan = coop_search.load(scenario).change(settings).plan()
     plan.save(tmp_path / "out")
     [mission] = read_missions(tmp_path / "out", *PLACES[0]).values()
-    seen = shapely.dwithin(shapely.LineString(mission.points_m[:, :2]), shapely.points(east_m, north_m), 50)
-    assert plan.figures["success_probability"] == pytest.approx(prior[seen].sum() / prior.sum(), rel=0.01)
+    briefing = open_mission(scenario, settings).briefing
+    seen = shapely.dwithin(
+        shapely.LineString(mission.points_m[:, :2]), shapely.points(briefing.grid.centres_m()), 50
+    )
+    assert plan.figures["success_probability"] == pytest.approx(
+        briefing.subject.chances[seen].sum(), rel=0.01
+    )
     assert 0.3 < plan.figures["success_probability"] < 0.9
     assert not plan.figures["found"]
 
@@ -262,7 +263,8 @@ def test_the_command(cli, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert "uav_0-1: take off from -41.30000, 172.50000" in done.stdout
     assert list(read_missions(tmp_path / "out", *PLACES[0])) == ["uav_0-1"]
-    refused = cli("plan", "illumination")
-    assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
-    assert "the job source flies no UAVs" in refused.stderr
-    assert not (tmp_path / "results").exists()
+
+
+def test_a_job_without_uavs_has_no_plan():
+    with pytest.raises(InputError, match="the job source flies no UAVs"):
+        coop_search.load("illumination").plan()
