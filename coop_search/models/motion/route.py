@@ -39,7 +39,9 @@ class Route(NamedTuple):
     def last_m(self, length_m: float) -> Floats:
         """The corners of its last stretch of this length."""
         from_m = self.length_m - length_m
-        return np.vstack([self.points_m(np.array([from_m])), self.corners_m[self.along_m > from_m]])
+        corners_m = self.corners_m[max(np.searchsorted(self.along_m, from_m, "right") - 1, 0) :].copy()
+        corners_m[0] = point_along(self, max(from_m, 0.0))
+        return corners_m
 
 
 @compiled

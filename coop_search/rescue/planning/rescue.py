@@ -68,6 +68,7 @@ class Rescue(FindStrategy):
             flying
             for each in heard
             for flying in self._schedules[each.name].flights(situation.now_s, each, horizon_s)
+            if flying.duration_s >= self.briefing.step_s
         ]
         # Too near the end of its battery to be given more, a UAV goes home.
         for each in heard:

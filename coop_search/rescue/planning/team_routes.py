@@ -32,7 +32,7 @@ SHORTCUTS = 1.04  # a tour may be this much over its budget, since fitting round
 SPARE = 0.005  # of a battery, for what the routes' costs leave out
 LATER_S = 1800.0  # a find that the plan leaves to others counts as this long after its end
 WANTED_TRIALS = 4  # times as many for a flight that is about to begin
-TEMPERATURES = (0.15, 0.01)  # of the mean reward of a tour's stops
+TEMPERATURES = (0.2, 0.02)  # of the mean reward of a tour's stops
 SLACK_SWATHS = (15.0, 3.0)
 
 
