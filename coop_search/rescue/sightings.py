@@ -19,8 +19,8 @@ from coop_search.models.site.grid import cell_at
 from coop_search.rescue.briefing import FindBriefing
 from coop_search.rescue.messages import Sighting
 
-CONFIRMED_ODDS, DISMISSED_ODDS = 50.0, 0.005
-MOST_EVIDENCE = 500.0  # the factor by which one glimpse can raise the odds
+CONFIRMED_ODDS, DISMISSED_ODDS = 200.0, 0.005
+MOST_EVIDENCE = 1000.0  # the factor by which one glimpse can raise the odds
 REPEAT_CHANCE = 0.8  # that a detection is repeated by an equally good look of the same glimpse
 LEAST_FALSE_ALARMS = 1e-4  # in a scan, however good the detector is said to be
 LEAST_PRIOR = 0.1  # of the mean, since the subject may be where the prior has nobody

@@ -24,13 +24,16 @@ from coop_search.rescue.planning.schedule import Flying
 from coop_search.rescue.planning.tours import TOUR
 from coop_search.rescue.rewards import RewardMap
 
-TRIALS_PER_STOP = 8000
-MOST_TRIALS = 15_000_000
+TRIALS_PER_STOP = 20_000
+MOST_TRIALS = 12_000_000
+LEAST_STAKE = (
+    0.15  # a later plan, with less to gain than the first, gets fewer trials, but at least this share
+)
 FITTING_ITERATIONS = 150
 PLACES_PER_STOP = 3
 SHORTCUTS = 1.04  # a tour may be this much over its budget, since fitting rounds its corners
 SPARE = 0.005  # of a battery, for what the routes' costs leave out
-LATER_S = 1800.0  # a find that the plan leaves to others counts as this long after its end
+LATER_S = 1800.0  # a find that the plan leaves to others counts as up to this long after its end
 WANTED_TRIALS = 4  # times as many for a flight that is about to begin
 TEMPERATURES = (0.2, 0.02)  # of the mean reward of a tour's stops
 SLACK_SWATHS = (15.0, 3.0)
@@ -42,7 +45,7 @@ class TeamRouter:
     def __init__(self, briefing: FindBriefing, names: Sequence[str], router: Router, effort: float) -> None:
         self.map = RewardMap(briefing, names)
         self._briefing, self._router, self._effort = briefing, router, effort
-        self._lattice = Lattice(self.map, router)
+        self._lattice, self._first_gain = Lattice(self.map, router), 0.0
         self._fence = Fence.around(Area(router.region), 0.0, 0.0)._replace(margin_m=-1.0)
         uav = briefing.team[names[0]]
         per_metre_up = uav.motion.speed_mps / (CLIMB_SHARE * uav.motion.climb_mps)
@@ -66,7 +69,11 @@ class TeamRouter:
         tours = self._tours(flights, len(gains), least_gain / swath_m)
         stops = np.zeros((len(tours) + 2, int(2 * budgets_m.max() / swath_m) + 20), STOP)
         self._grow(tours, stops, places, detours, flights)
-        trials = self._effort * min(TRIALS_PER_STOP * (budgets_m[wanted].sum() / swath_m + 2), MOST_TRIALS)
+        self._first_gain = self._first_gain or gains[:stop_count].mean()
+        stake = min(max(gains[:stop_count].mean() / self._first_gain, LEAST_STAKE), 1.0)
+        trials = (
+            min(TRIALS_PER_STOP * (budgets_m[wanted].sum() / swath_m + 2), MOST_TRIALS) * stake * self._effort
+        )
         attention = budgets_m * np.where(np.isin(np.arange(len(tours)), wanted), WANTED_TRIALS, 1)
         cooling = Cooling(
             int(trials),
@@ -90,12 +97,13 @@ class TeamRouter:
 
     def _tours(self, flights: Sequence[Flying], first_base: int, price_per_m: float) -> Records:
         horizon_s = max(each.start_s + each.duration_s for each in flights)
-        tours, unit_s = np.zeros(len(flights), TOUR), horizon_s / 2 + LATER_S
+        later_s = min(LATER_S, horizon_s)
+        tours, unit_s = np.zeros(len(flights), TOUR), horizon_s / 2 + later_s
         for index, (tour, flying) in enumerate(zip(tours, flights, strict=True)):
             tour["start"] = first_base + 2 * index
             tour["home"] = tour["start"] + 1 if flying.home_m else -1
             tour["budget_m"], tour["price_per_m"] = SHORTCUTS * flying.budget_m, price_per_m
-            tour["weight"] = (horizon_s + LATER_S - flying.start_s) / unit_s
+            tour["weight"] = (horizon_s + later_s - flying.start_s) / unit_s
             tour["fade_per_m"] = 1 / (flying.speed_mps * unit_s)
             tour["reversal_m"] = reversal_cost_m(
                 self._briefing.team[flying.name].motion, self._lattice.swath_m
