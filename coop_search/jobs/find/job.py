@@ -27,13 +27,16 @@ REPORT = Report(
 
 
 def _warm_up(scenario: FindScenario) -> dict[str, Any]:
-    """With a subject to detect."""
+    """One UAV detects the subject. Another, far off and out of radio contact, plans for itself."""
+    kinds = scenario.kinds()
     return {
-        "duration_s": 60,
-        "area.size_m": 1500,
-        "subject.last_seen_m": [0, 0],
+        "duration_s": 40,
+        "area.size_m": 2000,
+        "sensor.radius_m": 100,
+        "subject": {"last_seen_m": [0, 0], "speed_mps": 0.1},
         "world.subject.at_m": [0, 0],
-        "team.vehicles": scenario.kinds(),
+        "team.vehicles": [kinds[0] | {"start_m": [500, 500]}, *kinds],
+        "link.outages": [{"start_s": 0, "end_s": 60, "nodes": ["uav_0"]}],
         "rescue.effort": 0.01,
     }
 
