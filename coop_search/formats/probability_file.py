@@ -39,7 +39,7 @@ def read_chances(path: Path, grid: Grid, origin: Origin | None) -> Floats:
         source, target, offset_m = frames_of(KEY, dataset, origin)
         values, transform = (
             np.pad(_values_of(dataset), 1),
-            dataset.transform * rasterio.Affine.translation(-1, -1),
+            _one_pixel_wider(dataset),
         )
         row, column = dataset.height // 2, dataset.width // 2
         corners = np.array(
@@ -80,6 +80,14 @@ def write_probabilities(path: Path, values: Floats, quantity: str, grid: Grid, o
     ) as file:
         file.write(values[::-1].astype(np.float32), 1)
         file.update_tags(**{QUANTITY_TAG: quantity, "format": RESULTS_FORMAT})
+
+
+def _one_pixel_wider(dataset: Any) -> Any:
+    """The transform with a border of zeros, so that a cell across the raster's edge gets only its share."""
+    import rasterio
+
+    (a, b, _, d, e, _), (x, y) = dataset.transform[:6], dataset.xy(-1, -1, offset="ul")
+    return rasterio.Affine(a, b, x, d, e, y)
 
 
 def _values_of(dataset: Any) -> Floats:

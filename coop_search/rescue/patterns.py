@@ -86,6 +86,7 @@ class Spiral(Pattern):
 
     def share_out(self, router: Router, team: Sequence[Searcher]) -> list[Floats]:
         swaths_m, ground = self.swaths_m(team), self.ground_of(router, self.swaths_m(team).min())
+        ground = ground.buffer(swaths_m.max(), quad_segs=2)  # a leg just outside is flown along the edge
         datum_m, pitch_m = np.array(self.briefing.subject.datum_m), swaths_m.sum()
         away_m = np.hypot(*(shapely.get_coordinates(ground) - datum_m).T)
         nearest_m = ground.distance(shapely.Point(datum_m)) * math.cos(math.pi / self.sides)

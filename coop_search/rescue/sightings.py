@@ -27,6 +27,7 @@ LEAST_PRIOR = 0.1  # of the mean, since the subject may be where the prior has n
 GATE = 13.8  # holds 99.9% of a detection's errors
 RADIUS_SIGMAS = 2.45  # holds 95%
 MOST_KEPT = 100
+SAME_PERSON_M = 50.0  # within which a detection or a find is of someone already found
 
 
 @dataclass
@@ -62,6 +63,8 @@ class Sightings:
             return
         variances_m2 = np.linalg.eigvalsh(covariances_m2)[:, 1]
         unclaimed = np.ones(len(positions_m), bool)
+        for find in self.finds.values():
+            unclaimed &= np.hypot(*(positions_m - find.place_m).T) > SAME_PERSON_M
         candidates = sorted(self.candidates.values(), key=lambda each: -each.odds)
         places_m = np.vstack([*(each.place_m for each in candidates), positions_m])
         chances = self._sensor.chances_at(view, places_m).tolist()

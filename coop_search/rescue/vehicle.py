@@ -109,7 +109,7 @@ class FindVehicle:
 
     def _nearest(self, now_s: float, sighting: Sighting) -> str | None:
         away_m = {
-            name: math.dist(update.flight[:2], (sighting.x_m, sighting.y_m))
+            name: math.dist(update.flight[:2], sighting.place_m)
             for name, update in self._cop.latest.items()
             if update.is_out and now_s - update.header.stamp_s <= KEEPER_SILENT_S
         }

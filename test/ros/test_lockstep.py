@@ -98,6 +98,14 @@ def test_so_does_a_mixed_team_with_cameras_and_batteries_over_hills(cli, tmp_pat
         assert_same_as_run(cli, tmp_path, launch, arguments)
 
 
+def test_so_does_the_search_for_a_person_with_its_find_and_its_flight_home(cli, tmp_path):
+    settings = ["area.size_m=1000", "team.count=2", "world.subject.at_m=[60, 80]", "link.loss=0.2"]
+    arguments = ["hiker", "--strategy=spiral", "--record", *(f"--set={each}" for each in settings)]
+    with Launch(tmp_path, *arguments, "--speed=max") as launch:
+        assert_same_as_run(cli, tmp_path, launch, arguments)
+    assert launch.summary()["found"]
+
+
 def test_so_does_the_source_search_and_rviz_can_watch_it(cli, tmp_path):
     arguments = ["illumination", "--set=team.count=2", "--set=sensor.noise=0.05"]
     with Launch(tmp_path, *arguments, "--speed=6") as launch:
@@ -177,7 +185,7 @@ def test_bad_options_are_refused_before_anything_starts(cli, tmp_path, option, c
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("scenario", ["chatsworth", "sparse", "illumination"])
+@pytest.mark.parametrize("scenario", ["chatsworth", "sparse", "hiker", "illumination"])
 def test_the_launch_files(cli, tmp_path, scenario):
     pytest.importorskip("launch_ros", reason="the ROS wheels have no launch_ros")
     command = ("ros2", "launch", "coop_search", f"{scenario}.launch.py")

@@ -22,8 +22,7 @@ from coop_search.models.subject.features import Features
 from coop_search.rescue.belief import Belief
 from coop_search.rescue.briefing import FindBriefing
 from coop_search.rescue.messages import SearchCop, SearchRoutes, SearchUpdate, Sighting, SubjectTruth
-
-SAME_PERSON_M = 50.0  # within which a find is of the subject, or of an earlier find
+from coop_search.rescue.sightings import SAME_PERSON_M
 
 
 class FindRecorder(AerialRecorder):
