@@ -1,5 +1,6 @@
 """One run of a study, as a worker flies it."""
 
+import gc
 import math
 import traceback
 from contextlib import suppress
@@ -88,6 +89,7 @@ def fly(inputs: StudyInputs, trial: Trial) -> StoredRun:
         raise CoopSearchError(
             "a worker's coop_search differs from this one; install the same, and restart it"
         )
+    gc.collect(1)  # the last run's maps are in cycles, which Python counts by objects and not by size
     try:
         recorder, curve = _run_with_curve(inputs.mission(trial.key))
         figures = {name: float(value) for name, value in recorder.figures().items()}
