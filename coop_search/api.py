@@ -87,7 +87,7 @@ class Experiment:
 
 
 def load(scenario: str | Path, *, allow_code: bool = False) -> Experiment:
-    """`chatsworth`, `sparse`, `illumination` or a YAML file. Bad input raises InputError.
+    """A bundled scenario, such as `chatsworth` or `hiker`, or a YAML file. Bad input raises InputError.
 
     A file whose strategy is a FILE.py is refused unless you `allow_code`.
     """
@@ -117,16 +117,26 @@ class Run:
     @property
     def density(self) -> Floats:
         """The learned mean count of each cell as [row, column], from the south-west. NaN outside the area."""
-        return self._maps().layers["density"]
+        return self._map("density")
 
     @property
     def seen_s(self) -> Floats:
         """The seconds that each cell was in view, laid out as `density`. 0 marks ground never searched."""
-        return self._maps().layers["seen_s"]
+        return self._map("seen_s")
 
     @property
     def true_density(self) -> Floats:
-        return self._maps().layers["true_density"]
+        return self._map("true_density")
+
+    @property
+    def pod(self) -> Floats:
+        """Of a search for a person: each cell's probability of detection so far, laid out as `density`."""
+        return self._map("pod")
+
+    @property
+    def remaining(self) -> Floats:
+        """The probability that the person is in each cell, if the search has missed them."""
+        return self._map("remaining")
 
     @property
     def extent_m(self) -> tuple[float, float, float, float]:
@@ -145,6 +155,13 @@ class Run:
 
     def __repr__(self) -> str:
         return f"Run({', '.join(f'{name}={value:.4g}' for name, value in self.figures.items())})"
+
+    def _map(self, name: str) -> Floats:
+        if name not in (layers := self._maps().layers):
+            raise InputError(
+                f"a run of the job {self._mission.scenario.job} has no {name}; use {', '.join(layers)}"
+            )
+        return layers[name]
 
     def _maps(self) -> GridMaps:
         if not (maps := self._recorder.maps()):

@@ -8,6 +8,7 @@ from typing import Any
 from coop_search.core.scenario import Scenario
 
 RESULTS_FORMAT = 1
+IN_TITLE = ("scenario", "strategy", "complete", "elapsed_s", "restarted_s")
 SCENARIO = "scenario.yaml"
 RECORDING = "recording"
 RECORDING_FILES = (f"{RECORDING}/metadata.yaml", f"{RECORDING}/{RECORDING}.mcap")
@@ -38,9 +39,9 @@ def describe_results(folder: Path) -> str:
     if "restarted_s" in summary:
         ending += f"; the figures are partial, since the recorder restarted at {summary['restarted_s']:.0f} s"
     figures = [
-        f"  {name:<17} {value if isinstance(value, bool) else format(value, '.4g')}"
+        f"  {name:<19} {format(value, '.4g') if isinstance(value, float) else value}"
         for name, value in summary.items()
-        if isinstance(value, float | bool) and name not in ("complete", "elapsed_s", "restarted_s")
+        if isinstance(value, float | bool | str) and name not in IN_TITLE
     ]
     title = "{scenario}, strategy {strategy}, seed {seed}".format_map(summary) + ending
     return "\n".join([title, *figures, f"Results: {folder}", f"Picture: {folder / 'run.png'}"])

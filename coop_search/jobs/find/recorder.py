@@ -17,7 +17,7 @@ from coop_search.jobs.aerial.recorder import AerialRecorder
 from coop_search.jobs.find.scenario import FindScenario
 from coop_search.jobs.find.scene import find_scene
 from coop_search.jobs.recorder import GridMaps
-from coop_search.models.site.earth import to_degrees
+from coop_search.models.site.earth import place_in_words, to_degrees
 from coop_search.models.subject.features import Features
 from coop_search.rescue.belief import Belief
 from coop_search.rescue.briefing import FindBriefing
@@ -114,7 +114,11 @@ class FindRecorder(AerialRecorder):
             if self.simulated
             else {}
         )
-        return super().facts() | truth
+        return super().facts() | ({"found_at": self._found_at} if self.finds else {}) | truth
+
+    @property
+    def _found_at(self) -> str:
+        return place_in_words(self.briefing.origin, np.array(self.finds[0][1].place_m))
 
     def maps(self) -> GridMaps:
         return GridMaps(
@@ -125,7 +129,11 @@ class FindRecorder(AerialRecorder):
         return find_scene(self, self.title, self.poses, self.heights_m, self._status)
 
     def _status(self) -> str:
-        outcome = "not found" if self._found_s is None else f"found after {self._found_s / 60:.1f} min"
+        outcome = (
+            "not found"
+            if self._found_s is None
+            else f"found after {self._found_s / 60:.1f} min at {self._found_at}"
+        )
         chance = f"chance of success {self.belief.success:.1%}"
         return f"{self.time_s / 60:.0f} min{', partial' * self.restarted}: {outcome}, {chance}"
 
