@@ -30,6 +30,12 @@ def map_bounds_m(path: Path, origin: Origin | None) -> Floats:
         )
 
 
+def is_of_a_search(path: Path) -> bool:
+    """Whether it is a remaining.tif."""
+    with opened(KEY, path) as dataset:
+        return bool(dataset.tags().get(QUANTITY_TAG) == REMAINING)
+
+
 def read_chances(path: Path, grid: Grid, origin: Origin | None) -> Floats:
     """Each cell's probability. Values that sum to more than 1 are weights, and are scaled to sum to 1."""
     import rasterio

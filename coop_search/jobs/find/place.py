@@ -20,47 +20,59 @@ from coop_search.models.site.earth import MAX_REACH_M, check_true_metres, origin
 from coop_search.models.site.grid import cell_within_m
 from coop_search.models.site.settings import AreaSettings, Origin
 from coop_search.models.subject.distances import HIKER_KM
+from coop_search.models.subject.settings import SubjectSettings
 
+NOT_ON_EARTH = "is a place on Earth, but the search is not; set subject.last_seen"
 LARGEST_CELL_M = 30.0
 USUAL_MOST_CELLS = 500_000
 
 
 def read_place(scenario: FindScenario, simulated: bool) -> tuple[FindScenario, tuple[str, ...]]:
     """The scenario with metres in place of its degrees and its area file, and notes on how it was read."""
-    subject, drawn = scenario.subject, read_area_file(scenario.area)
-    origin, notes = _origin_of(scenario, drawn), drawn.notes if drawn else ()
-    area, world, team = scenario.area.model_copy(update={"origin": origin}), scenario.world, scenario.team
-    if world.kind == "hills" and (origin or subject.map or scenario.terrain.file or not simulated):
+    drawn = read_area_file(scenario.area)
+    origin, notes, world = _origin_of(scenario, drawn), drawn.notes if drawn else (), scenario.world
+    if world.kind == "hills" and (origin or scenario.terrain.file or not simulated):
         world = world.model_copy(update={"kind": "plain"})
         notes += ("the made-up hills and trails are left out, since this is a place of your own",)
-    if subject.osm_file and not (origin or subject.map):
-        raise SettingError(
-            "subject.osm_file", "is a place on Earth, but the search is not; set subject.last_seen"
-        )
+    subject = _placed_subject(scenario.subject, origin, drawn, world.kind == "hills")
+    area = scenario.area.model_copy(update={"origin": origin})
+    area = _sized_area(with_polygons(area, drawn, origin) if drawn else area, subject)
+    ground, last_seen_m = Area.of(area), subject.last_seen_m
+    check_true_metres(origin, ground.rings_m[0][:1])
+    home_m = _in_metres("team.home", scenario.team.home, origin) or scenario.team.home_m
+    if simulated and not home_m and last_seen_m and ground.contains(np.array([last_seen_m]))[0]:
+        home_m = last_seen_m
+    team = resolved_team(scenario).model_copy(update={"home": None, "home_m": home_m})
+    settled = {
+        "area": area,
+        "subject": subject,
+        "world": world,
+        "team": team,
+        "grid": _grid_of(scenario, ground),
+    }
+    return scenario.model_copy(update=settled), notes
+
+
+def _placed_subject(
+    subject: SubjectSettings, origin: Origin | None, drawn: AreaFile | None, in_hills: bool
+) -> SubjectSettings:
+    """The made-up hills hold their subject, who was last seen where their trails meet."""
+    if subject.osm_file and not origin:
+        raise SettingError("subject.osm_file", NOT_ON_EARTH)
     last_seen_m = _in_metres("subject.last_seen", subject.last_seen, origin) or subject.last_seen_m
-    if world.kind == "hills" and not (last_seen_m or subject.segments):
-        last_seen_m = 0.0, 0.0
-    in_area = subject.in_area or (1.0 if world.kind == "hills" else None)
-    subject = subject.model_copy(update={"last_seen": None, "last_seen_m": last_seen_m, "in_area": in_area})
+    segments, in_area = subject.segments, None
     if drawn:
         check_belongs(
             drawn, origin, np.array(last_seen_m or (0.0, 0.0)), "the last known position or the origin"
         )
-        area, (segments, in_area) = with_polygons(area, drawn, origin), read_segments(drawn, origin)
-        if segments:
-            in_area = subject.in_area or (None if subject.map else in_area)
-            subject = subject.model_copy(update={"segments": segments, "in_area": in_area})
-    team = team.model_copy(
-        update={"home": None, "home_m": _in_metres("team.home", team.home, origin) or team.home_m}
+        drawn_segments, in_area = read_segments(drawn, origin)
+        segments = drawn_segments or segments
+    if in_hills and not (segments or subject.map):
+        last_seen_m, in_area = last_seen_m or (0.0, 0.0), 1.0
+    in_area = subject.in_area or (None if subject.map else in_area)
+    return subject.model_copy(
+        update={"last_seen": None, "last_seen_m": last_seen_m, "segments": segments, "in_area": in_area}
     )
-    scenario = scenario.model_copy(update={"area": area, "subject": subject, "world": world, "team": team})
-    scenario = scenario.model_copy(update={"area": _sized_area(scenario)})
-    ground = Area.of(scenario.area)
-    check_true_metres(origin, ground.rings_m[0][:1])
-    resolved = resolved_team(scenario)
-    if simulated and not team.home_m and last_seen_m and ground.contains(np.array([last_seen_m]))[0]:
-        resolved = resolved.model_copy(update={"home_m": last_seen_m})
-    return scenario.model_copy(update={"team": resolved, "grid": _grid_of(scenario, ground)}), notes
 
 
 def _origin_of(scenario: FindScenario, drawn: AreaFile | None) -> Origin | None:
@@ -81,7 +93,7 @@ def _in_metres(key: str, place_deg: Point | None, origin: Origin | None) -> Poin
     if place_deg is None:
         return None
     if origin is None:
-        raise SettingError(key, "is a place on Earth, but the search is not; set subject.last_seen")
+        raise SettingError(key, NOT_ON_EARTH)
     x_m, y_m = to_metres(origin, np.array([place_deg[::-1]]))[0].round(2).tolist()
     if not math.hypot(x_m, y_m) < MAX_REACH_M:
         raise SettingError(
@@ -92,9 +104,8 @@ def _in_metres(key: str, place_deg: Point | None, origin: Origin | None) -> Poin
     return x_m + 0.0, y_m + 0.0
 
 
-def _sized_area(scenario: FindScenario) -> AreaSettings:
+def _sized_area(area: AreaSettings, subject: SubjectSettings) -> AreaSettings:
     """By default the subject's map, or the segments, or the square that holds three hikers in four."""
-    area, subject = scenario.area, scenario.subject
     if area.polygons_m or (area.size_m and area.centre_m):
         return area
     if subject.map:

@@ -7,7 +7,7 @@ from scipy import ndimage
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import SettingError
 from coop_search.core.settings import Point
-from coop_search.formats.probability_file import read_chances
+from coop_search.formats.probability_file import is_of_a_search, read_chances
 from coop_search.models.site.area import Area
 from coop_search.models.site.grid import Grid, cell_at
 from coop_search.models.site.settings import Origin
@@ -44,7 +44,8 @@ def subject_of(
             f"leaves the area a chance of {in_area:.2%} of holding the subject; check that both are of "
             "the same place, or if the subject is known to be in the area, set subject.in_area=1",
         )
-    if settings.in_area:
+    # An earlier search has already used the chance of being in the area, and lowered it.
+    if settings.in_area == 1 or (settings.in_area and not (settings.map and is_of_a_search(settings.map))):
         chances = chances * inside * settings.in_area / in_area
     return Subject(
         grid, chances, preferred, settings.speed_mps, settings.last_seen_m or _peak_m(grid, chances * inside)

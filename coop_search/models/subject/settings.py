@@ -56,7 +56,7 @@ class SubjectSettings(Settings):
         None, description="Instead of all the above: a raster of each cell's probability"
     )
     segments: tuple[Segment, ...] = Field(
-        (), max_length=10_000, description="Parts of the area with weights; area.file adds its own"
+        (), max_length=10_000, description="Parts of the area with weights; or give them in area.file"
     )
     in_area: float | None = Field(
         None,

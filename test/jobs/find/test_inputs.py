@@ -74,7 +74,7 @@ def test_gdal_puts_the_rasters_and_the_find_where_they_belong(tmp_path, save, pl
     assert kinds == ["area", "path", "path", "find", "last_seen"]
 
 
-@pytest.mark.parametrize("place", [{}, {"subject.last_seen": TASMANIA}])
+@pytest.mark.parametrize("place", [{}, {"subject.last_seen": TASMANIA, "subject.in_area": 0.8}])
 def test_the_next_search_starts_from_what_remains(tmp_path, save, place):
     first = (mission := small_search(NOBODY, place, {"duration_s": 100, "strategy": "spiral"})).run()
     save(mission, first, tmp_path)
