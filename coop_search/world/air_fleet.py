@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from coop_search.core.messages import Author, Battery, Header, Inbox, Message
 from coop_search.flying.briefing import Uav
 from coop_search.models.motion.flight import Flight
@@ -32,7 +34,8 @@ class AirFleet:
             flight, header = self._climb(uav, elapsed_s), self._authors[name].header(now_s)
             messages.append(uav.motion.odometry(header, flight, flight.z_m))
             if name in self._crews:
-                messages.append(Battery(header, self._crews[name].charge))
+                charge = float(np.float32(self._crews[name].charge))  # as BatteryState carries it
+                messages.append(Battery(header, charge))
             if not uav.is_grounded(flight):
                 aloft.append((header, uav.sensor, uav.sensor.view(flight)))
         return messages, aloft

@@ -86,6 +86,29 @@ def test_a_mixed_team_searches_and_a_multirotor_hands_back_at_home(tmp_path):
     assert math.dist(tracks[0][-1]["place_m"], (-300, 0)) < 3
 
 
+def test_two_multirotors_find_a_person_and_come_home(tmp_path):
+    homes_m = [(-300, 0), (300, 0)]
+    vehicles = [{"home_m": home_m, "altitude_m": 100 - 15 * index} for index, home_m in enumerate(homes_m)]
+    settings = {
+        "job": "find",
+        "duration_s": 600,
+        "team": {"kind": "multirotor", "endurance_s": 1500, "vehicles": vehicles},
+        "subject": {"last_seen_m": [0, 0]},
+        "failsafe": {"handback_s": 2},
+    }
+    with Field(tmp_path) as field:
+        dialects = "arducopter", "px4-multirotor"
+        scenario = field.start_aircraft(dialects, targets_m=[(-200, 300)], area={"size_m": 3000}, **settings)
+        assert field.launch(scenario, "mavlink").wait(600) == 0, field.log("launch")
+    summary = json.loads((tmp_path / "out" / "summary.json").read_text())
+    assert summary["complete"]
+    assert summary["time_to_find_s"] < summary["elapsed_s"] < 300
+    (find,) = np.loadtxt(tmp_path / "out" / "finds.csv", delimiter=",", skiprows=1, ndmin=2)
+    assert math.dist(find[1:3], (-200, 300)) < 30
+    for row, home_m in zip(field.truth()[-1], homes_m, strict=True):
+        assert math.dist(row["place_m"], home_m) < 3
+
+
 def test_two_stock_robots_find_the_source(tmp_path):
     with Field(tmp_path) as field:
         assert field.launch(field.start_rovers(), "rover").wait(300) == 0, field.log("launch")
