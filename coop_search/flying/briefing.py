@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from shapely.geometry.base import BaseGeometry
+
 from coop_search.core.arrays import Bools
 from coop_search.core.scenario import FailsafeSettings
 from coop_search.core.settings import Point
@@ -79,6 +81,11 @@ class FlightBriefing:
     @property
     def bounds_m(self) -> tuple[float, float, float, float]:
         return self.area.bounds_m
+
+    @property
+    def airspace(self) -> BaseGeometry:
+        """The widest of any UAV's."""
+        return max((uav.airspace.shape for uav in self.team.values()), key=lambda each: each.area)
 
     @property
     def duration_s(self) -> float:

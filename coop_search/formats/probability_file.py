@@ -7,7 +7,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import SettingError
-from coop_search.formats.rasters import frames_of, opened
+from coop_search.formats.rasters import QUANTITY_TAG, frames_of, opened
 from coop_search.formats.results import RESULTS_FORMAT
 from coop_search.models.site.earth import proj_string, projected_m
 from coop_search.models.site.grid import Grid
@@ -15,7 +15,6 @@ from coop_search.models.site.settings import Origin
 
 KEY = "subject.map"
 MAX_PIXELS = 50_000_000
-QUANTITY_TAG = "quantity"
 POD, REMAINING = "probability of detection", "probability that the subject is in the cell"
 
 

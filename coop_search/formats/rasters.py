@@ -18,6 +18,7 @@ DRIVERS = (
     *("GTiff", "AAIGrid", "SRTMHGT", "DTED", "USGSDEM", "HFA", "EHdr", "ENVI", "netCDF", "XYZ", "GPKG"),
     *("JP2OpenJPEG", "PNG", "GSAG", "GSBG", "GS7BG", "SAGA", "BT", "RST", "AIG", "GRASSASCIIGrid"),
 )
+QUANTITY_TAG = "coop_search_quantity"  # in the rasters that we write
 PLAIN_METRES = "EPSG:3857"  # any will do where both sides have the same
 
 

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Bools
 from coop_search.core.errors import SettingError
-from coop_search.formats.rasters import frames_of, opened
+from coop_search.formats.rasters import QUANTITY_TAG, frames_of, opened
 from coop_search.models.site.earth import place_in_words
 from coop_search.models.site.settings import Origin, TerrainSettings
 from coop_search.models.site.terrain import FLAT, Raster, Terrain
@@ -49,12 +49,20 @@ def _resampled(key: str, dataset: Any, origin: Origin | None, airspace: BaseGeom
     import rasterio
     from rasterio.warp import Resampling, reproject, transform_bounds
 
+    if quantity := dataset.tags().get(QUANTITY_TAG):
+        raise SettingError(key, f"is a search's result, the {quantity}; use a raster of the ground")
     source, target, offset_m = frames_of(key, dataset, origin)
     middle = np.array([dataset.xy(dataset.height // 2 + row, dataset.width // 2 + row) for row in (0, 1)])
     own_m = math.dist(*np.transpose(rasterio.warp.transform(source, target, *middle.T))) / math.sqrt(2)
     has_m = np.reshape(transform_bounds(source, target, *dataset.bounds), (2, 2)) - offset_m
     has_m.sort(axis=0)
     needs_m = np.reshape(airspace.bounds, (2, 2))
+    if dataset.crs and not ((needs_m[0] < has_m[1]) & (has_m[0] < needs_m[1])).all():
+        raise SettingError(
+            key,
+            f"is of another place than the area at {place_in_words(origin, needs_m.mean(axis=0))}; use a "
+            "raster of the area, and check that latitude and longitude are not swapped",
+        )
     if (needs_m[0] < has_m[0] - 1e-6).any() or (needs_m[1] > has_m[1] + 1e-6).any():
         spans = [
             "x {:.0f} to {:.0f} m and y {:.0f} to {:.0f} m".format(*box.T.ravel()) for box in (has_m, needs_m)

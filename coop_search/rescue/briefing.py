@@ -20,6 +20,11 @@ class FindBriefing(FlightBriefing):
     subject: Subject
 
     @cached_property
+    def area_probability(self) -> float:
+        """That the subject is in the area at the start."""
+        return min(float(self.subject.chances[self.inside].sum()), 1.0)
+
+    @cached_property
     def sensors(self) -> dict[str, Sensor]:
         """Each UAV's, with only the part of its view that can be counted on."""
         return {name: uav.sensor.trimmed() for name, uav in self.team.items()}

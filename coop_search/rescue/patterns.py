@@ -56,9 +56,7 @@ class Lawnmower(Pattern):
         level = affinity.rotate(ground, -angle_deg, origin=(0, 0))
         west_m, south_m, east_m, north_m = level.bounds
         norths_m = np.linspace(south_m, north_m, 201)
-        areas_m2 = shapely.area(
-            shapely.intersection(level, shapely.box(west_m, south_m - 1, east_m, norths_m))
-        )
+        areas_m2 = [(level & shapely.box(west_m, south_m - 1, east_m, each_m)).area for each_m in norths_m]
 
         def strips(shares: Floats) -> list[BaseGeometry]:
             cuts_m = np.interp(np.append(0, shares.cumsum() / shares.sum() * level.area), areas_m2, norths_m)

@@ -9,10 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.errors import SettingError
 from coop_search.core.settings import Point
 from coop_search.jobs.aerial.scenario import AerialScenario, VehicleSettings
+from coop_search.models.kinds import aircraft_of
 from coop_search.models.motion.aircraft import Aircraft
 from coop_search.models.site.area import Area
 from coop_search.models.site.terrain import Raster
@@ -26,7 +28,7 @@ DETOURS_TRIED = 6  # each twice as wide as the last
 def airspace_of(scenario: AerialScenario, area: Area, members: Sequence[VehicleSettings]) -> Area:
     """The area, or with transit the convex hull of it and the homes, less the no-fly zones.
 
-    Where zones cut that in two, it grows until there is a way round them.
+    Where zones cut that in two, it grows until there is a way round them that is wide enough.
     """
     if not scenario.area.transit:
         return area
@@ -35,17 +37,20 @@ def airspace_of(scenario: AerialScenario, area: Area, members: Sequence[VehicleS
     hull = shapely.GeometryCollection([area.shape, *rooms]).convex_hull
     room_m = scenario.area.margin_m + ROOM_M
     detours_m = [0.0, *room_m * 2.0 ** np.arange(DETOURS_TRIED)]
-    tried = (
-        hull.buffer(detour_m, quad_segs=2).difference(area.no_fly)
-        if detour_m
-        else hull.difference(area.no_fly)
-        for detour_m in detours_m
-    )
-    for shape in tried:
-        for part in shapely.get_parts(shape):
-            if area.shape.difference(part).area < 1:
-                return Area(part, [area.no_fly])
-    return Area(hull.difference(area.no_fly), [area.no_fly])
+    turn_m = scenario.area.margin_m + max(aircraft_of(member).turn_radius_m() for member in members)
+    joined = []
+    for detour_m in detours_m:
+        shape = (hull.buffer(detour_m, quad_segs=2) if detour_m else hull).difference(area.no_fly)
+        joined += [part for part in shapely.get_parts(shape) if area.shape.difference(part).area < 1]
+        if joined and _is_passable(joined[-1], [area.shape, *homes], turn_m):
+            return Area(joined[-1], [area.no_fly])
+    return Area(joined[0] if joined else hull.difference(area.no_fly), [area.no_fly])
+
+
+def _is_passable(airspace: BaseGeometry, places: Sequence[BaseGeometry], turn_m: float) -> bool:
+    """Whether the places at which a UAV has room to turn are joined by such room."""
+    rooms = shapely.get_parts(airspace.buffer(-turn_m, quad_segs=2))
+    return bool(shapely.intersects(rooms, shapely.GeometryCollection(places)).sum() <= 1)
 
 
 def layers_of(

@@ -53,6 +53,8 @@ def _check_heights(briefing: FlightBriefing, uav: Uav, places_m: Floats) -> str:
             f"{too_high.mean():.0%} of the area, and {heights_m.max():.0f} m above the ground at {where}; "
             "raise team.climb_mps, lower team.speed_mps, or use multirotors",
         )
+    if heights_m.max() < uav.altitude_m + 1:
+        return f"{uav.name} flies {uav.altitude_m:.0f} m above the ground"
     return (
         f"{uav.name} flies {uav.altitude_m:.0f} to {heights_m.max():.0f} m above the ground, "
         f"{np.median(heights_m):.0f} m in the median"

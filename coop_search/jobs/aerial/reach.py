@@ -21,8 +21,7 @@ def check_reach(scenario: AerialScenario, briefing: FlightBriefing, starts: Mapp
     """A UAV must always have room for a full turn. So it can fly wherever its turning circle fits, and from
     one such room to another only if the circles touch."""
     shape = briefing.area.shape.simplify(OUTLINE_TOLERANCE_M)
-    airspace = max((uav.airspace.shape for uav in briefing.team.values()), key=lambda each: each.area)
-    parts = shapely.get_parts(airspace.simplify(OUTLINE_TOLERANCE_M))
+    parts = shapely.get_parts(briefing.airspace.simplify(OUTLINE_TOLERANCE_M))
     points = [shapely.Point(starts[name].x_m, starts[name].y_m) for name in briefing.team]
     placed = [
         bool(member.start_m or member.home_m or member.endurance_s) for member in team_members(scenario)

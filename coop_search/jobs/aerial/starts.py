@@ -22,8 +22,7 @@ HEADINGS_TRIED = 36
 
 def starting_flights(scenario: AerialScenario, briefing: FlightBriefing) -> dict[str, Flight]:
     """A safe start for each UAV. Those without one of their own take the area's parts in turn."""
-    shape = max((uav.airspace.shape for uav in briefing.team.values()), key=lambda each: each.area)
-    parts = sorted(map(Area, shapely.get_parts(shape)), key=lambda part: -part.shape.area)
+    parts = sorted(map(Area, shapely.get_parts(briefing.airspace)), key=lambda part: -part.shape.area)
     depths_m = {part: part.depth_m() for part in parts}
     wind_mps = scenario.world.wind_mps
     starts = {}

@@ -16,6 +16,7 @@ from coop_search.jobs.aerial.graph import simulator_node
 from coop_search.jobs.aerial.mission import AerialMission
 from coop_search.jobs.aerial.team import briefing_of, terrain_of
 from coop_search.jobs.find.graph import FindStage, search_nodes
+from coop_search.jobs.find.notes import notes_on
 from coop_search.jobs.find.place import read_place
 from coop_search.jobs.find.prior import subject_of
 from coop_search.jobs.find.recorder import FindRecorder
@@ -67,8 +68,7 @@ class FindMission(AerialMission[FindScenario]):
         scenario, notes = read_place(scenario, simulated)
         mission = cls(scenario, simulated=simulated, notes=notes)
         briefing = mission.briefing
-        in_area = briefing.subject.chances[briefing.inside].sum()
-        notes += (f"the chance that the subject is in the area is {in_area:.0%}",)
+        notes += notes_on(scenario, briefing, mission.known_features)
         read = replace(mission, features=mission.known_features, subject=briefing.subject, notes=notes)
         return replace(read, terrain=briefing.site.terrain).checked()
 
@@ -106,7 +106,7 @@ class FindMission(AerialMission[FindScenario]):
         return build(kind, self.briefing, settings=self.settings_for(kind.settings_type))
 
     def recorder(self) -> FindRecorder:
-        return FindRecorder(self.scenario, self.briefing, self.known_features, self.simulated)
+        return FindRecorder(self.scenario, self.briefing, self.known_features, self.simulated, self.detects)
 
     def person(self) -> LostPerson:
         """This seed's subject, from the start."""

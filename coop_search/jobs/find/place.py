@@ -34,12 +34,21 @@ def read_place(scenario: FindScenario, simulated: bool) -> tuple[FindScenario, t
     if world.kind == "hills" and (origin or scenario.terrain.file or not simulated):
         world = world.model_copy(update={"kind": "plain"})
         notes += ("the made-up hills and trails are left out, since this is a place of your own",)
-    subject = _placed_subject(scenario.subject, origin, drawn, world.kind == "hills")
+    subject = scenario.subject
+    if scenario.world.kind == "hills" and not (
+        subject.last_seen_m or subject.map or subject.segments or (drawn and origin)
+    ):
+        subject = subject.model_copy(update={"last_seen_m": (0.0, 0.0)})  # where the trails meet
+    subject = _placed_subject(subject, origin, drawn, world.kind == "hills")
     area = scenario.area.model_copy(update={"origin": origin})
     area = _sized_area(with_polygons(area, drawn, origin) if drawn else area, subject)
     ground, last_seen_m = Area.of(area), subject.last_seen_m
     check_true_metres(origin, ground.rings_m[0][:1])
     home_m = _in_metres("team.home", scenario.team.home, origin) or scenario.team.home_m
+    if scenario.team.home and not (area.transit or ground.contains(np.array([home_m]))[0]):
+        raise SettingError(
+            "team.home", "is outside the area or in a no-fly zone; move it, or set area.transit"
+        )
     if simulated and not home_m and last_seen_m and ground.contains(np.array([last_seen_m]))[0]:
         home_m = last_seen_m
     team = resolved_team(scenario).model_copy(update={"home": None, "home_m": home_m})
@@ -56,7 +65,7 @@ def read_place(scenario: FindScenario, simulated: bool) -> tuple[FindScenario, t
 def _placed_subject(
     subject: SubjectSettings, origin: Origin | None, drawn: AreaFile | None, in_hills: bool
 ) -> SubjectSettings:
-    """The made-up hills hold their subject, who was last seen where their trails meet."""
+    """The made-up hills hold their subject."""
     if subject.osm_file and not origin:
         raise SettingError("subject.osm_file", NOT_ON_EARTH)
     last_seen_m = _in_metres("subject.last_seen", subject.last_seen, origin) or subject.last_seen_m
@@ -68,7 +77,7 @@ def _placed_subject(
         drawn_segments, in_area = read_segments(drawn, origin)
         segments = drawn_segments or segments
     if in_hills and not (segments or subject.map):
-        last_seen_m, in_area = last_seen_m or (0.0, 0.0), 1.0
+        in_area = 1.0
     in_area = subject.in_area or (None if subject.map else in_area)
     return subject.model_copy(
         update={"last_seen": None, "last_seen_m": last_seen_m, "segments": segments, "in_area": in_area}

@@ -32,12 +32,17 @@ class FindRecorder(AerialRecorder):
     briefing: FindBriefing
 
     def __init__(
-        self, scenario: FindScenario, briefing: FindBriefing, features: Features, simulated: bool
+        self,
+        scenario: FindScenario,
+        briefing: FindBriefing,
+        features: Features,
+        simulated: bool,
+        detects: bool,
     ) -> None:
         super().__init__(scenario, briefing, simulated)
         self.features, self.cop = features, SearchCop()
         self.belief = Belief(briefing, self.cop)
-        self.subject_m = NO_POINTS
+        self.subject_m, self.detects = NO_POINTS, detects
         self.routes_m: dict[str, Floats] = {}
         self.finds: list[tuple[float, Sighting]] = []  # each with the time at which it was confirmed
         self._found_s: float | None = None
@@ -102,7 +107,7 @@ class FindRecorder(AerialRecorder):
             "found": found,
             "time_to_find_s": briefing.duration_s if self._found_s is None else self._found_s,
             "success_probability": min(self.belief.success, 1.0),
-            "area_probability": min(float(briefing.subject.chances[briefing.inside].sum()), 1.0),
+            "area_probability": briefing.area_probability,
             "coverage": float(np.mean(self.belief.pod.ravel()[briefing.inside] > 0)),
             "sightings": float(len(self._reported)),
             **({"false_finds": float(self._false_finds)} if self.simulated else {}),
@@ -129,11 +134,9 @@ class FindRecorder(AerialRecorder):
         return find_scene(self, self.title, self.poses, self.heights_m, self._status)
 
     def _status(self) -> str:
-        outcome = (
-            "not found"
-            if self._found_s is None
-            else f"found after {self._found_s / 60:.1f} min at {self._found_at}"
-        )
+        outcome = "not found" if self.detects else "as planned"
+        if self._found_s is not None:
+            outcome = f"found after {self._found_s / 60:.1f} min at {self._found_at}"
         chance = f"chance of success {self.belief.success:.1%}"
         return f"{self.time_s / 60:.0f} min{', partial' * self.restarted}: {outcome}, {chance}"
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from coop_search.core.scenario import JOB_CHOICES
 from coop_search.core.settings import Point, Settings
 from coop_search.jobs.aerial.scenario import AerialScenario, AerialWorldSettings, TeamSettings
+from coop_search.models.settings import SensorSettings
 from coop_search.models.subject.settings import Distances, LatitudeLongitude, SubjectSettings
 
 
@@ -42,6 +43,12 @@ class FindTeamSettings(TeamSettings):
     )
 
 
+class FindSensorSettings(SensorSettings):
+    """An aircraft's sensor, as the searchers assume it."""
+
+    target_size_m: float = Field(0.75, ge=0.05, le=1000, description="Width of the person, for a camera")
+
+
 class FindScenario(AerialScenario):
     """Every setting of a search for a lost person, besides those of its strategies."""
 
@@ -52,4 +59,5 @@ class FindScenario(AerialScenario):
     )
     world: FindWorldSettings = FindWorldSettings()
     team: FindTeamSettings = FindTeamSettings()
+    sensor: FindSensorSettings = FindSensorSettings()
     subject: SubjectSettings = SubjectSettings()

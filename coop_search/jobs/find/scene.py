@@ -7,6 +7,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.scene import NO_POINTS, Chart, Lines, Panel, Paths, Points, Raster, Scene, Vehicles
+from coop_search.jobs.find.scenario import FindScenario
 from coop_search.models.subject.features import Features
 from coop_search.rescue.belief import Belief
 from coop_search.rescue.briefing import FindBriefing
@@ -20,7 +21,9 @@ class Watched(Protocol):
     """What the layers read of the recorder."""
 
     briefing: FindBriefing
+    scenario: FindScenario
     simulated: bool
+    detects: bool
     features: Features
     cop: SearchCop
     belief: Belief
@@ -66,6 +69,8 @@ def find_scene(
             for name, uav in briefing.team.items()
         ]
 
+    last_seen_m = run.scenario.subject.last_seen_m
+    last_seen = Points("last seen", lambda: np.array([last_seen_m]), colour="#000000", radius_px=3.5, **fixed)
     subject = Points("subject", lambda: run.subject_m, colour="#d62728", radius_px=4)
     layers = (
         Raster("prior", lambda: prior, box_m, fixed=True, shown=False, **likely),
@@ -91,6 +96,7 @@ def find_scene(
             replayed=False,
         ),
         Vehicles("vehicles"),
+        *[last_seen] * bool(last_seen_m),
         Points(
             "sightings", lambda: places_m(run.open_sightings()), colour="#7b3294", radius_px=7, hollow=True
         ),
@@ -103,7 +109,7 @@ def find_scene(
         ),
         *[subject] * run.simulated,
     )
-    marks = ("area", "sightings", "finds", "subject")
+    marks = ("area", "last seen", *("sightings", "finds", "subject") * run.detects)
     panels = (
         Panel("Flights, and the prior", ("prior", "paths", *marks)),
         Panel("Where the subject may still be", ("not yet found", "trails and roads", "water", *marks)),
@@ -111,7 +117,7 @@ def find_scene(
     charts = (Chart("Chance of success", run.success_curve),)
     return Scene(
         title,
-        briefing.bounds_m,
+        briefing.airspace.bounds,
         layers,
         poses,
         status=status,

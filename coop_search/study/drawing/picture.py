@@ -22,7 +22,7 @@ def write_picture(scene: Scene, path: Path) -> None:
     figure = Figure(figsize=(width_in, HEIGHT_IN), dpi=100)
     plots = figure.subplots(1, len(panels), sharex=True, sharey=True, squeeze=False)[0]
     right = (maps_in - RIGHT_IN) / width_in
-    figure.subplots_adjust(left=LEFT_IN / width_in, right=right, bottom=0.15, top=0.85, wspace=0.05)
+    figure.subplots_adjust(left=LEFT_IN / width_in, right=right, bottom=0.15, top=0.85, wspace=0.12)
     for axes, panel in zip(plots, panels, strict=True):
         draw_layers(axes, scene, scene.layers_of(panel))
         frame_axes(axes, scene)

@@ -84,6 +84,8 @@ def test_the_next_search_starts_from_what_remains(tmp_path, save, place):
     assert pl.read_csv(tmp_path / "finds.csv").is_empty()
     with pytest.raises(InputError, match=r"use remaining\.tif"):
         open_mission(tmp_path / "scenario.yaml", {"subject.map": tmp_path / "pod.tif"})
+    with pytest.raises(InputError, match="is a search's result"):
+        open_mission(tmp_path / "scenario.yaml", {"terrain.file": tmp_path / "remaining.tif"})
 
 
 def test_the_chance_of_being_outside_the_area_is_not_counted_as_success():
@@ -184,6 +186,23 @@ def test_paths_and_water_in_an_osm_file_are_likelier_than_tunnels_and_open_groun
     assert mapped.briefing.subject.chances.sum() == pytest.approx(plain.briefing.subject.chances.sum())
 
 
+def test_an_osm_file_of_another_place_is_refused(tmp_path):
+    nodes = '<node id="1" lon="8" lat="47"/><node id="2" lon="8.1" lat="47"/>'
+    way = '<way id="1"><nd ref="1"/><nd ref="2"/><tag k="highway" v="path"/></way>'
+    (tmp_path / "map.osm").write_text(f"<osm>{nodes}{way}</osm>")
+    with pytest.raises(InputError, match="no path, road, water or building in the area"):
+        small_search({"subject.last_seen": [47.2, 8], "subject.osm_file": tmp_path / "map.osm"})
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["-42.88, -147.1", "-42.88 -147.1", "42.88° S, 147.1° W", "42.88s 147.1w", ["42.88S", "147.1W"]],
+)
+def test_a_place_may_be_written_as_maps_give_it(written):
+    origin = small_search({"subject.last_seen": written}).scenario.area.origin
+    assert (origin.latitude_deg, origin.longitude_deg) == (-42.88, -147.1)
+
+
 def test_a_real_place_never_gets_the_made_up_hills():
     assert not open_mission("hiker").briefing.site.is_flat
     mission = open_mission(
@@ -199,6 +218,9 @@ def test_a_real_place_never_gets_the_made_up_hills():
     [
         ({"subject.last_seen": [147.1, -42.88]}, r"\[latitude, longitude\]"),
         ({"subject.last_seen": [47, 8], "team.home": [8, 47]}, "team.home: is far"),
+        ({"subject.last_seen": "-42.88 S, 147.1 E"}, "subject.last_seen"),
+        ({"subject.last_seen": "42,88 147,1"}, "subject.last_seen"),
+        ({"subject.last_seen": [47, 8], "team.home": [47.1, 8]}, "team.home: is outside"),
         ({"team.home": [47, 8]}, "set subject.last_seen"),
         ({"subject.distances_km": [1, 3, 2, 4]}, "more than the one before"),
         ({"subject.last_seen_m": [90_000, 0], "area.centre_m": [0, 0]}, "same place"),

@@ -68,6 +68,23 @@ def test_a_subject_is_one_find_at_the_right_place_and_the_team_is_then_recalled(
     assert recorder.complete
 
 
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_far_segment_behind_a_zone_is_searched_too(strategy):
+    squares = [[[(x_m, 0), (x_m + 200, 0), (x_m + 200, 200), (x_m, 200)]] for x_m in (0, 600)]
+    settings = {
+        "strategy": strategy,
+        "area": {"size_m": None, "polygons_m": squares, "transit": True},
+        "area.no_fly_m": [[(300, -100), (500, -100), (500, 300), (300, 300)]],
+        "subject.last_seen_m": None,
+        "subject.segments": [
+            {"polygon_m": each, "weight": weight} for each, weight in zip(squares, (9, 1), strict=True)
+        ],
+        "team.home_m": [-200, 100],
+        "duration_s": 900,
+    }
+    assert success(settings) > 0.98
+
+
 def test_false_alarms_are_looked_at_and_end_nothing():
     recorder = small_search(NOBODY, {"sensor.false_alarms": 0.05}).run()
     assert recorder.figures()["sightings"] > 3
