@@ -18,7 +18,7 @@ CLIMB_MPS, DESCENT_MPS = 2.5, 1.5
 TAKEOFF_MPS, TOUCHDOWN_MPS, TOUCHDOWN_M = 1.5, 0.5, 10.0
 CORNER_M = 2.0
 MOST_ACCEPTANCE_M = 10.0  # for PX4; ArduCopter has only its parameter
-WAYPOINT_S = 1.0  # that PX4 loses at each, more than ArduCopter
+LOST_M_S = 6.0  # over the acceptance radius, the time that PX4 loses at a waypoint, more than ArduCopter
 LEAST_MARGIN_M = 6.0
 SWATH_SHARE = 0.1
 OVERLAPS_TRIED = 64
@@ -62,7 +62,7 @@ class Copter(Autopilot):
         return Track(np.array([0, duration_s]), np.array([before, before]))
 
     def extra_s(self, waypoints_m: Floats) -> float:
-        return WAYPOINT_S * len(waypoints_m)
+        return float(np.sum(LOST_M_S / self.acceptance_m(waypoints_m)))
 
     @property
     def _margin_m(self) -> float:
