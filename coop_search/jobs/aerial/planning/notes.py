@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from coop_search.jobs.aerial.mission import AerialMission
 
 NOWHERE = (
-    "No missions were written, since the area has no place on Earth. Give it with --area FILE, or with "
-    "--set area.origin.latitude_deg=... --set area.origin.longitude_deg=..."
+    "No missions were written, since the search has no place on Earth. Give it with --area FILE, or set "
+    "area.origin.latitude_deg and area.origin.longitude_deg. For a lost person, give where they were "
+    "last seen: --set 'subject.last_seen=[LATITUDE, LONGITUDE]'"
 )
 
 
