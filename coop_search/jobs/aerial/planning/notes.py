@@ -8,6 +8,7 @@ import numpy as np
 from coop_search.formats.missions.flight_plan import FlightPlan
 from coop_search.jobs.aerial.planning.team import Assignment
 from coop_search.jobs.aerial.planning.tours import Tour
+from coop_search.jobs.aerial.team import team_members
 
 if TYPE_CHECKING:
     from coop_search.jobs.aerial.mission import AerialMission
@@ -44,6 +45,8 @@ def cautions_of(
         f"The times are for a wind of {np.hypot(*scenario.world.wind_mps):.0f} m/s (world.wind_mps). "
         "A failsafe's return flies straight home, whatever hills and no-fly zones are in the way."
     )
+    if not all(member.home_m or member.start_m for member in team_members(scenario)):
+        yield "NO HOME was given, so the place of take-off is arbitrary. Set team.home_m and plan again."
     if names := [name for name, uav in team.items() if not uav.base]:
         yield f"No battery was planned for {', '.join(names)}: set team.endurance_s, or check the times."
     if any(plan.loiter_radius_m for plan in plans):

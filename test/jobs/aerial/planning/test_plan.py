@@ -119,7 +119,7 @@ def test_missions_keep_the_zones_heights_layers_pads_and_reserve(seed, tmp_path)
         )
         assert (higher_m[near["j"], 2] - lower_m[near["i"], 2] >= 15).all()
     assert np.hypot(*(layers_m["uav_0"][:, :2] - missions["uav_1-1"].home_m[:2]).T).min() > 15
-    assert "NO TERRAIN" not in plan.notes
+    assert "NO " not in plan.notes
 
 
 @pytest.mark.parametrize("most", [297, 9])
@@ -157,6 +157,10 @@ def test_the_stated_chance_of_finding_a_person_is_that_of_the_exported_legs(stra
     )
     assert 0.3 < plan.figures["success_probability"] < 0.9
     assert not plan.figures["found"]
+    assert (plan.pod > 0).mean() == pytest.approx(seen.mean(), rel=0.05)
+    assert plan.remaining[plan.pod == 1].sum() == 0
+    with pytest.raises(InputError, match="has no density; use pod, remaining"):
+        _ = plan.density
 
 
 def test_a_path_with_too_many_corners_is_cut_short_and_the_crew_is_told(tmp_path, monkeypatch):
@@ -212,12 +216,13 @@ def test_transit_between_parts_and_from_a_home_outside_goes_around_a_zone(tmp_pa
 
 
 def test_across_the_date_line_waypoints_are_right_and_there_is_no_fence(tmp_path):
-    plan, missions = planned(tmp_path, SMALL, (-16.8, 179.9995))
+    plan, missions = planned(tmp_path, SMALL | {"team.home_m": None}, (-16.8, 179.9995))
     longitudes = [item.y for item in missions["uav_0-1"].items if item.command == WAYPOINT]
     assert -180 <= min(longitudes) < -179.99 < 179.99 < max(longitudes) <= 180
     assert np.abs(missions["uav_0-1"].points_m[:, :2]).max() < 376
     assert missions["uav_0-1"].fence == []
     assert "NO FENCE" in plan.notes
+    assert "NO HOME" in plan.notes
 
 
 def test_no_mission_of_an_earlier_plan_stays_beside_new_ones(tmp_path):
