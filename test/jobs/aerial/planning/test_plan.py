@@ -35,6 +35,12 @@ SMALL = {
 }
 
 
+@pytest.fixture(autouse=True)
+def no_picture(monkeypatch):
+    """It is slow, and test_the_command draws one."""
+    monkeypatch.setattr("coop_search.study.run_output.draw_picture", lambda recorder, path: None)
+
+
 def at(latitude, longitude):
     return {"area.origin.latitude_deg": latitude, "area.origin.longitude_deg": longitude}
 
@@ -216,7 +222,7 @@ def test_transit_between_parts_and_from_a_home_outside_goes_around_a_zone(tmp_pa
 
 
 def test_across_the_date_line_waypoints_are_right_and_there_is_no_fence(tmp_path):
-    plan, missions = planned(tmp_path, SMALL | {"team.home_m": None}, (-16.8, 179.9995))
+    plan, missions = planned(tmp_path, SMALL | {"team.home_m": None}, (-16.8, -179.998))
     longitudes = [item.y for item in missions["uav_0-1"].items if item.command == WAYPOINT]
     assert -180 <= min(longitudes) < -179.99 < 179.99 < max(longitudes) <= 180
     assert np.abs(missions["uav_0-1"].points_m[:, :2]).max() < 376
@@ -268,6 +274,7 @@ def test_the_command(cli, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     assert "uav_0-1: take off from -41.30000, 172.50000" in done.stdout
     assert list(read_missions(tmp_path / "out", *PLACES[0])) == ["uav_0-1"]
+    assert (tmp_path / "out" / "run.png").exists()
 
 
 def test_a_job_without_uavs_has_no_plan():
