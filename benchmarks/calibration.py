@@ -2,12 +2,13 @@
 
 python -m benchmarks.calibration [SUBJECTS]
 
-The stated chance is that of the plan, flown with no detections. Each subject is drawn from the prior and gets
-a whole mission, in which only a confirmed find at the right place counts.
+A find cuts a mission short, so the stated chance is the mean over missions with nobody to find. Beside it is
+that of a mission with no false alarms to look at either. Each subject is drawn from the prior and gets a
+whole mission, in which only a confirmed find at the right place counts.
 """
 
 import sys
-from dataclasses import replace
+from statistics import fmean
 
 from scipy.stats import binomtest
 from threadpoolctl import threadpool_limits
@@ -24,6 +25,7 @@ SMALL_SEARCH = {
     "terrain.cover": 1e-6,  # in place of the woods
     "rescue.effort": 0.02,
 }
+NOBODY = {"world.subject.at_m": [1e5, 0]}
 MISSES = {"sensor.detection_probability": 0.6, "sensor.false_alarms": 0.002}
 CASES = {
     "a sure camera": {},
@@ -34,20 +36,29 @@ CASES = {
 }
 
 
+def figures_of(mission, seed):
+    host, recorder = mission.variant("rescue", seed).start()
+    recorder.keeps_frames = False
+    list(host.steps())
+    return recorder.figures()
+
+
 def measure(changes, subjects):
-    """The stated chance, the test of the count found against it, and the count of false finds."""
-    mission = open_mission("hiker", SMALL_SEARCH | changes)
-    stated = replace(mission, detects=False).run().figures()["success_probability"]
-    runs = [mission.variant("rescue", seed).run().figures() for seed in range(subjects)]
+    """The undisturbed and stated chances, a test of the count found against the latter, and false finds."""
+    mission, empty = (open_mission("hiker", SMALL_SEARCH | changes | each) for each in ({}, NOBODY))
+    undisturbed = figures_of(mission.without_detections(), 0)["success_probability"]
+    seeds = range(subjects, subjects + subjects // 10)
+    stated = fmean(figures_of(empty, seed)["success_probability"] for seed in seeds)
+    runs = [figures_of(mission, seed) for seed in range(subjects)]
     test = binomtest(sum(run["found"] for run in runs), subjects, stated)
-    return stated, test, sum(run["false_finds"] for run in runs)
+    return undisturbed, stated, test, sum(run["false_finds"] for run in runs)
 
 
 if __name__ == "__main__":
-    print(f"{'':24} stated  found  95% interval  false finds")
+    print(f"{'':24} undisturbed  stated  found  95% interval  false finds")
     with threadpool_limits(1):
         for name, case in CASES.items():
-            chance, outcome, false_finds = measure(case, int([*sys.argv[1:], 500][0]))
-            low, high = outcome.proportion_ci()
-            shares = f"{chance:6.1%} {outcome.statistic:6.1%}  {low:.1%} to {high:.1%}"
-            print(f"{name:24} {shares} {false_finds:8.0f}", flush=True)
+            *chances, outcome, false_finds = measure(case, int([*sys.argv[1:], 500][0]))
+            shares = "{:11.1%} {:7.1%} {:6.1%}  {:.1%} to {:.1%}"
+            row = shares.format(*chances, outcome.statistic, *outcome.proportion_ci())
+            print(f"{name:24} {row} {false_finds:8.0f}", flush=True)

@@ -1,8 +1,9 @@
 """What a UAV is to do in this step, and the command that does it within its fence and on its height."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from coop_search.core.duty import Duty, OffDuty
 from coop_search.core.messages import Author, Battery, Header, Inbox, Message
@@ -27,15 +28,27 @@ class Searching(Protocol):
     def search_command(self, now_s: float, flight: Flight) -> Command: ...
 
 
+class Diversion(NamedTuple):
+    """What may take a UAV off its way home, while it has time in hand."""
+
+    spare_s: float = 0.0  # that it keeps for this on its last flight
+    is_wanted: Callable[[], bool] = bool
+
+
+NO_DIVERSION = Diversion()
+
+
 class FlightControl:
     """In order: reach its height, get back into the area, go home, wait while off duty, and search."""
 
-    def __init__(self, briefing: FlightBriefing, uav: Uav, guidance: Searching) -> None:
+    def __init__(
+        self, briefing: FlightBriefing, uav: Uav, guidance: Searching, diversion: Diversion = NO_DIVERSION
+    ) -> None:
         self.state = "starting"
         self.off_duty: str | None = None  # why it is not searching
         self._uav, self._step_s = uav, briefing.step_s
-        self._guidance = guidance
-        self.sortie = Sortie(briefing, uav) if uav.base else None
+        self._guidance, self._diversion = guidance, diversion
+        self.sortie = Sortie(briefing, uav, diversion.spare_s) if uav.base else None
         self._duty = Duty(briefing.failsafe, briefing.duration_s, watches_battery=self.sortie is None)
         self._height = HeightKeeper(briefing, uav)
         self._is_returning = False
@@ -73,6 +86,8 @@ class FlightControl:
             self.off_duty = self.off_duty or activity
         elif (wish := self._return_command(flight)) is not None:
             fence, activity = self._way_back.fence, self._way_back.state
+        elif homing and self._diversion.is_wanted() and homing.can_divert(now_s, flight):
+            wish, activity = self._guidance.search_command(now_s, flight), self._guidance.state
         elif homing:
             wish, activity = homing.command(now_s, flight), homing.phase
         elif self.off_duty:

@@ -17,6 +17,7 @@ from coop_search.models.site.terrain import values_at
 
 TIME_FACTOR = 1.15  # for gusts, swerves and errors in the wind
 SPARE_S = 10.0
+SHORTEST_FLIGHT_S = 200.0  # in which a UAV could take up what it left undone
 LONGEST_CHECK_S = 20.0
 LEAST_LANDINGS = 3
 SAMPLE_M = 20.0
@@ -34,12 +35,14 @@ class Phase(StrEnum):
 class Sortie:
     """A UAV turns home so as to land with its reserve, and before the mission ends."""
 
-    def __init__(self, briefing: FlightBriefing, uav: Uav) -> None:
+    def __init__(self, briefing: FlightBriefing, uav: Uav, spare_s: float = 0.0) -> None:
+        """On its last flight it turns home `spare_s` early, to have time for what it sees on the way."""
         assert uav.base is not None
         self.phase = Phase.OUT
         self._briefing, self._uav = briefing, uav
         self.gauge = BatteryGauge(uav.base.endurance_s, briefing.failsafe.low_battery)
         self._trip = Trip(briefing, uav, np.array(uav.base.home_m))
+        self._last_flight_s, self._spare_s = uav.base.turnaround_s + SHORTEST_FLIGHT_S, spare_s
         self._battery, self._checked_s, self._home_s = 1, -math.inf, 0.0
         Trip(briefing, uav, self._trip.goal_m).plan(0.0, Flight(*uav.base.home_m, 0.0))  # compile now
         # A mission too short to go anywhere and be back ends in the air.
@@ -60,8 +63,18 @@ class Sortie:
             self.phase = Phase.AT_HOME
 
     def left_s(self, now_s: float) -> float:
-        """Until it must have landed."""
-        return min(self.gauge.left_s(now_s), self.home_by_s - now_s)
+        """Until it is to have landed."""
+        return self.landed_by_s(now_s + self.gauge.left_s(now_s)) - now_s
+
+    def landed_by_s(self, reserve_at_s: float) -> float:
+        """For a battery that reaches its reserve at this time."""
+        is_last = reserve_at_s + self._last_flight_s > self.home_by_s
+        return min(reserve_at_s, self.home_by_s) - self._spare_s * is_last
+
+    def can_divert(self, now_s: float, flight: Flight) -> bool:
+        """Whether it is on its way home with time in hand."""
+        left_s = min(self.gauge.left_s(now_s), self.home_by_s - now_s)
+        return self.phase == Phase.GOING_HOME and left_s > self.time_home_s(flight)
 
     def end(self) -> None:
         """Go home for a new battery now."""

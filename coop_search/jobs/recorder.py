@@ -43,6 +43,7 @@ class Recorder(ABC):
         self.restarted = False  # so it has missed a part of the mission
         self.first_step_s: float | None = None
         self.states: dict[str, Odometry] = {}
+        self.keeps_frames = True  # for a replay
         self.bag: Bag | None = None
         self._poses = {name: array("d") for name in vehicles}
         self.z_m = {name: array("d") for name in self._poses}  # at each pose
@@ -83,7 +84,8 @@ class Recorder(ABC):
         self.time_s, self.complete = now_s, complete
         if self.first_step_s is None:
             self.first_step_s = now_s
-        self.sampler.offer(now_s)
+        if self.keeps_frames:
+            self.sampler.offer(now_s)
 
     def record_topics(self, now_s: float, inbox: Inbox) -> list[Message]:
         """The task that `with_recording` adds."""

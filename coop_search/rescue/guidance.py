@@ -14,6 +14,7 @@ from coop_search.rescue.second_look import SecondLook
 from coop_search.rescue.sightings import Sightings
 
 PLANNER_SILENT_S = 30.0
+SWITCH_FACTOR = 5.0  # by which another sighting's odds must be higher
 LOOKS_PER_STEP = 300  # that a UAV catches up on, so that it never stops commanding
 
 
@@ -45,14 +46,17 @@ class Guidance:
                 self._take(route, is_own=False)
 
     def end_sortie(self) -> None:
-        self.wants_to_land, self._second_look = False, None
+        self.wants_to_land = False
         if self._route and not self._route.lasts:
             self._route = self._flight = None
 
+    def has_look_due(self) -> bool:
+        return bool(self._sightings.candidates and self._due_look())
+
     def search_command(self, now_s: float, flight: Flight) -> Command:
-        if self._sightings.candidates and (second_look := self._due_look()):
+        if self.has_look_due() and self._second_look:
             self.state = "searching: a second look"
-            return second_look.command(now_s, flight)
+            return self._second_look.command(now_s, flight)
         self._heard_s = min(self._heard_s, now_s)
         if self._flight is None and now_s - self._heard_s > PLANNER_SILENT_S:
             self._plan_aboard(now_s)
@@ -66,15 +70,22 @@ class Guidance:
         return command
 
     def _due_look(self) -> SecondLook | None:
-        """It keeps to one sighting until that is settled."""
-        candidates, look = self._sightings.candidates, self._second_look
+        """It keeps to one sighting until that is settled, unless another is much likelier."""
+        look = self._second_look
         if look and look.is_hopeless:
             self._given_up.add(look.candidate.name)
-        elif look and look.candidate.name in candidates:
-            return look
-        due = [each for each in candidates.values() if each.is_due and each.name not in self._given_up]
-        best = max(due, key=lambda each: each.odds, default=None)
-        self._second_look = SecondLook(self._briefing, self._name, best) if best else None
+        due = [
+            each
+            for each in self._sightings.candidates.values()
+            if each.is_due and each.name not in self._given_up
+        ]
+        best = max(
+            due,
+            key=lambda each: each.odds * (SWITCH_FACTOR if look and each is look.candidate else 1),
+            default=None,
+        )
+        if not (look and best is look.candidate):
+            self._second_look = SecondLook(self._briefing, self._name, best) if best else None
         return self._second_look
 
     def _take(self, route: SearchRoute, is_own: bool) -> None:

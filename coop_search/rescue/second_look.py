@@ -13,6 +13,7 @@ from coop_search.rescue.route_flight import RouteFlight
 from coop_search.rescue.sightings import Candidate
 
 VEER_RAD = math.radians(40)  # over the sighting, so that the next pass comes from another side
+SPARE_S = 60.0  # for a sighting on the last way home, which no later flight would look at
 MOST_PASSES = 30
 MOST_BLIND_PASSES = 3  # in a row, which do not get the place in view
 

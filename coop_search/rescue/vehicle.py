@@ -5,7 +5,7 @@ import math
 from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Author, Inbox, Message
 from coop_search.flying.cop import Rebroadcast
-from coop_search.flying.flight_control import FINDING_HEIGHT, FlightControl
+from coop_search.flying.flight_control import FINDING_HEIGHT, Diversion, FlightControl
 from coop_search.flying.navigation import Navigation
 from coop_search.flying.sortie import Phase
 from coop_search.models.motion.flight import Flight
@@ -13,6 +13,7 @@ from coop_search.rescue.briefing import FindBriefing
 from coop_search.rescue.guidance import Guidance
 from coop_search.rescue.look_log import LookWriter
 from coop_search.rescue.messages import LookPatch, SearchCop, SearchRoutes, SearchUpdate, Sighting
+from coop_search.rescue.second_look import SPARE_S
 from coop_search.rescue.sightings import Sightings
 
 NEWEST_PATCHES = 2
@@ -30,7 +31,9 @@ class FindVehicle:
         self._repeats = Rebroadcast(self._cop)
         self._newest: dict[int, LookPatch] = {}  # by tile; sent at every step, so that a loss leaves no gap
         self._guidance = Guidance(briefing, name, self._cop, self._sightings)
-        self._control = FlightControl(briefing, self._uav, self._guidance)
+        self._control = FlightControl(
+            briefing, self._uav, self._guidance, Diversion(SPARE_S, self._guidance.has_look_due)
+        )
         self._scanned_s = -math.inf
         self._adopted: set[str] = set()
 

@@ -9,6 +9,7 @@ from coop_search.core.settings import Point
 from coop_search.flying.sortie import TIME_FACTOR, Sortie
 from coop_search.models.motion.flight import Flight
 from coop_search.rescue.briefing import FindBriefing
+from coop_search.rescue.second_look import SPARE_S
 from coop_search.rescue.strategy import Searcher
 
 COURSES = [cmath.rect(1, math.tau * eighth / 8) for eighth in range(8)]
@@ -36,8 +37,8 @@ class Schedule:
     def __init__(self, briefing: FindBriefing, name: str) -> None:
         self._briefing, self._uav = briefing, briefing.team[name]
         if base := self._uav.base:
-            sortie = Sortie(briefing, self._uav)
-            self._landing_s, self._home_by_s = sortie.time_home_s(Flight(*base.home_m, 0.0)), sortie.home_by_s
+            self._sortie = Sortie(briefing, self._uav, SPARE_S)
+            self._landing_s = self._sortie.time_home_s(Flight(*base.home_m, 0.0))
             self._climb_s = self._time_to_height_s(
                 Flight(*base.home_m, 0.0, z_m=briefing.site.ground_m(*base.home_m))
             )
@@ -51,13 +52,13 @@ class Schedule:
             if searcher.is_out:
                 yield Flying(uav.name, 1, place_m, None, 0.0, min(mission_s, horizon_s), speed_mps)
             return
-        battery, home_m, home_by_s = searcher.battery, uav.base.home_m, self._home_by_s - now_s
+        battery, home_m = searcher.battery, uav.base.home_m
         usable_s = uav.base.endurance_s * (1 - self._briefing.failsafe.low_battery)
         start_s, landed_s = self._time_to_height_s(flight) * uav.motion.hovers, searcher.left_s
         if not searcher.is_out:
             start_s = landed_s = math.dist(place_m, home_m) / speed_mps + self._climb_s
         while start_s < min(horizon_s, mission_s):
-            end_s = min(landed_s, home_by_s) - self._landing_s
+            end_s = landed_s - self._landing_s
             if end_s > min(horizon_s, mission_s):
                 yield Flying(
                     uav.name, battery, place_m, None, start_s, min(horizon_s, mission_s) - start_s, speed_mps
@@ -69,7 +70,7 @@ class Schedule:
                 battery + 1,
                 home_m,
                 take_off_s + self._climb_s,
-                take_off_s + usable_s,
+                self._sortie.landed_by_s(now_s + take_off_s + usable_s) - now_s,
             )
 
     def _time_to_height_s(self, flight: Flight) -> float:

@@ -150,7 +150,7 @@ class TeamRouter:
             tours["price_per_m"] / tours["weight"],
         )
         ground = Ground(self.map.grid, rewards, self.map.misses, self._fence, self._rise)
-        fit_routes(ground, routes, FITTING_ITERATIONS)
+        fit_routes(ground, routes, round(FITTING_ITERATIONS * min(self._effort, 1.0) ** 0.5))
         return [
             shapely.get_coordinates(
                 shapely.LineString(each).simplify(radius_m / 100, preserve_topology=False)

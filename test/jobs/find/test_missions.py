@@ -16,7 +16,7 @@ from coop_search.rescue.strategies import STRATEGIES
 
 pytestmark = pytest.mark.xdist_group("find")
 ZONE_M = [(100, -250), (220, -250), (220, 300), (100, 300)]
-BATTERIES = {"team.endurance_s": 350, "team.turnaround_s": 20, "duration_s": 600}
+BATTERIES = {"team.endurance_s": 350, "team.turnaround_s": 20, "duration_s": 720}
 
 
 def success(*changes):
@@ -105,6 +105,20 @@ def test_a_teammate_takes_the_second_look_for_one_that_must_go_home():
     assert find.name.startswith("uav_0")
     assert math.dist(there_m, (200, 0)) < 60
     assert time_s < 100
+
+
+def test_a_sighting_on_the_last_way_home_is_confirmed_with_the_reserve_intact():
+    team = {"count": 1, "endurance_s": 500, "home_m": [-200, 0], "vehicles": [{"start_m": [800, 0]}]}
+    settings = {"strategy": "spiral", "team": team, "area.size_m": 3000, "subject.last_seen_m": [800, 0]}
+    poses = small_search(NOBODY, settings).run().poses()["uav_0"]
+    mission = small_search(
+        settings, {"world.subject.at_m": poses[np.abs(poses[:, 1] - 200).argmin(), 1:3].tolist()}
+    )
+    (host, recorder), charges = mission.start(), []
+    host.tap(Channel(Battery, "uav_0"), charges)
+    list(host.steps())
+    assert recorder.figures()["found"]
+    assert min(each.charge for each in charges) >= 0.2
 
 
 def test_a_lossy_radio_costs_little_and_a_dead_one_does_not_stop_the_search():
