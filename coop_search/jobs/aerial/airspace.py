@@ -105,7 +105,9 @@ def homes_of(
         room -= shapely.MultiPoint(pads).buffer(1.1 * (math.sqrt(2) * _keep_out_m(scenario) + needed_m))
         if room.is_empty:
             raise SettingError(
-                "area", f"has no room for uav_{index} at home; enlarge it or lower area.margin_m"
+                "area",
+                f"has no room for uav_{index} at home; enlarge it, lower area.margin_m or team.count, or "
+                "put home outside it with area.transit",
             )
         x_m, y_m = shapely.shortest_line(max(shapely.get_parts(room), key=shapely.area), point).coords[0]
         homes[index] = x_m, y_m

@@ -38,11 +38,16 @@ def subject_of(
         chances = chances * preferred * chances.sum() / max((chances * preferred).sum(), 1e-300)
         chances = _by_segments(chances, settings.segments, grid) if settings.segments else chances
     in_area = chances[inside].sum()
-    if in_area < (1e-12 if settings.in_area else LEAST_IN_AREA):
+    leaves = f"leaves the area a chance of {in_area:.2%} of holding the subject"
+    if settings.map and in_area < (1e-12 if settings.in_area else LEAST_IN_AREA):
         raise SettingError(
-            "subject.map" if settings.map else "subject.last_seen",
-            f"leaves the area a chance of {in_area:.2%} of holding the subject; check that both are of "
-            "the same place, or if the subject is known to be in the area, set subject.in_area=1",
+            "subject.map",
+            f"{leaves}; use a map of the same place, or if it holds weights, set subject.in_area",
+        )
+    if not settings.map and in_area < LEAST_IN_AREA:
+        raise SettingError(
+            "subject.last_seen",
+            f"{leaves}; check that both are of the same place (an earlier search's scenario.yaml keeps its area)",
         )
     # An earlier search has already used the chance of being in the area, and lowered it.
     if settings.in_area == 1 or (settings.in_area and not (settings.map and is_of_a_search(settings.map))):

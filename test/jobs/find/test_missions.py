@@ -16,7 +16,7 @@ from coop_search.rescue.strategies import STRATEGIES
 
 pytestmark = pytest.mark.xdist_group("find")
 ZONE_M = [(100, -250), (220, -250), (220, 300), (100, 300)]
-BATTERIES = {"team.endurance_s": 350, "team.turnaround_s": 20, "duration_s": 720}
+BATTERIES = {"team.endurance_s": 450, "team.turnaround_s": 20, "duration_s": 700}
 
 
 def success(*changes):
