@@ -8,6 +8,6 @@ SHARED = {"coop_search.config": "config", "coop_search.definitions": "msg", "coo
 setup(
     packages=[*find_packages(include=["coop_search*"]), *SHARED],
     package_dir=SHARED,
-    package_data={"": ["*"]},
+    package_data={"": ["*", "maps/*"]},
     include_package_data=False,
 )

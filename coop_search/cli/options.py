@@ -16,7 +16,10 @@ Record = Annotated[bool, typer.Option("--record", help="Also write the topics to
 TrafficFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Recorded traffic to search for.")]
 AreaFile = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="The area: GeoJSON, KML, KMZ, .shp, .zip, .gpkg, .plan or .poly."),
+    typer.Option(
+        metavar="FILE",
+        help="The area: GeoJSON, KML, KMZ, .shp, .zip, .gpkg, .plan or .poly; for robots, a Nav2 map.yaml.",
+    ),
 ]
 Sets = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated.")

@@ -81,8 +81,10 @@ class ScenarioDraft:
         changes = {tidy_key(key): value for key, value in overrides.items()}
         area = self.settings.get("area")
         if isinstance(area, dict) and any(changes.get(f"area.{shape}") for shape in AREA_SHAPES):
-            # Roles written for one file would name other shapes in another.
-            replaced = (*AREA_SHAPES, "roles") if any(map(area.get, AREA_SHAPES)) else AREA_SHAPES
+            # Roles and keep-out zones written for one file would not suit another.
+            replaced = (
+                (*AREA_SHAPES, "roles", "keepout_file") if any(map(area.get, AREA_SHAPES)) else AREA_SHAPES
+            )
             self.settings["area"] = {key: value for key, value in area.items() if key not in replaced}
         self.places |= dict.fromkeys(changes, "command line")
         self.overridden |= changes.keys()

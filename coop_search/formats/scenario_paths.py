@@ -8,7 +8,7 @@ from typing import Any
 
 from coop_search.core.plugins import split_file_plugin
 
-FILE_KEYS = ("file", "network", "cover_file")
+FILE_KEYS = ("file", "network", "cover_file", "keepout_file")
 ORIGINAL_PATHS = "original_paths"
 
 

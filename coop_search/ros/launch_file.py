@@ -21,7 +21,7 @@ OPTIONS = {
     "strategy": "How the team searches",
     "seed": "Seed of the world and the sensors",
     "traffic": "Recorded traffic to search for",
-    "area": "The area: GeoJSON or a .plan file",
+    "area": "The area: GeoJSON, a .plan file or a Nav2 map.yaml",
     "speed": "Factor on real time, or max",
     "backend": f"One of {', '.join(BACKENDS)}",
     "nodes": "Only these nodes, separated by commas",

@@ -10,6 +10,7 @@ from coop_search.core.arrays import Floats
 from coop_search.core.scenario import FailsafeSettings
 from coop_search.models.fields.field import Field
 from coop_search.models.motion.wheeled import Wheeled
+from coop_search.models.site.floor_plan import FloorPlan
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class SourceBriefing:
     altitude_range: tuple[float, float]
     stop_radius: float
     confidence: float
+    floor: FloorPlan | None = None  # in metres; None on open ground
 
     @property
     def speed_mps(self) -> float:
@@ -68,6 +70,12 @@ class SourceBriefing:
         """West, south, east and north."""
         west_m, south_m = self.corner_m
         return west_m, south_m, west_m + self.extent[0] * self.side_m, south_m + self.extent[1] * self.side_m
+
+    def random_places_m(self, random: np.random.Generator, count: int) -> Floats:
+        """Spread uniformly over where a robot can be."""
+        if self.floor:
+            return self.floor.random_m(random, count)
+        return self.to_metres(random.random((count, 2)) * self.extent)
 
     def step_at(self, time_s: float) -> int:
         return math.floor(time_s / self.step_s + 1e-6)

@@ -11,6 +11,7 @@ from coop_search.core.seeds import random_stream, searchers_stream
 from coop_search.core.strategy_settings import build
 from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
 from coop_search.jobs.mission import DriverContract, Mission
+from coop_search.jobs.source.floor import floor_of
 from coop_search.jobs.source.graph import SourceStage, search_nodes, simulator_node
 from coop_search.jobs.source.placement import place_sources, starting_poses
 from coop_search.jobs.source.recorder import SourceRecorder
@@ -21,6 +22,7 @@ from coop_search.models.fields.field import Field, Sources
 from coop_search.models.kinds import field_of
 from coop_search.models.messages import Illuminance
 from coop_search.models.motion.wheeled import RobotState
+from coop_search.models.site.floor_plan import FloorPlan
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.messages import SourceEstimates
 from coop_search.sources.strategies import find_strategy
@@ -33,23 +35,27 @@ from coop_search.world.robot_simulator import RobotSimulator
 class SourceMission(Mission[SourceScenario]):
     """Ground robots that look for the brightest of several lights."""
 
+    floor: FloorPlan | None = None  # None on open ground, or if it has yet to be read
+
     @classmethod
     def find_strategy(cls, name: str) -> type[SourceStrategy]:
         return find_strategy(name)
 
     @classmethod
     def prepare(cls, scenario: SourceScenario) -> Self:
-        return cls(resolve_source_scenario(scenario))
+        floor = floor_of(scenario)
+        return cls(resolve_source_scenario(scenario, floor), floor)
 
     @classmethod
     def prepare_for_field(cls, scenario: SourceScenario) -> Self:
         """The settings of the simulated sources are set aside."""
         field = FieldSettings(kind=scenario.field.kind)
-        return cls(resolve_source_search(scenario.model_copy(update={"field": field})), simulated=False)
+        scenario, floor = scenario.model_copy(update={"field": field}), floor_of(scenario)
+        return cls(resolve_source_search(scenario, floor), floor, simulated=False)
 
     @cached_property
     def briefing(self) -> SourceBriefing:
-        return briefing_of(self.scenario)
+        return briefing_of(self.scenario, self.floor)
 
     @cached_property
     def sources(self) -> Sources:

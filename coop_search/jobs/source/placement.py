@@ -17,9 +17,7 @@ def place_sources(scenario: SourceScenario, briefing: SourceBriefing) -> Sources
     """Those that the scenario places, then uniformly random ones."""
     field = scenario.field
     count = field.sources or len(field.positions_m) or DEFAULT_SOURCES
-    positions_m = briefing.to_metres(
-        random_stream(scenario.seed, "sources").random((count, 2)) * briefing.extent
-    )
+    positions_m = briefing.random_places_m(random_stream(scenario.seed, "sources"), count)
     positions_m[: len(field.positions_m)] = np.reshape(field.positions_m, (-1, 2))
     strengths = field.intensity * np.array([1.0] + [field.decoy_ratio] * (count - 1))
     return Sources(positions_m, strengths, field.altitude_m or 0.1 * briefing.side_m)
@@ -33,7 +31,7 @@ def starting_poses(scenario: SourceScenario, briefing: SourceBriefing) -> Floats
         if len(starts_m) == len(briefing.robots):
             headings_rad = random_stream(scenario.seed, "headings").uniform(-np.pi, np.pi, len(starts_m))
             return np.column_stack([starts_m, headings_rad])
-        start_m = briefing.to_metres(random.random(2) * briefing.extent)
+        start_m = briefing.random_places_m(random, 1)
         if (np.hypot(*(starts_m - start_m).T) >= briefing.separation_m).all():
             starts_m = np.vstack([starts_m, start_m])
     raise SettingError("team.separation_m", "leaves no room to place the robots; lower it or team.count")

@@ -59,8 +59,9 @@ class SourceRecorder(Recorder):
         target_m = self.sources.positions_m[0]
         arrived = sum(math.dist(path_m[-1], target_m) <= self.stop_radius_m for path_m in paths_m)
         success = self.stopped and arrived == count
+        length_m = self.briefing.floor.route_length_m if self.briefing.floor else math.dist
         shortest_m = (
-            sum(max(0.0, math.dist(path_m[0], target_m) - self.stop_radius_m) for path_m in paths_m) / count
+            sum(max(0.0, length_m(path_m[0], target_m) - self.stop_radius_m) for path_m in paths_m) / count
         )
         return {
             "success": success,

@@ -5,21 +5,25 @@ from itertools import combinations
 
 from coop_search.core.errors import SettingError
 from coop_search.core.settings import Point
+from coop_search.jobs.source.floor import radius_m_of
 from coop_search.jobs.source.placement import place_sources, starting_poses
 from coop_search.jobs.source.scenario import MAX_STEPS, SourceScenario
 from coop_search.jobs.source.team import briefing_of
+from coop_search.models.site.floor_plan import FloorPlan
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.gathering import huddle_radius
 
 HUDDLE_SHARE = 0.9  # of the stop radius
 
 
-def resolve_source_scenario(scenario: SourceScenario) -> SourceScenario:
+def resolve_source_scenario(scenario: SourceScenario, floor: FloorPlan | None) -> SourceScenario:
     """For a simulation: the search, and a field that the searchers' prior holds."""
-    scenario, briefing = resolve_source_search(scenario), briefing_of(scenario)
+    scenario, briefing = resolve_source_search(scenario, floor), briefing_of(scenario, floor)
     _check_places(
         "field.positions_m", scenario.field.positions_m, "field.sources", scenario.field.sources, briefing
     )
+    if floor and scenario.field.positions_m:
+        _check_approach(scenario.field.positions_m[0], floor, briefing)
     starting_poses(scenario, briefing)
     sources = place_sources(scenario, briefing)
     assert scenario.prior.altitude_m is not None
@@ -28,20 +32,25 @@ def resolve_source_scenario(scenario: SourceScenario) -> SourceScenario:
     return _with(scenario, field={"sources": len(sources.strengths), "altitude_m": sources.altitude_m})
 
 
-def resolve_source_search(scenario: SourceScenario) -> SourceScenario:
+def resolve_source_search(scenario: SourceScenario, floor: FloorPlan | None) -> SourceScenario:
     """All that real robots need. It reads nothing of the simulated field."""
-    briefing = briefing_of(scenario)
+    briefing = briefing_of(scenario, floor)
     _check_time(briefing)
     _check_places("team.starts_m", scenario.team.starts_m, "team.count", scenario.team.count, briefing)
     _check_separation(scenario, briefing)
+    if floor:
+        _check_starts(scenario.team.starts_m, floor)
     side_m = briefing.side_m
     lowest_m, highest_m = scenario.prior.altitude_m or (side_m * bound for bound in briefing.altitude_range)
     _check_range("prior.altitude_m", lowest_m, highest_m)
     _check_range("prior.decoy_ratio", *scenario.prior.decoy_ratio)
     return _with(
         scenario,
+        area={} if floor else {"size_m": scenario.area.size_m or side_m},
         team={
             "count": len(briefing.robots),
+            "radius_m": radius_m_of(scenario.team, bool(floor)),
+            "separation_m": briefing.separation_m,
             "speed_mps": briefing.speed_mps,
             "order_timeout_s": briefing.order_timeout_s,
         },
@@ -92,7 +101,36 @@ def _check_places(
             )
 
 
+def _check_starts(starts_m: tuple[Point, ...], floor: FloorPlan) -> None:
+    for start_m in starts_m:
+        if not floor.is_reachable(start_m):
+            fault = (
+                f"is within {floor.berth_m:g} m of a wall, a keep-out zone or unmapped ground"
+                if floor.clearance_m(start_m) < floor.berth_m
+                else "is walled off from the first start"
+            )
+            x_m, y_m = floor.nearest_m(start_m)
+            raise SettingError(
+                "team.starts_m",
+                f"[{start_m[0]:g}, {start_m[1]:g}] {fault}; try [{x_m:.3f}, {y_m:.3f}]",
+            )
+
+
+def _check_approach(target_m: Point, floor: FloorPlan, briefing: SourceBriefing) -> None:
+    gap_m = math.dist(target_m, floor.nearest_m(target_m))
+    if gap_m > HUDDLE_SHARE * briefing.stop_radius * briefing.side_m:
+        raise SettingError(
+            "field.positions_m",
+            f"robots can come no nearer to the target than {gap_m:.2g} m; move it, or raise stop.radius_m",
+        )
+
+
 def _check_separation(scenario: SourceScenario, briefing: SourceBriefing) -> None:
+    diameter_m = 2 * radius_m_of(scenario.team, bool(briefing.floor))
+    if briefing.separation_m < diameter_m:
+        raise SettingError(
+            "team.separation_m", f"lets robots {diameter_m:g} m wide touch; raise it, or lower team.radius_m"
+        )
     crowding = huddle_radius(briefing) / (HUDDLE_SHARE * briefing.stop_radius)
     if crowding > 1:
         raise SettingError(

@@ -1,5 +1,6 @@
 """The settings of a source search."""
 
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -18,10 +19,16 @@ Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
 
 
 class GroundSettings(Settings):
-    """The rectangle that is searched."""
+    """The rectangle or the floor plan that is searched."""
 
-    size_m: Side | tuple[Side, Side] = Field(1.0, description="Side of a square, or [width, height]")
-    corner_m: tuple[Coordinate, Coordinate] = Field((0.0, 0.0), description="South-west corner")
+    size_m: Side | tuple[Side, Side] | None = Field(
+        None, description="Side of a square, or [width, height]; 1"
+    )
+    corner_m: tuple[Coordinate, Coordinate] = Field(
+        (0.0, 0.0), description="South-west corner of that rectangle"
+    )
+    file: Path | None = Field(None, description="Instead of a size: a floor plan, as a Nav2 map.yaml")
+    keepout_file: Path | None = Field(None, description="A Nav2 keep-out mask for that floor plan")
 
 
 class FieldSettings(Settings):
@@ -51,7 +58,19 @@ class RobotSettings(Settings):
     max_turn_dps: float | None = Field(
         None, ge=1, le=36_000, description="Turn limit, in degrees per second; by default there is none"
     )
-    separation_m: float = Field(0.0, ge=0, le=1e6, description="Least distance between any two robots")
+    radius_m: float | None = Field(
+        None,
+        ge=0,
+        le=1e3,
+        description="Of the circle that holds a robot; half the separation, or 0.2 in a floor plan",
+    )
+    margin_m: float = Field(0.05, ge=0, le=1e3, description="Room that a robot keeps outside its radius")
+    separation_m: float | None = Field(
+        None,
+        ge=0,
+        le=1e6,
+        description="Least distance between robots' centres; with a radius, twice that and the margin",
+    )
     starts_m: tuple[Point, ...] = Field(
         (), max_length=MAX_ROBOTS, description="Starts, in order from robot_0; the seed picks the rest"
     )
@@ -98,7 +117,9 @@ class StopSettings(Settings):
     """When the search ends, and what counts as success."""
 
     radius_m: Length | None = Field(
-        None, description="How near to the target every robot must stop; 0.05 of the longer side"
+        None,
+        description="How near to the target every robot must stop; 0.05 of the longer side, "
+        "and in a floor plan at least 1",
     )
     confidence: float = Field(
         0.85, ge=0.5, lt=1, description="dhp and bayes stop once their estimate has this share of the belief"

@@ -1,19 +1,34 @@
 """What a source search looks like."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from coop_search.core.arrays import Floats
-from coop_search.core.scene import CIRCLE, Label, Labels, Layer, Lines, Panel, Paths, Points, Raster, Vehicles
+from coop_search.core.arrays import Bools, Floats
+from coop_search.core.scene import (
+    CIRCLE,
+    INK,
+    Box,
+    Label,
+    Labels,
+    Layer,
+    Lines,
+    Panel,
+    Paths,
+    Points,
+    Raster,
+    Vehicles,
+)
 from coop_search.models.fields.field import Field, Sources
+from coop_search.models.site.floor_plan import FloorPlan
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.messages import SourceEstimate
 
-FIELD_CELLS = 100  # along the longer side
+FIELD_CELLS, FLOOR_CELLS = 100, 400  # along the longer side
 TARGET_COLOUR, ESTIMATE_COLOUR = "#d62728", "#1b9e3e"
+SITE = ("keep-out zones", "walls", "area")
 TRUTH = ("illumination", "stop radius", "target source", "other sources")
 
 
@@ -39,6 +54,7 @@ def source_layers(
     believed: dict[str, Any] = {"colour": ESTIMATE_COLOUR, "topic": "estimates", "replayed": False}
     return (
         *(_true_layers(briefing, *truth) if truth else ()),
+        *(_floor_layers(briefing.floor, briefing.bounds_m) if briefing.floor else ()),
         Lines("area", lambda: [outline_m], width_px=1.5, fixed=True, topic="scenery"),
         Paths("paths", topic="trails"),
         Points("estimates", places_m, colour=ESTIMATE_COLOUR, radius_px=11, hollow=True),
@@ -50,14 +66,30 @@ def source_layers(
 
 def source_panels(simulated: bool) -> dict[str, Any]:
     """Those of run.png and of a report."""
-    paths = Panel(
-        "Paths over the true field" if simulated else "Paths", (*TRUTH, "area", "paths", "vehicles")
-    )
+    paths = Panel("Paths over the true field" if simulated else "Paths", (*TRUTH, *SITE, "paths", "vehicles"))
     belief = Panel(
         "The team's last estimates",
-        ("target source", "other sources", "area", "estimates", "95% radius", "intensities"),
+        ("target source", "other sources", *SITE, "estimates", "95% radius", "intensities"),
     )
     return {"panels": (paths, belief), "report_panels": (paths._replace(title=""),)}
+
+
+def _floor_layers(floor: FloorPlan, bounds_m: Box) -> list[Layer]:
+    masks = (("keep-out zones", floor.kept_out & ~floor.solid, "#f8bbd0"), ("walls", floor.solid, INK))
+    return [
+        Raster(name, partial(_shrunk, cells), bounds_m, colour=colour, fixed=True)
+        for name, cells, colour in masks
+        if cells.any()
+    ]
+
+
+def _shrunk(cells: Bools) -> Floats:
+    """To a size that can be drawn, without losing a thin wall."""
+    for axis, count in enumerate(np.ceil(np.array(cells.shape) * min(FLOOR_CELLS / max(cells.shape), 1))):
+        cells = np.logical_or.reduceat(
+            cells, (np.arange(count) * cells.shape[axis] / count).astype(int), axis
+        )
+    return cells.astype(float)
 
 
 def _true_layers(briefing: SourceBriefing, field: Field, sources: Sources) -> tuple[Layer, ...]:

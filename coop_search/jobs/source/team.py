@@ -4,31 +4,39 @@ import math
 
 from coop_search.core.duty import GRACE_S
 from coop_search.core.settings import departed
+from coop_search.jobs.source.floor import floor_of, separation_m_of
 from coop_search.jobs.source.scenario import RobotSettings, SourceScenario
 from coop_search.models.kinds import field_of
 from coop_search.models.motion.wheeled import Wheeled
+from coop_search.models.site.floor_plan import FloorPlan
 from coop_search.sources.briefing import SourceBriefing
 
 DEFAULT_ROBOTS = 4
+INDOOR_STOP_RADIUS_M = 1.0
 
 
-def briefing_of(scenario: SourceScenario) -> SourceBriefing:
-    team, size_m, altitudes_m = scenario.team, scenario.area.size_m, scenario.prior.altitude_m
+def briefing_of(scenario: SourceScenario, floor: FloorPlan | None = None) -> SourceBriefing:
+    """The scenario's floor plan is read, unless it is given."""
+    team, altitudes_m, floor = scenario.team, scenario.prior.altitude_m, floor or floor_of(scenario)
+    size_m = floor.size_m if floor else scenario.area.size_m or 1.0
+    count = team.count or len(team.starts_m) or DEFAULT_ROBOTS
+    separation_m = separation_m_of(team, bool(floor))
     width_m, height_m = size_m if isinstance(size_m, tuple) else (size_m, size_m)
     side_m = max(width_m, height_m)
     lowest_m, highest_m = altitudes_m or (0.05 * side_m, 0.15 * side_m)
     noise = scenario.prior.noise
+    indoor_radius_m = max(INDOOR_STOP_RADIUS_M, separation_m * math.sqrt(count)) if floor else 0.0
     delay_steps = math.ceil(scenario.link.delay_s / scenario.step_s - 1e-9)
     due_s = scenario.step_s * (1 + delay_steps)  # the next order
     return SourceBriefing(
-        robots=tuple(f"robot_{i}" for i in range(team.count or len(team.starts_m) or DEFAULT_ROBOTS)),
-        corner_m=scenario.area.corner_m,
+        robots=tuple(f"robot_{i}" for i in range(count)),
+        corner_m=floor.corner_m if floor else scenario.area.corner_m,
         side_m=side_m,
         extent=(width_m / side_m, height_m / side_m),
         step_s=scenario.step_s,
         last_step=math.floor(scenario.duration_s / scenario.step_s + 1e-9),
         motion=_motion_of(team, side_m),
-        separation_m=team.separation_m,
+        separation_m=separation_m,
         order_timeout_s=team.order_timeout_s or due_s + GRACE_S,
         delay_steps=delay_steps,
         failsafe=scenario.failsafe,
@@ -36,8 +44,9 @@ def briefing_of(scenario: SourceScenario) -> SourceBriefing:
         max_sources=scenario.prior.max_sources,
         decoy_range=scenario.prior.decoy_ratio,
         altitude_range=(lowest_m / side_m, highest_m / side_m),
-        stop_radius=(scenario.stop.radius_m or 0.05 * side_m) / side_m,
+        stop_radius=(scenario.stop.radius_m or max(0.05 * side_m, indoor_radius_m)) / side_m,
         confidence=scenario.stop.confidence,
+        floor=floor,
     )
 
 
