@@ -4,15 +4,17 @@ import math
 
 import numpy as np
 
+from coop_search.core.arrays import Floats
 from coop_search.core.duty import Duty
 from coop_search.core.errors import CoopSearchError
 from coop_search.core.messages import Author, Finished, Inbox, Message
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.cop import RobotCop
 from coop_search.sources.messages import Orders, RobotGoal, RobotUpdate, SourceEstimate, SourceEstimates
+from coop_search.sources.right_of_way import RightOfWay
 from coop_search.sources.robot import SEARCHING
 from coop_search.sources.separation import Dispatcher
-from coop_search.sources.strategy import Decision, Estimate, SourceStrategy
+from coop_search.sources.strategy import Decision, Estimate, Picture, SourceStrategy
 
 
 class Controller:
@@ -24,6 +26,9 @@ class Controller:
         self._strategy = strategy
         self._cop = RobotCop(briefing)
         self._dispatcher = Dispatcher(briefing)
+        self._right_of_way = (
+            RightOfWay(briefing, briefing.floor) if briefing.floor and briefing.separation_m else None
+        )
         self._author = Author("controller")
         self._duty = Duty(briefing.failsafe, math.inf)
         self._decision: Decision | None = None
@@ -51,7 +56,7 @@ class Controller:
             )
         if picture.steps_left <= 0:
             return [Orders(header, ()), estimates]
-        goals_m = self._briefing.to_metres(np.clip(decision.goals, 0, self._briefing.extent)).tolist()
+        goals_m = self._goals_m(picture, decision.goals).tolist()
         places = self._dispatcher.places(now_s)  # before these orders count
         goals = tuple(
             RobotGoal(robot, *goal_m)
@@ -59,6 +64,16 @@ class Controller:
             if self._dispatcher.admit_order(robot, now_s)
         )
         return [Orders(header, goals, places), estimates]
+
+    def _goals_m(self, picture: Picture, goals: Floats) -> Floats:
+        """The nearest places that robots can reach, or where they must go first to let another by."""
+        briefing = self._briefing
+        goals_m = briefing.to_metres(np.clip(goals, 0, briefing.extent))
+        if briefing.floor:
+            goals_m = briefing.floor.nearest_m(goals_m)
+        if self._right_of_way:
+            return self._right_of_way.direct(picture.robots, briefing.to_metres(picture.positions), goals_m)
+        return goals_m
 
     def _in_metres(self, estimate: Estimate) -> SourceEstimate:
         x, y, intensity, radius = map(float, estimate)

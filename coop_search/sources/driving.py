@@ -1,10 +1,12 @@
-"""From a goal to a speed and a turn rate, within the turn limit, the area and the separation."""
+"""From a goal to a speed and a turn rate, within the turn limit, the area, the walls and the separation."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from coop_search.core.settings import Point
+from coop_search.models.site.cell_mask import stretch_end
+from coop_search.models.site.floor_plan import FloorPlan
 from coop_search.sources.briefing import SourceBriefing
 
 PIVOT_ABOVE_RAD = math.radians(15)  # a robot that still points this far off its course turns on the spot
@@ -33,6 +35,7 @@ def drive(
     briefing: SourceBriefing, here_m: Point, heading_rad: float, goal_m: Point, peers: Sequence[Peer]
 ) -> tuple[float, float]:
     """The speed and turn rate to hold for one step."""
+    goal_m = _waypoint_m(briefing.floor, here_m, goal_m) if briefing.floor else goal_m
     east_m, north_m = goal_m[0] - here_m[0], goal_m[1] - here_m[1]
     wanted_m = min(math.hypot(east_m, north_m), briefing.stride_m)
     if wanted_m < 1e-9 * briefing.side_m:
@@ -40,12 +43,16 @@ def drive(
     peer_walls = _peer_walls(here_m, peers, briefing.separation_m)
     walls = _edge_walls(briefing, here_m) + peer_walls
     course_rad = math.atan2(north_m, east_m)
+
+    def step_m(course_rad: float) -> float:
+        length_m = min(wanted_m, _free_m(walls, course_rad))
+        return _floor_free_m(briefing.floor, here_m, course_rad, length_m) if briefing.floor else length_m
+
     if _free_m(peer_walls, course_rad) < wanted_m:
         course_rad += max(
             (0.0, *SWERVES_RAD),
             key=lambda swerve: (
-                min(wanted_m, _free_m(walls, course_rad + swerve))
-                * (math.cos(swerve) + SWERVE_CREDIT * (swerve < 0))
+                step_m(course_rad + swerve) * (math.cos(swerve) + SWERVE_CREDIT * (swerve < 0))
             ),
         )
     error_rad = math.remainder(course_rad - heading_rad, math.tau)
@@ -53,7 +60,27 @@ def drive(
     turn_rad = min(max(error_rad, -limit_rad), limit_rad)
     if abs(error_rad - turn_rad) > PIVOT_ABOVE_RAD:
         return 0.0, turn_rad / briefing.step_s
-    return min(wanted_m, _free_m(walls, heading_rad + turn_rad)) / briefing.step_s, turn_rad / briefing.step_s
+    return step_m(heading_rad + turn_rad) / briefing.step_s, turn_rad / briefing.step_s
+
+
+def _waypoint_m(floor: FloorPlan, here_m: Point, goal_m: Point) -> Point:
+    """A robot that has strayed too near a wall first backs off. One that seems to be beyond it stands."""
+    if floor.is_reachable(here_m):
+        route_m = floor.route_m(here_m, goal_m).tolist()
+        x_m, y_m = next((each for each in route_m if math.dist(each, here_m) > floor.cell_m / 100), here_m)
+        return x_m, y_m
+    x_m, y_m = floor.nearest_m(here_m).tolist()
+    return (x_m, y_m) if math.dist(here_m, (x_m, y_m)) <= floor.berth_m + floor.cell_m else here_m
+
+
+def _floor_free_m(floor: FloorPlan, here_m: Point, course_rad: float, length_m: float) -> float:
+    """How much of a step can be driven without leaving the reachable floor."""
+    line = floor.reachable, float(here_m[0]), float(here_m[1]), math.cos(course_rad), math.sin(course_rad)
+    entered_m = stretch_end(*line, 0.0, length_m, False)
+    left_m = stretch_end(*line, entered_m, length_m, True)
+    if left_m < length_m:
+        return max(left_m - floor.cell_m / 1000, 0.0)
+    return length_m
 
 
 def _edge_walls(briefing: SourceBriefing, here_m: Point) -> list[Wall]:

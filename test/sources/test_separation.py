@@ -1,8 +1,8 @@
 import random
-from itertools import combinations
 
 import numpy as np
 import pytest
+from given_goals import least_separation_m
 
 from coop_search.core.messages import Header, Inbox, Odometry
 from coop_search.jobs.loading import open_mission
@@ -24,12 +24,6 @@ class Ramming(SourceStrategy):
 
     def decide(self, picture):
         return Decision(np.roll(picture.positions, 1 + picture.steps_left // 15, axis=0))
-
-
-def least_gap_m(recorder):
-    """Within the steps too."""
-    paths_m = [np.linspace(poses[:-1, 1:3], poses[1:, 1:3], 9) for poses in recorder.poses().values()]
-    return min(np.linalg.norm(one - other, axis=-1).min() for one, other in combinations(paths_m, 2))
 
 
 def bad_link(choose):
@@ -62,7 +56,7 @@ def test_robots_sent_at_each_other_keep_apart_on_any_link_and_across_restarts(se
                 if name == "controller"
                 else Robot(mission.briefing, name)
             )
-    assert least_gap_m(recorder) >= SEPARATION_M - 1e-9
+    assert least_separation_m(recorder) >= SEPARATION_M - 1e-9
 
 
 @pytest.mark.parametrize(
@@ -71,7 +65,7 @@ def test_robots_sent_at_each_other_keep_apart_on_any_link_and_across_restarts(se
 def test_the_team_still_gathers_on_a_bad_link(link):
     recorder = open_mission("illumination", ROOM | link).run()
     assert recorder.figures()["success"]
-    assert SEPARATION_M <= least_gap_m(recorder) < 2 * SEPARATION_M
+    assert SEPARATION_M <= least_separation_m(recorder) < 2 * SEPARATION_M
 
 
 def test_the_team_goes_on_around_a_robot_that_is_cut_off_for_good():

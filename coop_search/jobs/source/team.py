@@ -25,7 +25,9 @@ def briefing_of(scenario: SourceScenario, floor: FloorPlan | None = None) -> Sou
     side_m = max(width_m, height_m)
     lowest_m, highest_m = altitudes_m or (0.05 * side_m, 0.15 * side_m)
     noise = scenario.prior.noise
-    indoor_radius_m = max(INDOOR_STOP_RADIUS_M, separation_m * math.sqrt(count)) if floor else 0.0
+    indoor_radius_m = (
+        max(INDOOR_STOP_RADIUS_M, separation_m * (1.5 * math.sqrt(count) - 0.5)) if floor else 0.0
+    )
     delay_steps = math.ceil(scenario.link.delay_s / scenario.step_s - 1e-9)
     due_s = scenario.step_s * (1 + delay_steps)  # the next order
     return SourceBriefing(

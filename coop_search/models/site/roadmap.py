@@ -63,7 +63,7 @@ class Roadmap:
         return self._bevelled_m(self._bevelled_m(self._bevelled_m(route_m)))
 
     def distances_m(self, start_m: Floats, points_m: Floats) -> Floats:
-        """Exact where the way is straight, and elsewhere too long by up to about a node's spacing."""
+        """Exact where the way is straight, and elsewhere too long by up to half a metre a corner."""
         node, owners = (
             self._owners[self._floor.cells_at(start_m)],
             self._owners[self._floor.cells_at(points_m)],

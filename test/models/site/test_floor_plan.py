@@ -49,8 +49,8 @@ def test_routes_are_as_short_as_the_visibility_graphs():
     lengths_m = np.array([floor.route_length_m(*pair_m) for pair_m in ends_m])
     assert lengths_m == pytest.approx(exact_m, rel=0.05)  # one passes a table on the longer side
     assert lengths_m.sum() == pytest.approx(exact_m.sum(), rel=0.005)
-    rough_m = [floor.distances_m(start_m, [end_m])[0] for start_m, end_m in ends_m]
-    assert rough_m == pytest.approx(exact_m, rel=0.1, abs=0.6)
+    rough_m = np.array([floor.distances_m(start_m, [end_m])[0] for start_m, end_m in ends_m])
+    assert rough_m == pytest.approx(exact_m, abs=1.5)
 
 
 @pytest.mark.parametrize("seed", range(4))
