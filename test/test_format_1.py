@@ -24,16 +24,25 @@ def stored(shared_data, tmp_path):
     return folder
 
 
-@pytest.mark.parametrize(("name", "bundled"), [("uav", "sparse"), ("source", "illumination")])
-def test_a_commented_scenario_runs_as_the_one_that_it_was_made_from(stored, name, bundled):
-    old, new = (
-        coop_search.load(each).change(duration_s=10) for each in (stored / f"{name}_scenario.yaml", bundled)
-    )
-    assert old.run().figures == new.run().figures
+@pytest.mark.parametrize(
+    ("name", "bundled", "then"), [("uav", "sparse", {}), ("source", "illumination", {"prior.max_sources": 6})]
+)
+def test_a_commented_scenario_runs_as_the_one_that_it_was_made_from(stored, name, bundled, then):
+    old, new = coop_search.load(stored / f"{name}_scenario.yaml"), coop_search.load(bundled).change(then)
+    assert old.change(duration_s=10).run().figures == new.change(duration_s=10).run().figures
 
 
-@pytest.mark.parametrize("name", ["uav_run", "source_run"])
-def test_a_resolved_scenario_flies_its_stored_paths_again(stored, name):
+def test_a_resolved_source_scenario_searches_its_stored_world_again(stored):
+    """The estimator has changed since, and so have the paths."""
+    run = coop_search.load(stored / "source_run" / "scenario.yaml").run()
+    summary = json.loads((stored / "source_run" / "summary.json").read_text())
+    assert run.figures["success"]
+    assert run.figures["shortest_length"] == pytest.approx(summary["shortest_length"])
+    assert run.figures.keys() >= {"route_length", "spl", "search_time_s"}
+
+
+def test_a_resolved_scenario_flies_its_stored_paths_again(stored):
+    name = "uav_run"
     run = coop_search.load(stored / name / "scenario.yaml").run()
     table = pl.read_csv(stored / name / "vehicles.csv")
     for vehicle, path in run.paths.items():

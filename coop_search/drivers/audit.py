@@ -11,7 +11,7 @@ from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Message, Odometry
 from coop_search.drivers.contract import ContractTopic
 from coop_search.formats.ros_encoding import MAP_FRAME, body_frame
-from coop_search.models.messages import Illuminance, Scan, is_usable
+from coop_search.models.messages import Measurement, Scan
 
 SLOW_FACTOR = 1.25
 MAX_LEAD_S = 0.1
@@ -105,9 +105,7 @@ def _audit_values(log: TopicLog) -> Iterator[Finding]:
 def _is_usable(message: Message) -> bool:
     if isinstance(message, Scan):
         return message.is_sound() and Message.is_sound(message) and bool((message.range_m >= 0).all())
-    return message.is_sound() and not (
-        isinstance(message, Illuminance) and not is_usable(message.illuminance)
-    )
+    return message.is_sound() and not (isinstance(message, Measurement) and not message.is_usable())
 
 
 def _audit_rate(log: TopicLog, step_s: float) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from coop_search.core.rover_settings import RoverSettings
 from coop_search.drivers.freshness import CommandGate, RemoteClock
 from coop_search.jobs.source.scenario import SourceScenario
 from coop_search.jobs.source.team import briefing_of
-from coop_search.models.messages import DriveCommand, Illuminance, is_usable
+from coop_search.models.messages import DriveCommand, Illuminance
 from coop_search.sources.driving import PIVOT_ABOVE_RAD
 from coop_search.sources.robot import UNUSABLE_READINGS
 
@@ -110,7 +110,7 @@ class RoverDriver:
 
     def read_light(self, own: Illuminance, now_s: float) -> list[Message]:
         """Readings of 0 or less are passed on too, so that the results tell of them."""
-        self._is_dark = not is_usable(own.illuminance)
+        self._is_dark = not own.is_usable()
         stamp_s = self._light_clock.local_s(own.header.stamp_s or now_s, now_s)
         if stamp_s is None or not own.is_sound() or abs(stamp_s - self._pose_s) > GRACE_S:
             return []
@@ -158,9 +158,11 @@ class RoverDriver:
         elif off_duty_reason := self._duty.off_duty_reason(now_s, Inbox({})):
             self.state = off_duty_reason
         elif command is None:
-            self.state = UNUSABLE_READINGS if self._is_dark else "stopped: no commands"
+            self.state = (
+                UNUSABLE_READINGS.format(Illuminance.usable) if self._is_dark else "stopped: no commands"
+            )
         else:
-            self.state = UNUSABLE_READINGS if self._is_dark else RUNNING
+            self.state = UNUSABLE_READINGS.format(Illuminance.usable) if self._is_dark else RUNNING
             if (command.speed_mps, command.turn_rate_radps) != STOP:
                 error_rad = math.remainder(self._goal_rad - self._pose.heading_rad, math.tau)
                 may_drive = abs(error_rad) <= PIVOT_ABOVE_RAD and self._left_m > 0

@@ -15,7 +15,11 @@ SENSORS = {
     "disc": "coop_search.models.sensors.disc:Disc",
     "camera": "coop_search.models.sensors.camera:Camera",
 }
-FIELDS = {"light": "coop_search.models.fields.light:Light"}
+FIELDS = {
+    "light": "coop_search.models.fields.light:Light",
+    "radiation": "coop_search.models.fields.radiation:Radiation",
+    "radio": "coop_search.models.fields.radio:Radio",
+}
 
 
 def aircraft_type(kind: str) -> type[Aircraft]:

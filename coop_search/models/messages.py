@@ -1,13 +1,13 @@
 """What passes between a vehicle's search node and its own sensors and actuators."""
 
 import math
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.messages import MAX_DISTANCE_M, Message, Points
+from coop_search.core.messages import MAX_DISTANCE_M, Header, Message, Points
 from coop_search.models.sensors.view import View
 
 MAX_DETECTIONS = 10_000
@@ -81,18 +81,79 @@ class VelocityCommand(Message):
 
 
 @dataclass(frozen=True, slots=True)
-class Illuminance(Message):
-    """One reading of a robot's light sensor, as in sensor_msgs/Illuminance."""
+class Measurement(Message):
+    """One reading of a ground robot's sensor. A subclass's first field holds the value."""
+
+    onboard = True
+    usable: ClassVar[str]  # what `accepts` asks of a value, in words
+
+    @classmethod
+    def of(cls, header: Header, value: float, exposure_s: float) -> Self:
+        make: Any = cls
+        return make(*(header, value, exposure_s)[: len(fields(cls))])
+
+    @staticmethod
+    def accepts(value: Any, exposure_s: Any) -> Any:
+        """Whether a reading can be used; also for arrays of them."""
+        raise NotImplementedError
+
+    @property
+    def value(self) -> float:
+        return getattr(self, fields(self)[1].name)
+
+    @property
+    def exposure_s(self) -> float:
+        return 1.0
+
+    def is_usable(self) -> bool:
+        return bool(self.accepts(self.value, self.exposure_s))
+
+
+@dataclass(frozen=True, slots=True)
+class Illuminance(Measurement):
+    """One reading of a light sensor, as in sensor_msgs/Illuminance. The search works on their ratios."""
 
     topic = "illuminance"
-    onboard = True
+    usable = "above 0"
 
     illuminance: float
 
+    @staticmethod
+    def accepts(value: Any, exposure_s: Any) -> Any:
+        return (value > 0) & (value < math.inf)
 
-def is_usable(illuminance: float) -> bool:
-    """The search works on the ratios of readings, so it needs positive ones."""
-    return 0 < illuminance < math.inf
+
+@dataclass(frozen=True, slots=True)
+class Counts(Measurement):
+    """What a counter has counted since its last message."""
+
+    topic = "counts"
+    usable = "0 or more, with a live time above 0"
+
+    counts: float
+    live_time_s: float
+
+    @staticmethod
+    def accepts(value: Any, exposure_s: Any) -> Any:
+        return (value >= 0) & (value < math.inf) & (exposure_s > 0) & (exposure_s < math.inf)
+
+    @property
+    def exposure_s(self) -> float:
+        return self.live_time_s
+
+
+@dataclass(frozen=True, slots=True)
+class SignalStrength(Measurement):
+    """How strongly a receiver hears a beacon."""
+
+    topic = "rssi"
+    usable = "from -150 to under 0 dBm"
+
+    rssi_dbm: float
+
+    @staticmethod
+    def accepts(value: Any, exposure_s: Any) -> Any:
+        return (value >= -150) & (value < 0)
 
 
 @dataclass(frozen=True, slots=True)

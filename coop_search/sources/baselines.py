@@ -1,4 +1,4 @@
-"""Searchers that keep no model of the field, and the stop rule that they share."""
+"""Searchers that steer without a model of the field."""
 
 from abc import abstractmethod
 
@@ -6,17 +6,77 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.estimator.choice import posterior_for
 from coop_search.sources.gathering import gather
+from coop_search.sources.stop_rule import StopRule
 from coop_search.sources.strategy import Decision, Estimate, Picture, SourceStrategy
 
 RECORD_GAIN = 1.02  # a reading must beat the record by this factor to count as progress
 GATHER_SHARE = 0.4  # of the stop radius
 
 
-class ModelFreeSearch(SourceStrategy):
-    """Roams until the brightest reading stops improving, then gathers where it was brightest."""
+def in_levels(briefing: SourceBriefing, picture: Picture) -> Picture:
+    """The same picture with levels, which are above 0, for its readings."""
+    field = briefing.field
+    latest = [np.flatnonzero(picture.sensors == briefing.robots.index(robot))[-1] for robot in picture.robots]
+    return picture._replace(
+        levels=field.levels(*field.poolable(picture.levels, picture.exposures_s[latest])),
+        readings=field.levels(*field.poolable(picture.readings, picture.exposures_s)),
+    )
 
-    patience = 0.3  # how far the robots drive on after the last record
+
+def strides(briefing: SourceBriefing, picture: Picture, headings_rad: Floats) -> Floats:
+    """Goals one step ahead."""
+    return picture.positions + briefing.stride * np.column_stack([np.cos(headings_rad), np.sin(headings_rad)])
+
+
+class Roaming(SourceStrategy):
+    """Steers in its own way until the estimator is sure, and then stops by the same rule as `bayes`."""
+
+    def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:
+        super().__init__(briefing, random)
+        self._rule = StopRule(briefing, posterior_for(briefing.assumptions, random))
+
+    @abstractmethod
+    def roam(self, picture: Picture) -> Floats:
+        """Each robot's goal."""
+
+    def decide(self, picture: Picture) -> Decision:
+        standing = self._rule.judge(picture)
+        if standing.binding or standing.sure:
+            return standing.decision
+        return standing.decision._replace(goals=self.roam(picture))
+
+
+class RandomWalk(Roaming):
+    """Each robot drives to one random place after another."""
+
+    def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:
+        super().__init__(briefing, random)
+        self._waypoints = {robot: self._anywhere() for robot in briefing.robots}
+
+    def roam(self, picture: Picture) -> Floats:
+        for robot, position in zip(picture.robots, picture.positions, strict=True):
+            if (
+                np.hypot(*(self._waypoints[robot] - position))
+                < self.briefing.stride + self.briefing.stop_radius
+            ):
+                self._waypoints[robot] = self._anywhere()
+        return np.array([self._waypoints[robot] for robot in picture.robots])
+
+    def _anywhere(self) -> Floats:
+        return self.briefing.to_sides(self.briefing.random_places_m(self.random, 1)[0])
+
+
+class GradientAscent(SourceStrategy):
+    """Each robot climbs the plane that fits the logarithm of the team's readings round it.
+
+    Once the brightest reading stops improving, the team gathers where it was taken.
+    """
+
+    patience = 0.2  # how far the robots drive on after the last record
+    reach = 0.04  # of the Gaussian that weights the readings
+    dither_rad = 0.4  # readings along a straight line say nothing of the slope across it
 
     def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:
         super().__init__(briefing, random)
@@ -24,19 +84,14 @@ class ModelFreeSearch(SourceStrategy):
         self._since_record = 0.0
         self._meeting_place: Floats | None = None
 
-    @abstractmethod
-    def headings_rad(self, picture: Picture) -> Floats:
-        """The direction of each robot's next step."""
-
     def decide(self, picture: Picture) -> Decision:
         if self._meeting_place is None:
+            picture = in_levels(self.briefing, picture)
             self._since_record += self.briefing.stride
             if picture.levels.max() > RECORD_GAIN * self._record:
                 self._record, self._since_record = picture.levels.max(), 0.0
             if self._since_record <= self.patience:
-                headings_rad = self.headings_rad(picture)
-                steps = self.briefing.stride * np.column_stack([np.cos(headings_rad), np.sin(headings_rad)])
-                return Decision(picture.positions + steps)
+                return Decision(strides(self.briefing, picture, self._headings_rad(picture)))
             bright = picture.readings >= picture.readings.max() * (1 - 2 * self.briefing.noise)
             near = np.hypot(*(picture.places - picture.places[picture.readings.argmax()]).T) < 0.1
             self._meeting_place = picture.places[bright & near].mean(0)
@@ -44,38 +99,7 @@ class ModelFreeSearch(SourceStrategy):
         goals, there = gather(self.briefing, picture.positions, self._meeting_place, radius)
         return Decision(goals, there, (Estimate(*self._meeting_place),))
 
-
-class RandomWalk(ModelFreeSearch):
-    """Each robot drives to one random place after another."""
-
-    patience = 2.0
-
-    def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:
-        super().__init__(briefing, random)
-        self._waypoints = dict(zip(briefing.robots, self._anywhere(len(briefing.robots)), strict=True))
-
-    def headings_rad(self, picture: Picture) -> Floats:
-        for robot, position in zip(picture.robots, picture.positions, strict=True):
-            if (
-                np.hypot(*(self._waypoints[robot] - position))
-                < self.briefing.stride + self.briefing.stop_radius
-            ):
-                self._waypoints[robot] = self._anywhere(1)[0]
-        east, north = (np.array([self._waypoints[robot] for robot in picture.robots]) - picture.positions).T
-        return np.arctan2(north, east)
-
-    def _anywhere(self, count: int) -> Floats:
-        return self.random.random((count, 2)) * self.briefing.extent
-
-
-class GradientAscent(ModelFreeSearch):
-    """Each robot climbs the plane that fits the logarithm of the team's readings round it."""
-
-    patience = 0.2
-    reach = 0.04  # of the Gaussian that weights the readings
-    dither_rad = 0.4  # readings along a straight line say nothing of the slope across it
-
-    def headings_rad(self, picture: Picture) -> Floats:
+    def _headings_rad(self, picture: Picture) -> Floats:
         offsets = (picture.places - picture.positions[:, None]) / max(self.reach, self.briefing.stride)
         terms = np.dstack([offsets, np.ones(offsets.shape[:2])])
         weighted = terms.transpose(0, 2, 1) * np.exp(-0.5 * (offsets**2).sum(-1))[:, None]

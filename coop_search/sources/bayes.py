@@ -1,4 +1,4 @@
-"""Search on the posterior: the stop rule that `bayes` and `dhp` share, and `bayes` itself."""
+"""Search on the posterior, straight for the most probable place."""
 
 import math
 from typing import NamedTuple
@@ -7,117 +7,106 @@ import numpy as np
 
 from coop_search.core.arrays import Bools, Floats
 from coop_search.sources.briefing import SourceBriefing
-from coop_search.sources.gathering import gather
-from coop_search.sources.posterior import Posterior
-from coop_search.sources.strategy import Decision, Estimate, Picture, SourceStrategy
+from coop_search.sources.estimator.choice import posterior_for
+from coop_search.sources.estimator.posterior import Posterior
+from coop_search.sources.estimator.summary import RIVAL_RADII, densest
+from coop_search.sources.stop_rule import Standing, StopRule
+from coop_search.sources.strategy import Decision, Picture, SourceStrategy
+from coop_search.sources.waypoints import Explorer, Surveyor
 
-CLUSTER_WIDTH = 0.2
-RIVAL_RADII = 1.5  # a hypothesis whose target is this many stop radii from the estimate is its rival
-SHARP_ERRORS, PARKING_ERRORS = 1.7, 2.9  # multiples of the estimate's RMS error, against the stop radius
 ARRIVED_RADII = 0.4
 RECALL_SHARE = 0.6  # of the allowed doubt: a scout turns back only once the doubt is well under it
-SPARE_STEPS = 15
+WAITING_STEPS = 12  # at the estimate and still unsure, after which the robots there survey round it
+LOST = 0.8  # a doubt above which the team spreads out, if the hypotheses are many enough to say where
+MANY = 100
 
 
 class Assignment(NamedTuple):
-    """What each robot is after: the whole belief, or for a scout only the rivals."""
+    """What each robot is after: the whole belief, or for a scout only a part of it."""
 
     weights: Floats  # of the hypotheses, a row for each robot
     scouting: Bools
-    goals: Floats  # the most probable place under each row, or where to park after arrival
+    goals: Floats  # the most probable place under each row, or where to go after arrival
     arrived: Bools
     doubt: float
     error: float  # of the estimate, RMS, leaving out its rivals
 
 
-def densest(points: Floats, weights: Floats) -> Floats:
-    """The centre of the heaviest cluster."""
-    x, y = points.T / CLUSTER_WIDTH
-    nearness = np.maximum(1 - (x[:, None] - x) ** 2 - (y[:, None] - y) ** 2, 0)
-    members = nearness[(nearness @ weights * (weights > 1e-3 * weights.max())).argmax()] ** 2 * weights
-    return members @ points / members.sum()
-
-
 class BayesSearch(SourceStrategy):
-    """Every robot steers straight at the most probable place of the target.
+    """Every robot steers straight at the most probable place of the target, until the `StopRule` is met.
 
-    The team stops once it is there, the place is known sharply enough, and rival places hold little of the
-    belief. If they hold much when the first robot arrives, a scout drives at them until they fall or win.
+    If rival places hold much of the belief when the first robot arrives, a scout visits them until they are
+    ruled out or become the best, and the others take readings round the estimate.
     """
 
-    def __init__(self, briefing: SourceBriefing, random: np.random.Generator) -> None:
+    def __init__(
+        self, briefing: SourceBriefing, random: np.random.Generator, posterior: Posterior | None = None
+    ) -> None:
         super().__init__(briefing, random)
-        self.posterior = Posterior(briefing, random)
+        self.posterior = posterior or posterior_for(briefing.assumptions, random)
+        self._rule = StopRule(briefing, self.posterior)
+        self._explorer, self._surveyor = Explorer(briefing), Surveyor(briefing, random)
         self._centre = np.full(2, np.inf)
-        self._doubt = 1.0  # the rivals' share of the belief, smoothed
         self._scout: str | None = None
+        self._waited_steps = 0
 
     def steer(self, picture: Picture, assignment: Assignment) -> Floats:
         """The goals to send. This is all that `dhp` changes."""
         return assignment.goals
 
     def decide(self, picture: Picture) -> Decision:
-        briefing, posterior, radius = self.briefing, self.posterior, self.briefing.stop_radius
-        posterior.update(picture)
-        centre = densest(posterior.targets, posterior.weights)
-        offsets = np.hypot(*(posterior.targets - centre).T)
-        rivals = posterior.weights * (offsets > RIVAL_RADII * radius)
-        self._weigh_doubt(centre, rivals.sum())
-        allies = posterior.weights - rivals + 1e-300
-        error = math.sqrt(allies @ (offsets**2 + posterior.variances) / allies.sum())
-        estimates = self._estimates(centre, offsets, int(allies.argmax()))
+        standing = self._rule.judge(picture)
+        if standing.binding:
+            return standing.decision
+        return standing.decision._replace(goals=self.steer(picture, self._assign(picture, standing)))
 
-        parking, parked = gather(briefing, picture.positions, centre, radius - PARKING_ERRORS * error)
-        ranges = np.hypot(*(picture.positions - centre).T)
-        doubtful = self._doubt > 1 - briefing.confidence
-        sharp = posterior.settled and SHARP_ERRORS * error < radius
-        out_of_time = (picture.steps_left - SPARE_STEPS) * briefing.stride < 1.2 * ranges.max()
-        if out_of_time or (parked and sharp and not doubtful):
-            return Decision(parking, parked, estimates)
+    def _assign(self, picture: Picture, standing: Standing) -> Assignment:
+        briefing, posterior, count = self.briefing, self.posterior, len(picture.robots)
+        centre, ranges = standing.summary.target.place, standing.ranges
+        near = ranges < briefing.stop_radius + briefing.stride + briefing.separation_m / briefing.side_m
+        weights, scouting = np.tile(posterior.weights, (count, 1)), np.zeros(count, bool)
+        goals = np.where(near[:, None], standing.parking, centre)
+        assignment = Assignment(weights, scouting, goals, near, standing.doubt, standing.summary.error)
+        if standing.doubt > LOST and (len(posterior.weights) > MANY or posterior.absence > LOST):
+            goals[:], weights[:] = self._explorer.spread(picture, posterior.targets, posterior.weights)
+            scouting[:], near[:] = True, False
+            return assignment
 
-        near = ranges < radius + briefing.stride + briefing.separation_m / briefing.side_m
-        weights, aims, scouting = self._assign(picture, rivals, ranges, near)
-        arrived = near & ~scouting
-        goals = np.where(arrived[:, None], parking, aims)
-        leader = ranges.argmin()
-        if near[leader] and self._scout is None and (doubtful or not sharp):
+        self._waited_steps += bool(near.any() and not standing.sure)
+        leader, scout = ranges.argmin(), self._choose_scout(picture, standing, near)
+        if not standing.sure and self._waited_steps > WAITING_STEPS:
+            reach = max(posterior.altitude, briefing.stop_radius)
+            near |= ranges < 2 * reach
+            goals[near] = self._surveyor.goals(picture, centre, reach)[near]
+        elif not standing.sure and near[leader] and scout is None:
             east, north = picture.positions[leader] - centre
             bearing_rad = math.atan2(north, east) + 0.8  # a circuit of the peak sharpens the estimate
-            circuit = 0.7 * radius * np.array([math.cos(bearing_rad), math.sin(bearing_rad)])
-            goals[leader] = centre if doubtful else centre + circuit
-        assignment = Assignment(weights, scouting, goals, arrived, self._doubt, error)
-        return Decision(self.steer(picture, assignment), False, estimates)
+            circuit = 0.7 * briefing.stop_radius * np.array([math.cos(bearing_rad), math.sin(bearing_rad)])
+            goals[leader] = centre if standing.doubt > 1 - briefing.confidence else centre + circuit
+        if scout is not None:
+            rivals = standing.summary.rivals
+            weights[scout], goals[scout] = rivals / rivals.sum(), densest(posterior.targets, rivals)
+            scouting[scout], near[scout] = True, False
+        return assignment
 
-    def _weigh_doubt(self, centre: Floats, rival_share: float) -> None:
-        if math.dist(centre, self._centre) > RIVAL_RADII * self.briefing.stop_radius:
-            self._scout, self._doubt = None, max(rival_share, 0.2)
-        self._centre, self._doubt = centre, (self._doubt + rival_share) / 2
-
-    def _assign(
-        self, picture: Picture, rivals: Floats, ranges: Floats, near: Bools
-    ) -> tuple[Floats, Floats, Bools]:
-        """Send out or recall the scout, and give each robot its weights, its aim and whether it scouts."""
-        briefing, count, allowed = self.briefing, len(picture.robots), 1 - self.briefing.confidence
-        if self._doubt <= RECALL_SHARE * allowed or not rivals.any() or self._scout not in picture.robots:
+    def _choose_scout(self, picture: Picture, standing: Standing, near: Bools) -> int | None:
+        """Send out or recall the scout. Returns its row."""
+        briefing, allowed = self.briefing, 1 - self.briefing.confidence
+        centre, rivals = standing.summary.target.place, standing.summary.rivals
+        moved, self._centre = math.dist(centre, self._centre) > RIVAL_RADII * briefing.stop_radius, centre
+        if (
+            moved
+            or standing.doubt <= RECALL_SHARE * allowed
+            or not rivals.any()
+            or self._scout not in picture.robots
+        ):
             self._scout = None
-        weights, aims = np.tile(self.posterior.weights, (count, 1)), np.tile(self._centre, (count, 1))
-        scouting = np.zeros(count, bool)
         arrived = (
-            ranges.min() < ARRIVED_RADII * briefing.stop_radius + briefing.separation_m / briefing.side_m
+            standing.ranges.min()
+            < ARRIVED_RADII * briefing.stop_radius + briefing.separation_m / briefing.side_m
         )
-        if self._scout is not None or (arrived and self._doubt > allowed and rivals.any()):
-            aim = densest(self.posterior.targets, rivals)
-            if self._scout is None:
-                self._scout = picture.robots[
-                    np.where(near, np.hypot(*(picture.positions - aim).T), np.inf).argmin()
-                ]
-            scout = picture.robots.index(self._scout)
-            weights[scout], aims[scout], scouting[scout] = rivals / rivals.sum(), aim, True
-        return weights, aims, scouting
-
-    def _estimates(self, centre: Floats, offsets: Floats, best: int) -> tuple[Estimate, ...]:
-        reaches = np.sqrt(offsets**2 + 3 * self.posterior.variances)
-        order = reaches.argsort()
-        radius = reaches[order[np.searchsorted(self.posterior.weights[order].cumsum(), 0.95)]]
-        target, *others = self.posterior.sources(best)
-        return Estimate(centre[0], centre[1], target.intensity, radius), *others
+        waited = self._waited_steps > WAITING_STEPS and near.any()
+        if self._scout is None and (arrived or waited) and standing.doubt > allowed and rivals.any():
+            ways = np.hypot(*(picture.positions - densest(self.posterior.targets, rivals)).T)
+            self._scout = picture.robots[np.where(near, ways, np.inf).argmin()]
+        return None if self._scout is None else picture.robots.index(self._scout)

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from coop_search.core.arrays import Floats
 from coop_search.core.scenario import FailsafeSettings
-from coop_search.models.fields.field import Field
+from coop_search.models.fields.field import Bounds, Field
 from coop_search.models.motion.wheeled import Wheeled
 from coop_search.models.site.floor_plan import FloorPlan
+from coop_search.sources.estimator.assumptions import Assumptions
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,24 @@ class SourceBriefing:
     delay_steps: int  # that a message takes to cross the link
     failsafe: FailsafeSettings
     field: Field
-    max_sources: int
-    decoy_range: tuple[float, float]
-    altitude_range: tuple[float, float]
+    bounds: Bounds
     stop_radius: float
     confidence: float
     floor: FloorPlan | None = None  # in metres; None on open ground
+
+    @property
+    def assumptions(self) -> Assumptions:
+        """The part that an estimator needs."""
+        return Assumptions(
+            self.field,
+            self.bounds,
+            self.corner_m,
+            self.side_m,
+            self.extent,
+            len(self.robots),
+            self.stop_radius,
+            self.floor,
+        )
 
     @property
     def speed_mps(self) -> float:

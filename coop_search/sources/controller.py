@@ -46,7 +46,9 @@ class Controller:
                 return []
             self._decision = self._strategy.decide(picture)
         decision = self._decision
-        estimates = SourceEstimates(header, tuple(map(self._in_metres, decision.estimates)))
+        estimates = SourceEstimates(
+            header, tuple(map(self._in_metres, decision.estimates)), decision.verdict, decision.fits
+        )
         if decision.finished:
             return [Orders(header, ()), estimates, Finished(header)]
         if np.shape(decision.goals) != picture.positions.shape or not np.isfinite(decision.goals).all():
@@ -76,8 +78,8 @@ class Controller:
         return goals_m
 
     def _in_metres(self, estimate: Estimate) -> SourceEstimate:
-        x, y, intensity, radius = map(float, estimate)
+        x, y, intensity, radius, probability = map(float, estimate)
         (west_m, south_m), side_m = self._briefing.corner_m, self._briefing.side_m
         return SourceEstimate(
-            west_m + x * side_m, south_m + y * side_m, intensity * side_m**2, radius * side_m
+            west_m + x * side_m, south_m + y * side_m, intensity * side_m**2, radius * side_m, probability
         )

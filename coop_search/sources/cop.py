@@ -4,16 +4,11 @@ import math
 
 import numpy as np
 
-from coop_search.models.messages import is_usable
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.messages import Reading, RobotUpdate
 from coop_search.sources.strategy import Picture
 
 SILENT_STEPS = 20  # after which the team goes on without a robot that has sent no new reading
-
-
-def _is_usable(reading: Reading) -> bool:
-    return is_usable(reading.illuminance) and math.isfinite(sum(reading))
 
 
 class RobotCop:
@@ -24,7 +19,7 @@ class RobotCop:
         self._updates: dict[str, RobotUpdate] = {}
         self._newest: dict[str, Reading] = {}
         self._known: set[tuple[str, float]] = set()
-        self._rows = np.empty((64, 3))
+        self._rows = np.empty((64, 5))
 
     def merge(self, update: RobotUpdate) -> None:
         robot, (west_m, south_m), side_m = (
@@ -32,17 +27,18 @@ class RobotCop:
             self._briefing.corner_m,
             self._briefing.side_m,
         )
-        if not math.isfinite(update.x_m + update.y_m):
+        if not math.isfinite(update.x_m + update.y_m) or robot not in self._briefing.robots:
             return
+        sensor = self._briefing.robots.index(robot)
         if robot not in self._updates or update.header > self._updates[robot].header:
             self._updates[robot] = update
         for reading in update.readings:
-            if (robot, reading.stamp_s) in self._known or not _is_usable(reading):
+            if (robot, reading.stamp_s) in self._known or not self._is_usable(reading):
                 continue
             if len(self._known) == len(self._rows):
                 self._rows = np.vstack([self._rows, self._rows])
             x, y = (reading.x_m - west_m) / side_m, (reading.y_m - south_m) / side_m
-            self._rows[len(self._known)] = x, y, reading.illuminance
+            self._rows[len(self._known)] = x, y, reading.illuminance, reading.exposure_s, sensor
             self._known.add((robot, reading.stamp_s))
             self._newest[robot] = max(reading, self._newest.get(robot, reading))
 
@@ -59,4 +55,11 @@ class RobotCop:
         rows.flags.writeable = False
         positions = self._briefing.to_sides(np.reshape(positions_m, (-1, 2)))
         steps_left = self._briefing.last_step - round(now_s / self._briefing.step_s)
-        return Picture(robots, positions, levels, rows[:, :2], rows[:, 2], steps_left)
+        readings, exposures_s, sensors = rows[:, 2:].T
+        return Picture(
+            robots, positions, levels, rows[:, :2], readings, steps_left, sensors.astype(int), exposures_s
+        )
+
+    def _is_usable(self, reading: Reading) -> bool:
+        accepted = self._briefing.field.message.accepts(reading.illuminance, reading.exposure_s)
+        return accepted and math.isfinite(sum(reading))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.sources.baselines import ModelFreeSearch
+from coop_search.sources.baselines import Roaming, in_levels, strides
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.dhp_settings import DhpOptions, DhpSettings
 from coop_search.sources.networks import action_network, forward
@@ -27,7 +27,7 @@ def paper_states(picture: Picture) -> Floats:
     return states
 
 
-class PaperDhp(ModelFreeSearch):
+class PaperDhp(Roaming):
     """Each robot drives at full speed on the heading that the paper's action network gives it."""
 
     settings_type = DhpSettings
@@ -35,6 +35,9 @@ class PaperDhp(ModelFreeSearch):
     def __init__(self, briefing: SourceBriefing, random: np.random.Generator, settings: DhpOptions) -> None:
         super().__init__(briefing, random)
         self._layers = action_network(settings.weights, "dhp-paper")
+
+    def roam(self, picture: Picture) -> Floats:
+        return strides(self.briefing, picture, self.headings_rad(in_levels(self.briefing, picture)))
 
     def headings_rad(self, picture: Picture) -> Floats:
         """Equations 10 and 11: the action is a heading in turns."""

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
 from coop_search.sources.bayes import Assignment
-from coop_search.sources.laplace import cells_of
-from coop_search.sources.posterior import Posterior
+from coop_search.sources.estimator.laplace import cells_of
+from coop_search.sources.estimator.posterior import Posterior
 from coop_search.sources.strategy import Picture
 
 Points = NDArray[np.complex128]
@@ -25,7 +25,7 @@ PROBES = 6  # places round the robot at which the worth of a reading is judged
 RING = np.exp(2j * np.pi * np.arange(PROBES) / PROBES)
 PROBE_DISTANCE = 0.08
 TRAIL_REACH = 0.08
-LEAST_WEIGHT = 1e-6  # of a hypothesis that is asked what a probe would read
+LEAST_WEIGHT, MOST_ASKED = 1e-6, 64  # of the hypotheses that are asked what a probe would read
 PULL_MEMORY = 0.6  # the hypotheses are a sample, so each step's pull is averaged with the last
 
 
@@ -105,10 +105,13 @@ class Observer:
         ranges = (assignment.weights * abs(offsets)).sum(1)
 
         probes = here[:, None] + PROBE_DISTANCE * axes[:, None] * RING
-        field, samples = posterior.readings.field, posterior.readings.samples
-        weighty = posterior.hypotheses.take(slice(np.count_nonzero(posterior.weights >= LEAST_WEIGHT)))
-        readings = field.predict(weighty, samples, probes.real.flatten(), probes.imag.flatten())
-        worths = _worths(readings.reshape(-1, *probes.shape), posterior.weights, directions, posterior.noise)
+        samples, asked = posterior.samples, np.argsort(-posterior.weights, kind="stable")[:MOST_ASKED]
+        asked = asked[posterior.weights[asked] >= LEAST_WEIGHT]
+        readings = posterior.predict(asked, np.column_stack([probes.real.ravel(), probes.imag.ravel()]))
+        weights = posterior.weights[asked] / posterior.weights[asked].sum()
+        worths = _worths(
+            readings.reshape(-1, *probes.shape), weights, directions.take(asked, 1), posterior.noise
+        )
         sampled = (samples.x + 1j * samples.y - here[:, None]) / TRAIL_REACH
         nearness = np.exp(-0.5 * abs(sampled) ** 2)
         trails = (nearness * sampled).sum(1) / (nearness.sum(1) + 1e-9)
@@ -117,7 +120,7 @@ class Observer:
         sides = np.where(vectors[:, 2].imag < 0, -1.0, 1.0)
         vectors.imag *= sides[:, None]
 
-        shares = np.bincount(cells_of(posterior.hypotheses), posterior.weights) + 1e-300
+        shares = np.bincount(cells_of(posterior.targets), posterior.weights) + 1e-300
         states = np.empty((len(here), len(StatePart)))
         states[:, StatePart.AGREEMENT] = abs(pulls)
         states[:, StatePart.RANGE] = 2 * ranges

@@ -12,7 +12,8 @@ class Reading(NamedTuple):
     stamp_s: float
     x_m: float
     y_m: float
-    illuminance: float
+    illuminance: float  # for other fields than light, counts or dBm
+    exposure_s: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,13 @@ class SourceEstimate(NamedTuple):
     y_m: float
     intensity: float
     radius_m: float  # holds the source with 95% probability; 0 if the strategy cannot say
+    probability: float = 0.0
+
+
+class Verdict:
+    """What a team claims when it stops."""
+
+    FOUND, NONE, UNSURE = "found", "none", "unsure"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,3 +78,5 @@ class SourceEstimates(Message):
     topic = "estimates"
 
     sources: tuple[SourceEstimate, ...]
+    verdict: str = Verdict.FOUND
+    fits: bool = True

@@ -6,7 +6,7 @@ from collections import deque
 from coop_search.core.duty import GRACE_S, Duty, OffDuty
 from coop_search.core.messages import Author, Inbox, Message, Odometry
 from coop_search.core.settings import Point
-from coop_search.models.messages import DriveCommand, Illuminance, is_usable
+from coop_search.models.messages import DriveCommand, Measurement
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.driving import drive
 from coop_search.sources.messages import Orders, Reading, RobotUpdate
@@ -17,7 +17,7 @@ REPEATED_OLD = 3  # and in rotation, for a long one
 REPEATED_UNORDERED = 1000  # while no orders come, since a restarted controller knows nothing
 KEPT_STATES = 32
 SEARCHING, NO_ORDERS, NO_ODOMETRY = "searching", "stopped: no orders", "stopped: no odometry"
-UNUSABLE_READINGS = "its readings are not above 0, and cannot be used; check the sensor and its unit"
+UNUSABLE_READINGS = "its readings are not {}, and cannot be used; check the sensor and its unit"
 STOP = (0.0, 0.0)
 
 
@@ -33,7 +33,7 @@ class Robot:
         self._states: deque[Odometry] = deque(maxlen=KEPT_STATES)
         self._log: list[Reading] = []
         self._rotation = 0
-        self._is_dark = False
+        self._is_unusable = False
         self._orders: Orders | None = None
         self._peers = Peers(briefing, name)
 
@@ -47,8 +47,8 @@ class Robot:
             return []
         first_recent = max(len(self._log) - REPEATED_RECENT, 0)
         if self.state != OffDuty.LOW_BATTERY:  # with no new readings from it, the team goes on without it
-            for light in inbox.of(Illuminance):
-                self._note(light)
+            for measurement in inbox.of(self._briefing.field.message):
+                self._note(measurement)
         readings = (*self._old_readings(now_s, first_recent), *self._log[first_recent:])
         self._peers.renew_promise(now_s, self._here_m)
         return [RobotUpdate(self._author.header(now_s), *self._here_m, readings, self._peers.still_until_s)]
@@ -63,22 +63,24 @@ class Robot:
             self._peers.hear(update)
         self.state = self._duty.off_duty_reason(now_s, inbox) or self._readiness(now_s)
         command = self._command(now_s) if self.state == SEARCHING else STOP
-        if self._is_dark and self.state in (SEARCHING, NO_ORDERS):
-            self.state = UNUSABLE_READINGS
+        if self._is_unusable and self.state in (SEARCHING, NO_ORDERS):
+            self.state = UNUSABLE_READINGS.format(self._briefing.field.message.usable)
         return [DriveCommand(self._author.header(now_s), *command)]
 
     @property
     def _here_m(self) -> Point:
         return self._states[-1].position_m[:2]
 
-    def _note(self, light: Illuminance) -> None:
+    def _note(self, measurement: Measurement) -> None:
         """Log a new and sound reading, at the place where the robot was when it was taken."""
-        stamp_s = light.header.stamp_s
+        stamp_s = measurement.header.stamp_s
         nearest = min(self._states, key=lambda state: abs(state.header.stamp_s - stamp_s))
         is_new = not self._log or stamp_s > self._log[-1].stamp_s
-        self._is_dark = not is_usable(light.illuminance)
-        if is_new and not self._is_dark and abs(nearest.header.stamp_s - stamp_s) <= GRACE_S:
-            self._log.append(Reading(stamp_s, *nearest.position_m[:2], light.illuminance))
+        self._is_unusable = not measurement.is_usable()
+        if is_new and not self._is_unusable and abs(nearest.header.stamp_s - stamp_s) <= GRACE_S:
+            self._log.append(
+                Reading(stamp_s, *nearest.position_m[:2], measurement.value, measurement.exposure_s)
+            )
 
     def _old_readings(self, now_s: float, count: int) -> list[Reading]:
         """The next few of the first `count` in the log."""

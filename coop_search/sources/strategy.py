@@ -5,9 +5,11 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from coop_search.core.arrays import Floats
+from coop_search.core.arrays import Floats, Ints
 from coop_search.core.strategy_settings import StrategySettings
 from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.estimator.posterior import Readings
+from coop_search.sources.messages import Verdict
 
 
 class Picture(NamedTuple):
@@ -17,8 +19,15 @@ class Picture(NamedTuple):
     positions: Floats  # a row of x and y for each robot
     levels: Floats  # each robot's latest reading
     places: Floats  # where every reading so far was taken; later pictures only add rows
-    readings: Floats  # all above 0
+    readings: Floats  # as the sensors gave them: lux, counts or dBm
     steps_left: int
+    sensors: Ints  # for each reading, its robot's index in `briefing.robots`
+    exposures_s: Floats  # and the live time of counts
+
+    @property
+    def log(self) -> Readings:
+        """As an estimator takes it."""
+        return Readings(self.places, self.readings, self.exposures_s, self.sensors)
 
 
 class Estimate(NamedTuple):
@@ -28,6 +37,7 @@ class Estimate(NamedTuple):
     y: float
     intensity: float = 0.0  # 0 if unknown
     radius: float = 0.0  # holds the source with 95% probability; 0 if unknown
+    probability: float = 0.0  # that there is such a source; 0 if unknown
 
 
 class Decision(NamedTuple):
@@ -36,6 +46,8 @@ class Decision(NamedTuple):
     goals: Floats  # a row for each robot of the picture, which drives up to `briefing.stride` towards it
     finished: bool = False
     estimates: tuple[Estimate, ...] = ()  # the target first
+    verdict: str = Verdict.FOUND  # what it claims if it has finished
+    fits: bool = True  # false if its model does not explain the readings
 
 
 class SourceStrategy(ABC):

@@ -10,7 +10,7 @@ from coop_search.core.arrays import Floats
 from coop_search.sources.dhp_paper import PaperDhp, paper_states
 from coop_search.sources.dhp_settings import DhpOptions
 from coop_search.sources.networks import SIZES
-from coop_search.sources.strategy import Picture
+from coop_search.sources.strategy import Decision, Picture
 from coop_search.training.adaptive_critic import Transition, adapt, descend, layers_of, network
 from coop_search.training.episodes import Episode
 
@@ -23,12 +23,14 @@ PARTS = SIZES["dhp-paper"][0]
 class PaperExplorer(PaperDhp):
     """Strays from the actor, and remembers its last states and actions."""
 
-    patience = np.inf
-
     def __init__(self, episode: Episode, actor: nn.Module, straying: float) -> None:
         super().__init__(episode.briefing, episode.random, DhpOptions({"dhp-paper": layers_of(actor)}))
         self._straying = straying
         self.last = np.empty(0)
+
+    def decide(self, picture: Picture) -> Decision:
+        """It never stops."""
+        return Decision(self.roam(picture))
 
     def headings_rad(self, picture: Picture) -> Floats:
         headings_rad = super().headings_rad(picture) + self.random.normal(

@@ -31,7 +31,11 @@ def test_robots_drive_and_read_by_the_true_models():
     changes = {"world.team.speed_mps": 0.01, "sensor.noise": 0.1, "prior.noise": 0.02, "duration_s": 10}
     mission = open_mission("illumination", changes | {"strategy": "random"})
     assert mission.run().figures()["route_length"] == pytest.approx(0.1)
-    assert (mission.briefing.speed_mps, mission.briefing.noise, mission.true_field.noise) == (0.02, 0.02, 0.1)
+    assert (mission.briefing.speed_mps, mission.briefing.noise, mission.truth.field.noise) == (
+        0.02,
+        0.02,
+        0.1,
+    )
 
 
 @pytest.mark.parametrize(

@@ -64,12 +64,13 @@ def test_the_search_succeeds_across_a_restart_of_the_controller(noise):
 
 
 def test_a_pause_only_delays_the_search():
-    host, recorder = mission_of("random").start()
+    mission = mission_of("examples/swarm.py:Swarm")  # whose paths do not depend on the readings of the pause
+    host, recorder = mission.start()
     for step in host.steps():
         if step in (5, 105):
             for runner in ("controller", "robot_0", "robot_1"):
                 tell(host, runner, Hold(Header(step, "operator", 0), step == 5))
-    assert recorder.time_s == mission_of("random").run().time_s + 100
+    assert recorder.time_s == mission.run().time_s + 100
     assert not np.diff(recorder.poses()["robot_1"][6:107, 1:], axis=0).any()
 
 
@@ -79,7 +80,7 @@ def test_the_team_finishes_without_a_robot_whose_battery_is_low():
     list(host.steps())
     poses = recorder.poses()
     assert recorder.stopped
-    assert math.dist(poses["robot_0"][-1, 1:3], recorder.sources.positions_m[0]) < 0.05
+    assert math.dist(poses["robot_0"][-1, 1:3], recorder.truth.sources.positions_m[0]) < 0.05
     assert not np.diff(poses["robot_1"][:, 1:], axis=0).any()
 
 

@@ -96,7 +96,7 @@ def test_readings_are_placed_by_their_stamps_and_bad_ones_are_dropped():
     bad = [light(5.6 + index / 100, level) for index, level in enumerate((math.nan, math.inf, -1, 0))]
     states = state(4.8, 0.9), state(5.9, 0.3), state(6, math.nan)
     (update,) = robot.sense(6, inbox(*states, light(4.6, 2), light(4.6, 2), *bad, light(6, 3)))
-    assert update.readings == ((4.6, 0.1, 0.5, 2), (6, 0.3, 0.5, 3))
+    assert update.readings == ((4.6, 0.1, 0.5, 2, 1), (6, 0.3, 0.5, 3, 1))
     assert update.x_m == 0.3
 
 

@@ -55,10 +55,10 @@ def test_a_lone_robot_leaves_the_decoy_that_it_starts_under(strategy, seed):
 
 def test_an_oblong_field_of_any_size_far_from_the_origin():
     area = {"area.size_m": [300, 120], "area.corner_m": [5e5, -4e6], "sensor.noise": 0.05}
-    recorder = run("dhp", **area)
+    recorder = run("dhp", **area, **{"prior.falloff": [2, 2]})  # or the level at 1 m is a far extrapolation
     target = recorder.estimates[0]
     assert recorder.figures()["success"]
-    assert math.dist(target[:2], recorder.sources.positions_m[0]) < 15
+    assert math.dist(target[:2], recorder.truth.sources.positions_m[0]) < 15
     assert target.intensity == pytest.approx(1, rel=0.3)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from coop_search.core.messages import Battery, Finished, Hold, Odometry
 from coop_search.engine.graph import SIMULATOR, Channel, Node, Task
-from coop_search.models.messages import DriveCommand, Illuminance
+from coop_search.models.messages import DriveCommand
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.controller import Controller
 from coop_search.sources.messages import Orders, RobotUpdate, SourceEstimates
@@ -25,7 +25,9 @@ class SourceStage(IntEnum):
 
 def simulator_node(briefing: SourceBriefing, build: Callable[[], object]) -> Node:
     commands = tuple(Channel(DriveCommand, name) for name in briefing.robots)
-    senses = tuple(Channel(kind, name) for name in briefing.robots for kind in (Odometry, Illuminance))
+    senses = tuple(
+        Channel(kind, name) for name in briefing.robots for kind in (Odometry, briefing.field.message)
+    )
     return Node(SIMULATOR, build, (Task("step", SourceStage.SIMULATE, commands, senses),))
 
 
@@ -40,7 +42,7 @@ def search_nodes(briefing: SourceBriefing, strategy: Callable[[], SourceStrategy
 
 
 def _robot_node(briefing: SourceBriefing, name: str) -> Node:
-    senses = (Channel(Odometry, name), Channel(Illuminance, name))
+    senses = (Channel(Odometry, name), Channel(briefing.field.message, name))
     peers = (Channel(RobotUpdate),) if briefing.separation_m else ()
     steering = (Channel(Orders), Channel(Hold), Channel(Battery, name), *peers)
     tasks = (

@@ -11,6 +11,7 @@ ROUTE = Metric("route_length", "Route (m)", headline=True)
 REPORT = Report(
     metrics=(
         SUCCESS,
+        Metric("wrong_stop", "Wrong stops", -1, share=True, headline=True, binary=True),
         Metric("spl", "SPL", 1, headline=True, most=1),
         ROUTE,
         Metric("route_length", "Route / shortest", headline=True, per="shortest_length"),

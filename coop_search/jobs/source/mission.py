@@ -10,17 +10,17 @@ from coop_search.core.messages import Finished, Odometry
 from coop_search.core.seeds import random_stream, searchers_stream
 from coop_search.core.strategy_settings import build
 from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
+from coop_search.formats.source_results import READINGS, SOURCES
 from coop_search.jobs.mission import DriverContract, Mission
 from coop_search.jobs.source.floor import floor_of
 from coop_search.jobs.source.graph import SourceStage, search_nodes, simulator_node
-from coop_search.jobs.source.placement import place_sources, starting_poses
+from coop_search.jobs.source.placement import starting_poses
 from coop_search.jobs.source.recorder import SourceRecorder
 from coop_search.jobs.source.resolve import resolve_source_scenario, resolve_source_search
 from coop_search.jobs.source.scenario import FieldSettings, SourceScenario
 from coop_search.jobs.source.team import briefing_of, true_motion
-from coop_search.models.fields.field import Field, Sources
-from coop_search.models.kinds import field_of
-from coop_search.models.messages import Illuminance
+from coop_search.jobs.source.truth import true_field, true_sensors
+from coop_search.models.fields.field import Sources
 from coop_search.models.motion.wheeled import RobotState
 from coop_search.models.site.floor_plan import FloorPlan
 from coop_search.sources.briefing import SourceBriefing
@@ -29,11 +29,14 @@ from coop_search.sources.strategies import find_strategy
 from coop_search.sources.strategy import SourceStrategy
 from coop_search.world.fleet import Fleet
 from coop_search.world.robot_simulator import RobotSimulator
+from coop_search.world.true_field import TrueField
 
 
 @dataclass(frozen=True)
 class SourceMission(Mission[SourceScenario]):
-    """Ground robots that look for the brightest of several lights."""
+    """Ground robots that look for the strongest of several sources."""
+
+    result_files = (READINGS, SOURCES)
 
     floor: FloorPlan | None = None  # None on open ground, or if it has yet to be read
 
@@ -58,15 +61,17 @@ class SourceMission(Mission[SourceScenario]):
         return briefing_of(self.scenario, self.floor)
 
     @cached_property
-    def sources(self) -> Sources:
-        return place_sources(self.scenario, self.briefing)
+    def truth(self) -> TrueField:
+        return true_field(self.scenario, self.briefing)
 
-    @cached_property
-    def true_field(self) -> Field:
-        return field_of(self.scenario.field.kind, self.scenario.sensor.noise)
+    @property
+    def sources(self) -> Sources:
+        return self.truth.sources
 
     def contracts(self) -> dict[str, DriverContract]:
-        return dict.fromkeys(self.briefing.robots, DriverContract(self.briefing.motion, (Illuminance,)))
+        return dict.fromkeys(
+            self.briefing.robots, DriverContract(self.briefing.motion, (self.briefing.field.message,))
+        )
 
     def strategy(self) -> SourceStrategy:
         kind, random = find_strategy(self.scenario.strategy), searchers_stream(self.scenario.seed, "strategy")
@@ -75,7 +80,7 @@ class SourceMission(Mission[SourceScenario]):
     def graph(self) -> Graph:
         briefing = self.briefing
         watched = (
-            *(Channel(kind, name) for name in briefing.robots for kind in (Odometry, Illuminance)),
+            *(Channel(kind, name) for name in briefing.robots for kind in (Odometry, briefing.field.message)),
             Channel(SourceEstimates),
             Channel(Finished),
         )
@@ -95,8 +100,10 @@ class SourceMission(Mission[SourceScenario]):
             {name: RobotState(*pose) for name, pose in starts},
         )
         return RobotSimulator(
-            fleet, self.true_field, self.sources, random or random_stream(scenario.seed, "sensors")
+            fleet,
+            true_sensors(scenario, self.briefing, self.truth),
+            random or random_stream(scenario.seed, "sensors"),
         )
 
     def recorder(self) -> SourceRecorder:
-        return SourceRecorder(self.scenario, self.briefing, self.true_field, self.sources, self.simulated)
+        return SourceRecorder(self.scenario, self.briefing, self.truth if self.simulated else None)

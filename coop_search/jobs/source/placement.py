@@ -6,21 +6,43 @@ from coop_search.core.arrays import Floats
 from coop_search.core.errors import SettingError
 from coop_search.core.seeds import random_stream
 from coop_search.jobs.source.scenario import SourceScenario
-from coop_search.models.fields.field import Sources
+from coop_search.jobs.source.team import overridden
+from coop_search.models.fields.field import Sources, Typical
 from coop_search.sources.briefing import SourceBriefing
 
-DEFAULT_SOURCES = 4
 START_ATTEMPTS = 10_000
 
 
 def place_sources(scenario: SourceScenario, briefing: SourceBriefing) -> Sources:
     """Those that the scenario places, then uniformly random ones."""
-    field = scenario.field
-    count = field.sources or len(field.positions_m) or DEFAULT_SOURCES
-    positions_m = briefing.random_places_m(random_stream(scenario.seed, "sources"), count)
+    field, typical = scenario.field, _typical(scenario, briefing)
+    positions_m = briefing.random_places_m(random_stream(scenario.seed, "sources"), typical.sources)
     positions_m[: len(field.positions_m)] = np.reshape(field.positions_m, (-1, 2))
-    strengths = field.intensity * np.array([1.0] + [field.decoy_ratio] * (count - 1))
-    return Sources(positions_m, strengths, field.altitude_m or 0.1 * briefing.side_m)
+    strengths = typical.strength * np.where(np.arange(typical.sources), field.decoy_ratio, 1.0)
+    background = (
+        typical.background if field.background is None else field.background * target_peak(scenario, briefing)
+    )
+    return Sources(
+        positions_m, strengths, typical.altitude_m, field.falloff, background, typical.wall_loss_db
+    )
+
+
+def target_peak(scenario: SourceScenario, briefing: SourceBriefing) -> float:
+    """The level that the target alone gives right under it."""
+    typical = _typical(scenario, briefing)
+    return float(typical.strength * briefing.field.law(0.0, 0.0, typical.altitude_m, scenario.field.falloff))
+
+
+def _typical(scenario: SourceScenario, briefing: SourceBriefing) -> Typical:
+    """The field's own values, but for those that the scenario gives."""
+    field = scenario.field
+    given = {
+        "sources": (len(field.positions_m) or None) if field.sources is None else field.sources,
+        "strength": field.intensity,
+        "altitude_m": field.altitude_m,
+        "wall_loss_db": field.wall_loss_db,
+    }
+    return overridden(briefing.field.typical(briefing.side_m), given)
 
 
 def starting_poses(scenario: SourceScenario, briefing: SourceBriefing) -> Floats:

@@ -1,45 +1,47 @@
 """The scorer of the source search."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from coop_search.core.messages import Finished, Inbox, Message, Odometry
 from coop_search.core.scene import Scene
+from coop_search.formats.source_results import SOURCE_COLUMNS, SOURCES, write_places
 from coop_search.jobs.recorder import Recorder
-from coop_search.jobs.source.reading_tally import ReadingTally
+from coop_search.jobs.source.reading_log import ReadingLog
 from coop_search.jobs.source.scenario import SourceScenario
 from coop_search.jobs.source.scene import source_layers, source_panels
-from coop_search.models.fields.field import Field, Sources
-from coop_search.models.messages import Illuminance
 from coop_search.sources.briefing import SourceBriefing
-from coop_search.sources.messages import SourceEstimate, SourceEstimates
+from coop_search.sources.messages import SourceEstimate, SourceEstimates, Verdict
+from coop_search.world.true_field import TrueField
+
+OUTCOMES = {Verdict.FOUND: "found the target", Verdict.NONE: "no source here", Verdict.UNSURE: "no decision"}
 
 
 class SourceRecorder(Recorder):
     """Scores where the robots stop and how far they drive, against the true target."""
 
-    def __init__(
-        self,
-        scenario: SourceScenario,
-        briefing: SourceBriefing,
-        field: Field,
-        sources: Sources,
-        simulated: bool,
-    ) -> None:
-        super().__init__(scenario, briefing.robots, simulated)
-        self.briefing, self.field, self.sources = briefing, field, sources
+    def __init__(self, scenario: SourceScenario, briefing: SourceBriefing, truth: TrueField | None) -> None:
+        super().__init__(scenario, briefing.robots, simulated=truth is not None)
+        self.briefing, self.truth = briefing, truth
         self.stop_radius_m = briefing.stop_radius * briefing.side_m
         self.estimates: tuple[SourceEstimate, ...] = ()
         self.stopped = False  # by the team's own decision
-        self._readings = ReadingTally(briefing)
+        self.fits = True
+        self._claim = Verdict.FOUND
+        self._readings = ReadingLog(briefing)
+
+    @property
+    def verdict(self) -> str:
+        return self._claim if self.stopped else Verdict.UNSURE
 
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
-        self._readings.add(inbox.of(Illuminance))
+        self._readings.add(inbox.of(self.briefing.field.message), self.states)
         for estimates in inbox.of(SourceEstimates):
-            self.estimates = estimates.sources
+            self.estimates, self._claim, self.fits = estimates.sources, estimates.verdict, estimates.fits
         self.stopped |= bool(inbox.of(Finished))
         self.end_step(now_s, self.stopped or now_s >= (self.briefing.last_step - 0.5) * self.briefing.step_s)
         return []
@@ -48,46 +50,73 @@ class SourceRecorder(Recorder):
         paths_m = [poses[:, 1:3] for poses in self.poses().values() if len(poses)]
         count = len(self.briefing.robots)
         route_m = sum(float(np.hypot(*np.diff(path_m, axis=0).T).sum()) for path_m in paths_m) / count
-        if not self.simulated:
+        if not self.truth:
             return {
                 "stopped": self.stopped,
+                "source_found": self.verdict == Verdict.FOUND,
+                "model_fits": self.fits,
                 "route_length": route_m,
                 "search_time_s": self.time_s,
                 "unusable_readings": float(self._readings.unusable),
                 "robots_left_out": float(len(self._readings.left_out)),
             }
-        target_m = self.sources.positions_m[0]
-        arrived = sum(math.dist(path_m[-1], target_m) <= self.stop_radius_m for path_m in paths_m)
-        success = self.stopped and arrived == count
-        length_m = self.briefing.floor.route_length_m if self.briefing.floor else math.dist
-        shortest_m = (
-            sum(max(0.0, length_m(path_m[0], target_m) - self.stop_radius_m) for path_m in paths_m) / count
-        )
+        success, shortest_m = self.verdict == Verdict.NONE, 0.0
+        if len(self.truth.sources.strengths):
+            target_m = self.truth.sources.positions_m[0]
+            arrived = sum(math.dist(path_m[-1], target_m) <= self.stop_radius_m for path_m in paths_m)
+            success = self.stopped and arrived == count and self.verdict != Verdict.NONE
+            length_m = self.briefing.floor.route_length_m if self.briefing.floor else math.dist
+            shortest_m = (
+                sum(max(0.0, length_m(path_m[0], target_m) - self.stop_radius_m) for path_m in paths_m)
+                / count
+            )
         return {
             "success": success,
+            "wrong_stop": self.verdict == Verdict.FOUND and not success,
             "route_length": route_m,
             "shortest_length": shortest_m,
             "spl": success * (shortest_m / route_m if route_m > shortest_m else 1.0),
             "search_time_s": self.time_s,
+            "source_found": self.verdict == Verdict.FOUND,
+            "model_fits": self.fits,
         }
 
     def facts(self) -> dict[str, Any]:
-        facts = super().facts()
+        facts = super().facts() | {"verdict": self.verdict}
         if left_out := self._readings.left_out:
             facts |= {"complete": False, "left_out": left_out}
-        if self.simulated:
-            sources = np.column_stack([self.sources.positions_m, self.sources.strengths]).tolist()
+        if self.truth:
+            sources = np.column_stack([self.truth.sources.positions_m, self.truth.sources.strengths]).tolist()
             facts["sources"] = [dict(zip(("x", "y", "intensity"), one, strict=True)) for one in sources]
         facts["estimates"] = [
-            dict(zip(("x", "y", "intensity", "radius"), one, strict=True)) for one in self.estimates
+            dict(zip(("x", "y", "intensity", "radius", "probability"), one, strict=True))
+            for one in self.estimates
         ]
         return facts
 
+    def write_tables(self, folder: Path) -> None:
+        super().write_tables(folder)
+        self._readings.write(folder)
+        shown = self.briefing.field.shown
+        rows = [
+            (
+                x_m,
+                y_m,
+                radius_m or None,
+                shown(np.array(intensity)).item() if intensity else None,
+                probability or None,
+            )
+            for x_m, y_m, intensity, radius_m, probability in self.estimates
+        ]
+        write_places(folder / SOURCES, SOURCE_COLUMNS, rows)
+
+    def resume(self, folder: Path) -> None:
+        super().resume(folder)
+        self._readings.resume(folder)
+
     def describe_scene(self) -> Scene:
         briefing = self.briefing
-        layers = source_layers(
-            briefing, lambda: self.estimates, (self.field, self.sources) if self.simulated else None
-        )
+        layers = source_layers(briefing, lambda: self.estimates, self._readings.columns, self.truth)
         return Scene(
             self.title,
             briefing.bounds_m,
@@ -99,8 +128,10 @@ class SourceRecorder(Recorder):
 
     def _status(self) -> str:
         figures = self.figures()
-        outcome, route = "stopped", f"route {figures['route_length']:.3g} m a robot"
-        if self.simulated:
-            outcome = "found the target" if figures["success"] else "stopped wrongly"
+        outcome, route = OUTCOMES[self.verdict], f"route {figures['route_length']:.3g} m a robot"
+        if self.simulated and self.verdict != Verdict.UNSURE and not figures["success"]:
+            outcome = "stopped wrongly"
+        if figures.get("shortest_length"):
             route += f", shortest {figures['shortest_length']:.3g} m"
-        return f"{outcome if self.stopped else 'no decision'} after {self.time_s:.0f} s; {route}"
+        misfit = "" if self.fits else "; the model does not fit the readings"
+        return f"{outcome} after {self.time_s:.0f} s; {route}{misfit}"

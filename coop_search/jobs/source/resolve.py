@@ -26,6 +26,8 @@ def resolve_source_scenario(scenario: SourceScenario, floor: FloorPlan | None) -
         _check_approach(scenario.field.positions_m[0], floor, briefing)
     starting_poses(scenario, briefing)
     sources = place_sources(scenario, briefing)
+    if not len(sources.strengths) and not sources.background:
+        raise SettingError("field.sources", "is 0, so there is nothing to read; set field.background above 0")
     assert scenario.prior.altitude_m is not None
     _check_within_prior("altitude_m", sources.altitude_m, *scenario.prior.altitude_m)
     _check_within_prior("decoy_ratio", scenario.field.decoy_ratio, *scenario.prior.decoy_ratio)
@@ -41,8 +43,9 @@ def resolve_source_search(scenario: SourceScenario, floor: FloorPlan | None) -> 
     if floor:
         _check_starts(scenario.team.starts_m, floor)
     side_m = briefing.side_m
-    lowest_m, highest_m = scenario.prior.altitude_m or (side_m * bound for bound in briefing.altitude_range)
-    _check_range("prior.altitude_m", lowest_m, highest_m)
+    _check_range("prior.altitude_m", *briefing.bounds.altitude_m)
+    if briefing.bounds.falloff[0] != briefing.bounds.falloff[1]:
+        _check_range("prior.falloff", *briefing.bounds.falloff)
     _check_range("prior.decoy_ratio", *scenario.prior.decoy_ratio)
     return _with(
         scenario,
@@ -54,7 +57,7 @@ def resolve_source_search(scenario: SourceScenario, floor: FloorPlan | None) -> 
             "speed_mps": briefing.speed_mps,
             "order_timeout_s": briefing.order_timeout_s,
         },
-        prior={"altitude_m": (lowest_m, highest_m)},
+        prior={"altitude_m": briefing.bounds.altitude_m, "max_sources": briefing.bounds.max_sources},
         stop={"radius_m": scenario.stop.radius_m or briefing.stop_radius * side_m},
     )
 

@@ -15,6 +15,8 @@ MAX_SOURCES = 100
 Side = Annotated[float, Field(ge=0.01, le=1e6)]
 Length = Annotated[float, Field(ge=1e-5, le=1e6)]
 Ratio = Annotated[float, Field(ge=1e-3, le=1)]
+Strength = Annotated[float, Field(ge=1e-12, le=1e12)]
+Falloff = Annotated[float, Field(ge=1, le=6)]
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
 
 
@@ -34,15 +36,41 @@ class GroundSettings(Settings):
 class FieldSettings(Settings):
     """The true sources. Of these settings, searchers are told only the kind."""
 
-    kind: str = Field("light", description="light, or a kind from an installed package")
+    kind: str = Field("light", description="light, radiation, radio, or a kind from an installed package")
     sources: int | None = Field(
-        None, ge=1, le=MAX_SOURCES, description="Number of sources; 4, or the length of field.positions_m"
+        None,
+        ge=0,
+        le=MAX_SOURCES,
+        description="Number of sources; the length of field.positions_m, or 4 lights, or else 1",
     )
-    intensity: float = Field(1.0, ge=1e-12, le=1e12, description="Intensity of the target")
+    intensity: Strength | None = Field(
+        None,
+        description="Target's level at 1 m, in lx, counts/s or mW; 1 for light, else to suit the area",
+    )
     decoy_ratio: float = Field(
         0.3, ge=1e-3, lt=1, description="Intensity of each other source, as a share of the target's"
     )
-    altitude_m: Length | None = Field(None, description="Height of the sources; 0.1 of the longer side")
+    altitude_m: Length | None = Field(
+        None, description="Height of the sources above the sensors; for light, 0.1 of the longer side"
+    )
+    falloff: Falloff = Field(
+        2.0, description="Power of the distance: 2 for a bare lamp, 3 for a lux meter that faces up"
+    )
+    background: float | None = Field(
+        None,
+        ge=0,
+        le=100,
+        description="Level added, as a share of the target's peak; 0 lx, 2 counts/s or -100 dBm",
+    )
+    wall_loss_db: float | None = Field(
+        None, ge=0, le=30, description="Loss at each wall; 15 for light, 3 for radiation, 5 for radio"
+    )
+    shadowing_db: float | None = Field(
+        None,
+        ge=0,
+        le=20,
+        description="Standard deviation of a fixed pattern of gain and loss; 4 for radio, or else 0",
+    )
     positions_m: tuple[Point, ...] = Field(
         (), max_length=MAX_SOURCES, description="Places of sources, the target first; the seed picks the rest"
     )
@@ -79,22 +107,45 @@ class RobotSettings(Settings):
     )
 
 
-class LightSensorSettings(Settings):
+class RobotSensorSettings(Settings):
     """The robots' true sensors."""
 
     noise: float = Field(0.0, ge=0, le=0.3, description="Standard deviation of a reading, as a share of it")
+    gain_spread: float = Field(0.0, ge=0, le=1, description="Standard deviation of each robot's gain")
+    saturation: float | None = Field(
+        None,
+        gt=0,
+        le=100,
+        description="Highest reading above the background, as a share of the target's peak; by default none",
+    )
+    outliers: float = Field(
+        0.0, ge=0, le=0.5, description="Share of readings that are up to ten times too high or low"
+    )
 
 
 class PriorSettings(Settings):
     """Bounds that the searchers are told. They never learn the values."""
 
     noise: float | None = Field(None, ge=0, le=0.3, description="Noise of a reading; by default sensor.noise")
-    max_sources: int = Field(6, ge=1, le=16, description="Most sources that a model of the field holds")
+    max_sources: int | None = Field(
+        None,
+        ge=1,
+        le=16,
+        description="Most sources that a model holds; 12 for light, 4 for radiation, 1 for radio",
+    )
     decoy_ratio: tuple[Ratio, Ratio] = Field(
         (0.1, 0.6), description="Least and most that another source may have of the target's intensity"
     )
     altitude_m: tuple[Length, Length] | None = Field(
-        None, description="Lowest and highest that the sources may be; 0.05 and 0.15 of the longer side"
+        None,
+        description="Lowest and highest that the sources may be; for light, 0.02 and 0.6 of the longer side",
+    )
+    falloff: tuple[Falloff, Falloff] | None = Field(
+        None, description="Least and most fall-off; 2 and 4 for light, 2 for radiation, 1.6 and 4 for radio"
+    )
+    min_strength: Strength | None = Field(
+        None,
+        description="Weakest field.intensity looked for; one that doubles the background at stop.radius_m",
     )
 
 
@@ -122,7 +173,7 @@ class StopSettings(Settings):
         "and in a floor plan at least 1",
     )
     confidence: float = Field(
-        0.85, ge=0.5, lt=1, description="dhp and bayes stop once their estimate has this share of the belief"
+        0.85, ge=0.5, lt=1, description="The team stops once its estimate has this share of the belief"
     )
 
 
@@ -139,6 +190,6 @@ class SourceScenario(Scenario):
     area: GroundSettings = GroundSettings()
     field: FieldSettings = FieldSettings()
     team: RobotSettings = RobotSettings()
-    sensor: LightSensorSettings = LightSensorSettings()
+    sensor: RobotSensorSettings = RobotSensorSettings()
     prior: PriorSettings = PriorSettings()
     stop: StopSettings = StopSettings()

@@ -21,12 +21,13 @@ from coop_search.core.scene import (
     Raster,
     Vehicles,
 )
-from coop_search.models.fields.field import Field, Sources
+from coop_search.models.fields.field import Field
 from coop_search.models.site.floor_plan import FloorPlan
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.messages import SourceEstimate
+from coop_search.world.true_field import TrueField
 
-FIELD_CELLS, FLOOR_CELLS = 100, 400  # along the longer side
+FIELD_CELLS, FLOOR_CELLS, READING_CELLS = 100, 400, 50  # along the longer side
 TARGET_COLOUR, ESTIMATE_COLOUR = "#d62728", "#1b9e3e"
 SITE = ("keep-out zones", "walls", "area")
 TRUTH = ("illumination", "stop radius", "target source", "other sources")
@@ -35,7 +36,8 @@ TRUTH = ("illumination", "stop radius", "target source", "other sources")
 def source_layers(
     briefing: SourceBriefing,
     estimates: Callable[[], Sequence[SourceEstimate]],
-    truth: tuple[Field, Sources] | None,
+    readings: Callable[[], tuple[Floats, Floats, Floats]],
+    truth: TrueField | None,
 ) -> tuple[Layer, ...]:
     west_m, south_m, east_m, north_m = briefing.bounds_m
     outline_m = np.array(
@@ -49,11 +51,15 @@ def source_layers(
         return [each[:2] + each.radius_m * CIRCLE for each in estimates() if each.radius_m]
 
     def intensities() -> list[Label]:
-        return [Label(*each[:2], f"intensity {each.intensity:.2g}") for each in estimates() if each.intensity]
+        return [strength_label(briefing.field, each) for each in estimates() if each.intensity]
 
     believed: dict[str, Any] = {"colour": ESTIMATE_COLOUR, "topic": "estimates", "replayed": False}
     return (
-        *(_true_layers(briefing, *truth) if truth else ()),
+        *(
+            _true_layers(briefing, truth)
+            if truth
+            else [readings_layer(briefing.field, briefing.bounds_m, readings)]
+        ),
         *(_floor_layers(briefing.floor, briefing.bounds_m) if briefing.floor else ()),
         Lines("area", lambda: [outline_m], width_px=1.5, fixed=True, topic="scenery"),
         Paths("paths", topic="trails"),
@@ -64,9 +70,45 @@ def source_layers(
     )
 
 
+def strength_label(field: Field, source: SourceEstimate) -> Label:
+    return Label(source.x_m, source.y_m, f"{field.shown(np.array(source.intensity)):.3g} {field.unit} at 1 m")
+
+
+def readings_layer(
+    field: Field, bounds_m: Box, readings: Callable[[], tuple[Floats, Floats, Floats]]
+) -> Raster:
+    """The mean level in each small cell. `readings` gives places, values and exposures."""
+    west_m, south_m, east_m, north_m = bounds_m
+    spans_m = np.array([north_m - south_m, east_m - west_m])
+    cells = np.ceil(READING_CELLS * spans_m / spans_m.max()).astype(int)
+
+    def shades() -> Floats:
+        places_m, values, exposures_s = readings()
+        totals, exposures = (
+            np.histogramdd(places_m[:, ::-1], cells, [(south_m, north_m), (west_m, east_m)], weights=weights)[
+                0
+            ]
+            for weights in field.poolable(values, exposures_s)
+        )
+        return np.where(exposures > 0, field.shades(field.levels(totals, np.maximum(exposures, 1e-9))), 0)
+
+    return Raster(
+        "readings",
+        shades,
+        bounds_m,
+        colour="#ffe082",
+        peak_colour="#b71c1c",
+        quantity=field.quantity,
+        replayed=False,
+    )
+
+
 def source_panels(simulated: bool) -> dict[str, Any]:
     """Those of run.png and of a report."""
-    paths = Panel("Paths over the true field" if simulated else "Paths", (*TRUTH, *SITE, "paths", "vehicles"))
+    paths = Panel(
+        "Paths over the true field" if simulated else "Paths and readings",
+        (*TRUTH, "readings", *SITE, "paths", "vehicles"),
+    )
     belief = Panel(
         "The team's last estimates",
         ("target source", "other sources", *SITE, "estimates", "95% radius", "intensities"),
@@ -92,14 +134,16 @@ def _shrunk(cells: Bools) -> Floats:
     return cells.astype(float)
 
 
-def _true_layers(briefing: SourceBriefing, field: Field, sources: Sources) -> tuple[Layer, ...]:
+def _true_layers(briefing: SourceBriefing, truth: TrueField) -> tuple[Layer, ...]:
+    field, sources = truth.field, truth.sources
+
     @cache
     def readings() -> Floats:
         cells = (max(round(FIELD_CELLS * side), 1) for side in briefing.extent)
         shares = np.meshgrid(*((np.arange(count) + 0.5) / count for count in cells))
-        return field.expected(sources, briefing.to_metres(np.dstack(shares) * briefing.extent))
+        return field.shades(truth.levels(briefing.to_metres(np.dstack(shares) * briefing.extent)))
 
-    stop_circle_m = sources.positions_m[0] + briefing.stop_radius * briefing.side_m * CIRCLE
+    stop_circles_m = list(sources.positions_m[:1, None] + briefing.stop_radius * briefing.side_m * CIRCLE)
     scenery: dict[str, Any] = {"fixed": True, "topic": "scenery"}
     return (
         Raster(
@@ -111,7 +155,7 @@ def _true_layers(briefing: SourceBriefing, field: Field, sources: Sources) -> tu
             fixed=True,
             topic="field",
         ),
-        Lines("stop radius", lambda: [stop_circle_m], colour=TARGET_COLOUR, **scenery),
+        Lines("stop radius", lambda: stop_circles_m, colour=TARGET_COLOUR, **scenery),
         Points(
             "target source", lambda: sources.positions_m[:1], colour=TARGET_COLOUR, radius_px=7, **scenery
         ),

@@ -1,15 +1,20 @@
 """From a scenario to the models of the robots: the assumed ones in the briefing, and the true ones."""
 
 import math
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 from coop_search.core.duty import GRACE_S
 from coop_search.core.settings import departed
 from coop_search.jobs.source.floor import floor_of, separation_m_of
 from coop_search.jobs.source.scenario import RobotSettings, SourceScenario
+from coop_search.models.fields.field import Bounds, Field, Typical
 from coop_search.models.kinds import field_of
 from coop_search.models.motion.wheeled import Wheeled
 from coop_search.models.site.floor_plan import FloorPlan
 from coop_search.sources.briefing import SourceBriefing
+
+Defaults = TypeVar("Defaults", Bounds, Typical)
 
 DEFAULT_ROBOTS = 4
 INDOOR_STOP_RADIUS_M = 1.0
@@ -17,14 +22,13 @@ INDOOR_STOP_RADIUS_M = 1.0
 
 def briefing_of(scenario: SourceScenario, floor: FloorPlan | None = None) -> SourceBriefing:
     """The scenario's floor plan is read, unless it is given."""
-    team, altitudes_m, floor = scenario.team, scenario.prior.altitude_m, floor or floor_of(scenario)
+    team, prior, floor = scenario.team, scenario.prior, floor or floor_of(scenario)
     size_m = floor.size_m if floor else scenario.area.size_m or 1.0
     count = team.count or len(team.starts_m) or DEFAULT_ROBOTS
     separation_m = separation_m_of(team, bool(floor))
     width_m, height_m = size_m if isinstance(size_m, tuple) else (size_m, size_m)
     side_m = max(width_m, height_m)
-    lowest_m, highest_m = altitudes_m or (0.05 * side_m, 0.15 * side_m)
-    noise = scenario.prior.noise
+    field = scenario_field(scenario, scenario.sensor.noise if prior.noise is None else prior.noise)
     indoor_radius_m = (
         max(INDOOR_STOP_RADIUS_M, separation_m * (1.5 * math.sqrt(count) - 0.5)) if floor else 0.0
     )
@@ -42,14 +46,21 @@ def briefing_of(scenario: SourceScenario, floor: FloorPlan | None = None) -> Sou
         order_timeout_s=team.order_timeout_s or due_s + GRACE_S,
         delay_steps=delay_steps,
         failsafe=scenario.failsafe,
-        field=field_of(scenario.field.kind, scenario.sensor.noise if noise is None else noise),
-        max_sources=scenario.prior.max_sources,
-        decoy_range=scenario.prior.decoy_ratio,
-        altitude_range=(lowest_m / side_m, highest_m / side_m),
+        field=field,
+        bounds=overridden(field.bounds(side_m), prior.model_dump(exclude={"noise"})),
         stop_radius=(scenario.stop.radius_m or max(0.05 * side_m, indoor_radius_m)) / side_m,
         confidence=scenario.stop.confidence,
         floor=floor,
     )
+
+
+def scenario_field(scenario: SourceScenario, noise: float) -> Field:
+    """The law, which the world and the searchers share."""
+    return field_of(scenario.field.kind, noise)
+
+
+def overridden(defaults: Defaults, given: Mapping[str, Any]) -> Defaults:
+    return defaults._replace(**{name: value for name, value in given.items() if value is not None})
 
 
 def true_motion(scenario: SourceScenario, briefing: SourceBriefing) -> Wheeled:

@@ -2,59 +2,123 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from coop_search.core.arrays import Floats, Ints
-from coop_search.models.fields.hypotheses import Fits, Hypotheses, Prior
-from coop_search.models.fields.samples import SampleGrid, Samples
+from coop_search.core.arrays import Floats, Singles
+from coop_search.models.fields.samples import Samples
+from coop_search.models.messages import Measurement
+from coop_search.models.site.cell_mask import NO_WALLS, CellMask, walls_between_all
+
+DECIBEL = np.log(10) / 10  # in natural logarithms
+Range = tuple[float, float]
 
 
 class Sources(NamedTuple):
-    """Point sources at one height above the ground. The first is the target."""
+    """Point sources at one height above the sensors, and how their field spreads. The first is the target."""
 
     positions_m: Floats
-    strengths: Floats
+    strengths: Floats  # the level 1 m from each
     altitude_m: float
+    falloff: float = 2.0
+    background: float = 0.0  # a level
+    wall_loss_db: float = 0.0  # at each wall
+
+
+class Typical(NamedTuple):
+    """What a simulation takes where its scenario is silent."""
+
+    sources: int
+    strength: float
+    altitude_m: float
+    background: float
+    wall_loss_db: float
+    shadowing_db: float = 0.0
+
+
+class Bounds(NamedTuple):
+    """What searchers assume where their scenario is silent."""
+
+    max_sources: int
+    altitude_m: Range
+    falloff: Range
+    background: Range
+    wall_loss_db: Range
+    scatter: Range  # of the true level about the law, in natural logarithms
+    strength_span: float  # the strongest source that is looked for, over the weakest
+    quietest: float = 0.0  # a source must stand out from this level, however low the background
+    min_strength: float | None = None  # by default, one that doubles the background at the stop radius
+    decoy_ratio: Range = (0.1, 0.6)
+    absence: float = 0.5  # the chance that there is no source
 
 
 @dataclass(frozen=True)
 class Field(ABC):
-    """A law that ties readings to sources. The world measures by it, and the estimator fits by it.
+    """A law that ties readings to sources. The world measures by it, and the estimator weighs by it.
 
-    A hypothesis's cost is -2 noise^2 times the log of its posterior density, up to a constant.
+    A *level* is the quantity that adds up over sources, such as lux, counts a second or milliwatts:
+
+    level = background + sum of strength law(offset) 10^(-wall loss walls / 10)
     """
 
-    quantity: ClassVar[str]  # what a reading is, for legends
+    message: ClassVar[type[Measurement]]
+    quantity: ClassVar[str]  # what `shades` are, for legends
+    unit: ClassVar[str]
+    correlation_m: ClassVar[float] = 0.0  # the scatter about the law is alike over this distance
 
-    noise: float
+    noise: float  # of one reading, as a share of the level
+
+    def law(self, east_m: Any, north_m: Any, altitude_m: Any, falloff: Any) -> Any:
+        """The level at an offset from a source of strength 1. The arguments are arrays that broadcast."""
+        return np.exp(np.log(east_m * east_m + north_m * north_m + altitude_m * altitude_m) * (-falloff / 2))
+
+    def expected(self, sources: Sources, points_m: Floats, walls: CellMask = NO_WALLS) -> Floats:
+        """The level without noise, at points of shape (..., 2)."""
+        flat_m = np.ascontiguousarray(points_m, float).reshape(-1, 2)
+        east_m, north_m = (flat_m[:, None] - sources.positions_m).transpose(2, 0, 1)
+        parts = sources.strengths * self.law(east_m, north_m, sources.altitude_m, sources.falloff)
+        if walls.depth.size:
+            crossed, _ = walls_between_all(walls, flat_m, sources.positions_m)
+            parts *= np.exp(-DECIBEL * sources.wall_loss_db * crossed)
+        return sources.background + parts.sum(1).reshape(points_m.shape[:-1])
+
+    def shown(self, levels: Floats) -> Floats:
+        """Levels in the field's `unit`."""
+        return levels
+
+    def shades(self, levels: Floats) -> Floats:
+        """Levels as a picture shows them, from 0 up."""
+        return levels
+
+    def reading_of(self, level: float, exposure_s: float) -> float:
+        """What a sensor without noise gives."""
+        return level
 
     @abstractmethod
-    def expected(self, sources: Sources, points_m: Floats) -> Floats:
-        """The reading without noise, at points of shape (..., 2)."""
+    def typical(self, side_m: float) -> Typical:
+        """For an area with this longer side."""
 
     @abstractmethod
-    def measure(self, sources: Sources, points_m: Floats, random: np.random.Generator) -> Floats:
-        """One reading at each point."""
+    def bounds(self, side_m: float) -> Bounds:
+        """For an area with this longer side."""
 
     @abstractmethod
-    def sample_grid(self) -> SampleGrid:
-        """An empty store of readings, for the methods below."""
+    def measure(self, levels: Floats, exposure_s: float, random: np.random.Generator) -> Floats:
+        """One reading of each level."""
 
     @abstractmethod
-    def fit(
-        self, hypotheses: Hypotheses, samples: Samples, priors: Prior, steps: Ints, tolerance: float
-    ) -> Fits:
-        """Lower each hypothesis's cost in place, for its `steps` or until a step gains under `tolerance`.
-
-        A hypothesis with 0 steps is left alone.
-        """
+    def poolable(self, readings: Floats, exposures_s: Floats) -> tuple[Floats, Floats]:
+        """Readings and their exposures in a form that may be summed into `Samples`."""
 
     @abstractmethod
-    def gains(self, hypotheses: Hypotheses, samples: Samples) -> Floats:
-        """For each hypothesis, the factor on its strengths that best fits the samples."""
+    def levels(self, totals: Floats, exposures: Floats) -> Floats:
+        """The level, above 0, that each pool of readings suggests."""
 
     @abstractmethod
-    def predict(self, hypotheses: Hypotheses, samples: Samples, x: Floats, y: Floats) -> Floats:
-        """The expected readings at those gains, as [hypothesis, place]."""
+    def log_likelihood(self, samples: Samples, levels: Singles, scatters: Singles) -> Singles:
+        """Of each sample under each hypothesis. `levels` and the result are as [sample, hypothesis]."""
+
+    @abstractmethod
+    def residuals(self, samples: Samples, levels: Floats, scatter: float) -> Floats:
+        """How far each sample is above its level, in standard deviations."""

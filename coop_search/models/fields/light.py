@@ -1,46 +1,40 @@
 """Light from lamps above a plane."""
 
-import math
-
 import numpy as np
 
-from coop_search.core.arrays import Floats, Ints
-from coop_search.models.fields import inverse_square
-from coop_search.models.fields.field import Field, Sources
-from coop_search.models.fields.hypotheses import Fits, Hypotheses, Prior
-from coop_search.models.fields.least_squares import fit_each
-from coop_search.models.fields.samples import SampleGrid, Samples
+from coop_search.core.arrays import Floats
+from coop_search.models.fields.field import Bounds, Typical
+from coop_search.models.fields.log_normal import LogNormalField
+from coop_search.models.messages import Illuminance
 
 DIMMEST_FACTOR = 0.05  # noise never makes a reading negative
 
 
-class Light(Field):
-    """Equation 1 of Zhang and Wunsch, with noise that is a share of the reading:
+class Light(LogNormalField):
+    """With a fall-off n of 2 and no background, this is equation 1 of Zhang and Wunsch:
 
-    E = (1 + noise N(0, 1)) sum of I / (h^2 + distance^2)
+    E = (1 + noise N(0, 1)) (background + sum of I / (h^2 + distance^2)^(n / 2))
     """
 
-    quantity = "Illuminance"
+    message = Illuminance
+    quantity, unit = "Illuminance", "lx"
 
-    def expected(self, sources: Sources, points_m: Floats) -> Floats:
-        squares_m2 = ((points_m[..., None, :] - sources.positions_m) ** 2).sum(-1)
-        return (sources.strengths / (sources.altitude_m**2 + squares_m2)).sum(-1)
+    def typical(self, side_m: float) -> Typical:
+        return Typical(sources=4, strength=1.0, altitude_m=0.1 * side_m, background=0.0, wall_loss_db=15.0)
 
-    def measure(self, sources: Sources, points_m: Floats, random: np.random.Generator) -> Floats:
-        factors = 1 + self.noise * random.standard_normal(len(points_m))
-        return self.expected(sources, points_m) * np.maximum(factors, DIMMEST_FACTOR)
+    def bounds(self, side_m: float) -> Bounds:
+        return Bounds(
+            max_sources=12,
+            altitude_m=(0.02 * side_m, 0.6 * side_m),
+            falloff=(2.0, 4.0),
+            background=(1e-6, 1e6),
+            wall_loss_db=(5.0, 30.0),
+            scatter=(0.05, 0.7),
+            strength_span=1e9,
+        )
 
-    def sample_grid(self) -> SampleGrid:
-        """The field's curvature across such a cell stays well under the noise."""
-        return SampleGrid(0.1 * math.sqrt(self.noise))
+    def measure(self, levels: Floats, exposure_s: float, random: np.random.Generator) -> Floats:
+        return levels * np.maximum(1 + self.noise * random.standard_normal(len(levels)), DIMMEST_FACTOR)
 
-    def fit(
-        self, hypotheses: Hypotheses, samples: Samples, priors: Prior, steps: Ints, tolerance: float
-    ) -> Fits:
-        return fit_each(hypotheses, samples, priors, steps, tolerance)
-
-    def gains(self, hypotheses: Hypotheses, samples: Samples) -> Floats:
-        return inverse_square.gains(hypotheses, samples)
-
-    def predict(self, hypotheses: Hypotheses, samples: Samples, x: Floats, y: Floats) -> Floats:
-        return inverse_square.predict(hypotheses, samples, x, y)
+    def poolable(self, readings: Floats, exposures_s: Floats) -> tuple[Floats, Floats]:
+        return np.log(readings), np.ones(len(readings))

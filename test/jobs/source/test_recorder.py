@@ -24,7 +24,9 @@ def recorded(steps=3, stopped=True, simulated=True):
 
 def test_the_figures_match_a_calculation_by_hand():
     expected = {"route_length": 0.34, "shortest_length": 0.225, "spl": 0.225 / 0.34, "search_time_s": 2}
-    assert recorded().figures() == pytest.approx(expected | {"success": True})
+    assert recorded().figures() == pytest.approx(
+        expected | {"success": True, "wrong_stop": False, "source_found": True, "model_fits": True}
+    )
 
 
 @pytest.mark.parametrize("how", [{"steps": 2}, {"stopped": False}])
@@ -47,7 +49,7 @@ def test_a_replay_holds_the_field_the_right_way_up(tmp_path):
 
 def test_real_robots_are_scored_and_drawn_without_truth(tmp_path, save):
     recorder = recorded(simulated=False)
-    recorder.field = recorder.sources = None
+    assert recorder.truth is None
     save(open_mission("illumination"), recorder, tmp_path)
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert not {"success", "spl", "shortest_length", "sources"} & set(summary)

@@ -7,8 +7,7 @@ from numpy.random import Generator
 
 from coop_search.core.arrays import Bools, Floats
 from coop_search.core.compiled import compiled
-from coop_search.models.fields.field import Field
-from coop_search.models.fields.hypotheses import (
+from coop_search.sources.estimator.hypotheses import (
     Hypotheses,
     Prior,
     add_source,
@@ -19,8 +18,9 @@ from coop_search.models.fields.hypotheses import (
     row_of,
     sources_in,
 )
-from coop_search.models.fields.samples import Samples
-from coop_search.sources.laplace import CELLS, FIT_STEPS, tolerance_of
+from coop_search.sources.estimator.laplace import CELLS, FIT_STEPS
+from coop_search.sources.estimator.least_squares import fit_each
+from coop_search.sources.estimator.weighting import Weighted
 
 NEIGHBOUR_SHARE = 0.4  # of new hypotheses, which only move the target to a cell nearby
 REFITTED_SHARE = 0.4  # which may leave the cell that they have come to
@@ -30,26 +30,26 @@ ALL_SOURCES = -1
 class Variation:
     """Turns copies of hypotheses, at most so many at a time, into new ones."""
 
-    def __init__(self, field: Field, prior: Prior, most: int, random: Generator) -> None:
-        self._field, self._random = field, random
+    def __init__(self, prior: Prior, most: int, random: Generator) -> None:
+        self._random = random
         self._priors = prior.repeated(most)
         self._loose = loose = prior.repeated(most)  # lets another source take over as the strongest
         each_source(loose.low)["log_strength"][:, 1:] -= 2
         each_source(loose.high)["log_strength"][:, 1:] = 3.0
         each_source(loose.stiffness)["log_strength"][:, 1:] *= 0.03
 
-    def vary(self, hypotheses: Hypotheses, samples: Samples) -> None:
+    def vary(self, hypotheses: Hypotheses, samples: Weighted) -> None:
         """In place. The first is only let out of its cell."""
-        field, priors, tolerance = self._field, self._priors, tolerance_of(self._field)
+        priors = self._priors
         reshaped, refitted = _perturb(hypotheses, samples, priors, self._random)
-        field.fit(hypotheses, samples, self._loose, FIT_STEPS * reshaped, tolerance)
+        fit_each(hypotheses, samples, self._loose, FIT_STEPS * reshaped)
         _tidy(hypotheses, priors, reshaped)
-        field.fit(hypotheses, samples, priors, FIT_STEPS * refitted, tolerance)
+        fit_each(hypotheses, samples, priors, FIT_STEPS * refitted)
 
 
 @compiled
 def _perturb(
-    hypotheses: Hypotheses, samples: Samples, priors: Prior, random: Generator
+    hypotheses: Hypotheses, samples: Weighted, priors: Prior, random: Generator
 ) -> tuple[Bools, Bools]:
     """Returns which have other sources now, and which are to be refitted."""
     counts = hypotheses.counts
@@ -68,7 +68,7 @@ def _perturb(
 
 
 @compiled
-def _reshape(count: int, parameters: Floats, samples: Samples, highest: Floats, random: Generator) -> int:
+def _reshape(count: int, parameters: Floats, samples: Weighted, highest: Floats, random: Generator) -> int:
     """Mirror, drop, replace or add a source. Returns the new count."""
     sources, corner, kind = sources_in(parameters), sources_in(highest)[0], random.random()
     x, y = random.random() * corner.x, random.random() * corner.y
@@ -93,7 +93,7 @@ def _reshape(count: int, parameters: Floats, samples: Samples, highest: Floats, 
 
 
 @compiled
-def _mirror(count: int, parameters: Floats, samples: Samples, random: Generator) -> None:
+def _mirror(count: int, parameters: Floats, samples: Weighted, random: Generator) -> None:
     """Mirror one source or all in the line through two samples: a straight path cannot tell the two apart."""
     i, j = int(random.random() * len(samples.x)), int(random.random() * len(samples.x))
     line_rad = math.atan2(samples.y[j] - samples.y[i], samples.x[j] - samples.x[i])

@@ -1,21 +1,24 @@
-"""Hypotheses about a field's sources, in the form that least squares works on.
+"""Hypotheses about lamps in the open, in the form that least squares works on.
 
-A hypothesis has a count of sources and a vector of parameters: the log of the sources' altitude, and then
-the sources, which `sources_in` names. Only ratios of strength count, so the first source has strength 1.
+A hypothesis has a count of sources and a vector of parameters: three that all sources share, and then the
+sources, which `sources_in` names. Strengths and the background are relative to the first source.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
+from coop_search.models.fields.field import Range
 
 SOURCE = np.dtype([("x", float), ("y", float), ("log_strength", float)])
 SOURCE_SIZE = SOURCE.itemsize // np.dtype(float).itemsize
 
-# Places in the vector. The first source's strength is fixed, so derivatives use its place for the gain.
-LOG_ALTITUDE, FIRST_X, FIRST_Y, GAIN = range(4)
+# Places in the vector. The background is BACKGROUND_UNIT (e^parameter - 1), so that it can be 0 or vast.
+LOG_ALTITUDE, FALLOFF, BACKGROUND, FIRST_X, FIRST_Y, FIRST_LOG_STRENGTH = range(6)
+BACKGROUND_UNIT = 0.3
 
 
 def each_source(parameters: Floats) -> Any:
@@ -58,14 +61,16 @@ class Prior(NamedTuple):
     def uniform(
         cls,
         extent: tuple[float, float],
-        altitudes: tuple[float, float],
-        ratios: tuple[float, float],
+        altitudes: Range,
+        ratios: Range,
         max_sources: int,
+        falloffs: Range = (2, 2),
+        backgrounds: Range = (0, 0),
     ) -> "Prior":
-        """`ratios` bounds the strength of each source but the first."""
+        """`ratios` bounds the strength of each source but the first. The defaults are the paper's law."""
         source = [(0, extent[0]), (0, extent[1]), np.log(ratios)]
-        low, high = np.array([np.log(altitudes), *source * max_sources]).T.copy()
-        low[GAIN] = high[GAIN] = 0
+        low, high = np.array([np.log(altitudes), falloffs, backgrounds, *source * max_sources]).T.copy()
+        low[FIRST_LOG_STRENGTH] = high[FIRST_LOG_STRENGTH] = 0
         return cls(low, high, (low + high) / 2, np.zeros_like(low))
 
     def repeated(self, rows: int) -> "Prior":
@@ -80,6 +85,7 @@ class Fits(NamedTuple):
     """For each hypothesis, its least cost, and half of the cost's curvature and slope there."""
 
     costs: Floats
+    log_scales: Floats  # of the factor on its levels that best fits the samples
     curvatures: Floats
     slopes: Floats
 
@@ -108,9 +114,9 @@ def clamp(count: int, parameters: Floats, prior: Prior) -> None:
 
 
 @compiled
-def is_pinned(index: int, value: float, low: float, high: float, slope: float) -> bool:
-    """Whether the slope presses a parameter against its bound."""
-    return index != GAIN and value == (low if slope > 0 else high)
+def is_pinned(value: float, low: float, high: float, slope: float) -> bool:
+    """Whether a parameter is fixed, or the slope presses it against its bound."""
+    return low == high or value == (low if slope > 0 else high)
 
 
 @compiled
@@ -127,6 +133,7 @@ def put_strongest_first(count: int, parameters: Floats) -> None:
     level = first.log_strength
     for index in range(count):
         sources[index].log_strength -= level
+    parameters[BACKGROUND] = math.log1p(math.expm1(parameters[BACKGROUND]) * math.exp(-level))
 
 
 @compiled

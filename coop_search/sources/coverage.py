@@ -1,0 +1,42 @@
+"""Which places the team has yet to take a reading near."""
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.gathering import distances, travel
+
+SPACING = 0.1  # of the places that stand for the whole area
+GAP = 0.15
+RING = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
+RING_RADII, VISIT_RADII, DETOUR_RADII = 0.8, 0.6, 2.0
+
+
+def reachable(briefing: SourceBriefing, places: Floats) -> Floats:
+    """The nearest places that a robot can drive to."""
+    places = np.clip(places, 0, briefing.extent)
+    return (
+        briefing.to_sides(briefing.floor.nearest_m(briefing.to_metres(places))) if briefing.floor else places
+    )
+
+
+def unvisited_round(briefing: SourceBriefing, centre: Floats, visited: Floats) -> Floats:
+    """Those sides of a place that have no reading yet, leaving out any behind a wall."""
+    radius = briefing.stop_radius
+    ring = reachable(briefing, centre + RING_RADII * radius * RING)
+    ring = ring[distances(ring, visited).min(1) > VISIT_RADII * radius]
+    return ring[travel(briefing, ring, centre) < DETOUR_RADII * radius] if len(ring) else ring
+
+
+class Coverage:
+    """Keeps the places of a coarse grid that are far from every reading."""
+
+    def __init__(self, briefing: SourceBriefing) -> None:
+        east, north = (np.arange(min(SPACING, side) / 2, side, SPACING) for side in briefing.extent)
+        self.gaps = reachable(briefing, np.dstack(np.meshgrid(east, north)).reshape(-1, 2))
+        self._taken = 0
+
+    def update(self, places: Floats) -> None:
+        """`places` are those of every reading so far."""
+        new, self._taken = places[self._taken :], len(places)
+        self.gaps = self.gaps[(distances(self.gaps, new) > GAP).all(1)]

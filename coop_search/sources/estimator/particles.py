@@ -1,0 +1,188 @@
+"""The estimator for any field, walls or none: a particle filter whose particles move by Metropolis's rule."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from coop_search.core.arrays import Floats, Ints
+from coop_search.sources.estimator.assumptions import Assumptions
+from coop_search.sources.estimator.likelihood import Likelihood
+from coop_search.sources.estimator.misfit import redundancy, separations
+from coop_search.sources.estimator.moves import Moves
+from coop_search.sources.estimator.particle_prior import ParticlePrior, gain_log_density
+from coop_search.sources.estimator.pool import Pool
+from coop_search.sources.estimator.posterior import Layouts, Posterior, Readings
+
+CELL, REACH = 0.35, 1.0  # of the pool, as shares of the resolution
+LEAST_SHARE = 0.5  # of effective particles, below which they are resampled
+GAIN_TURN = 7  # every so many sweeps move the sensors' gains
+MOST_SWEEPS, MOST_STAGES = 6, 60
+LEAST_SAMPLES = 6
+MISFIT_REDUNDANCY, MISFIT_STEPS = 3.0, 10  # errors that are this alike for so long show a wrong model
+
+
+class Effort(NamedTuple):
+    """The size of the work. The defaults suit a decision at every step."""
+
+    particles: int = 600
+    samples: int = 200
+    terms: int = 250_000  # of the likelihood, in one update
+
+
+class ParticleFilter(Posterior):
+    """Resample-move (Gilks and Berzuini, 2001): log posterior = log prior + sum of trust x log likelihood.
+
+    A sample's trust is under 1 where its error is shared with its neighbours.
+    """
+
+    def __init__(
+        self, assumptions: Assumptions, random: np.random.Generator, effort: Effort | None = None
+    ) -> None:
+        super().__init__(assumptions)
+        self._random, self._effort = random, effort or Effort()
+        count, capacity, _ = self._effort
+        self._pool = Pool(capacity, CELL * assumptions.resolution)
+        self._pool.reach = REACH * assumptions.resolution
+        self._prior = ParticlePrior(assumptions)
+        self._likelihood = Likelihood(assumptions, capacity)
+        self._moves = Moves(self._prior, random)
+        self._particles = self._prior.sample(count, random)
+        self._log_weights = np.zeros(count)
+        self._terms = np.zeros((capacity, count), np.float32)
+        self._trust = np.zeros(0, np.float32)
+        self._redundancy = 1.0
+        self._taken = self._sweeps = self._misfit_steps = 0
+
+    def update(self, readings: Readings) -> None:
+        is_first, before = not self._taken, self._totals()
+        distances = self._take_in(readings)
+        correlation = self.assumptions.field.correlation_m / self.assumptions.side_m
+        shares = (
+            1 / np.exp(-distances / correlation).sum(1)
+            if correlation
+            else np.ones(len(distances), np.float32)
+        )
+        trust = shares / np.float32(self._redundancy)
+        if is_first:
+            self._anneal(trust)
+        else:
+            self._trust = trust
+            self._reweigh(self._totals() - before)
+        self._move()
+        self._judge(distances, shares)
+        self._describe()
+
+    def predict(self, rows: Ints, points: Floats) -> Floats:
+        """Walls are left out."""
+        return self._likelihood.levels(self._present[rows], *points.T).T.astype(float)
+
+    def _take_in(self, readings: Readings) -> np.ndarray:
+        """Returns the distances between the samples."""
+        new, self._taken = readings.after(self._taken), len(readings.values)
+        totals, exposures = self.assumptions.field.poolable(new.values, new.exposures_s)
+        for reading in zip(
+            *(part.tolist() for part in (*new.places.T, new.sensors, totals, exposures)), strict=True
+        ):
+            self._pool.add(*reading)
+        self.samples, changed = self._pool.samples(), self._pool.take_changed()
+        self._likelihood.update(self.samples, changed)
+        self._terms[changed] = self._likelihood.terms(self._particles, changed)
+        loudest = self.samples.mean.argmax()
+        self._moves.loudest = np.array([self.samples.x[loudest], self.samples.y[loudest]])
+        return separations(self.samples.x, self.samples.y)
+
+    def _totals(self) -> Floats:
+        return (self._trust @ self._terms[: len(self._trust)]).astype(float)
+
+    def _anneal(self, trust: np.ndarray) -> None:
+        """Bring in the first readings by degrees, or only one particle would be left of the vague prior."""
+        reached = 0.0
+        for stage in range(MOST_STAGES):
+            self._trust, step = trust, 1 - reached
+            totals = self._totals()
+            while (
+                stage < MOST_STAGES - 1
+                and _effective_share(self._log_weights + step * totals) < LEAST_SHARE / 2
+            ):
+                step *= 0.7
+            reached += step
+            self._trust = trust * np.float32(reached)
+            self._reweigh(step * totals)
+            if reached > 1 - 1e-9:
+                return
+            self._move()
+
+    def _reweigh(self, gains: Floats) -> None:
+        self._log_weights += gains
+        if _effective_share(self._log_weights) < LEAST_SHARE:
+            count = len(self._particles)
+            rungs = (np.arange(count) + self._random.random()) / count
+            chosen = np.minimum(np.searchsorted(_normalised(self._log_weights).cumsum(), rungs), count - 1)
+            self._particles, self._terms = self._particles[chosen], self._terms.take(chosen, 1)
+            self._log_weights = np.zeros(count)
+
+    def _move(self) -> None:
+        sweeps = self._effort.terms / (len(self._trust) * len(self._particles))
+        for _ in range(min(max(round(sweeps), 1), MOST_SWEEPS)):
+            self._sweeps += 1
+            if self._sweeps % GAIN_TURN:
+                self._move_sources()
+            else:
+                self._move_gains()
+
+    def _move_sources(self) -> None:
+        proposed, rows = self._moves.propose(self._particles), np.arange(len(self._trust))
+        odds = self._prior.log_density(proposed) - self._prior.log_density(self._particles)
+        tried = np.flatnonzero(odds > -np.inf)
+        terms = self._likelihood.terms(proposed[tried], rows)
+        odds = odds[tried] + self._trust @ terms - self._totals()[tried]
+        won = odds > -self._random.standard_exponential(len(tried))
+        self._particles[tried[won]] = proposed[tried[won]]
+        self._terms[: len(rows), tried[won]] = terms[:, won]
+
+    def _move_gains(self) -> None:
+        """A sensor's gain touches only its own samples, so all are tried at once and judged apart."""
+        proposed, rows, random = self._particles.copy(), np.arange(len(self._trust)), self._random
+        gains, sensors = self._particles["log_gain"], self.samples.sensor
+        steps = np.where(random.random(gains.shape) < 0.7, 0.08, 1.0) * random.standard_normal(gains.shape)
+        proposed["log_gain"] += steps * (abs(gains + steps) < self._prior.limits["log_gain"][1])
+        terms, kept = self._likelihood.terms(proposed, rows), self._terms[: len(rows)]
+        odds = ((np.arange(gains.shape[1])[:, None] == sensors) * self._trust @ (terms - kept)).T
+        odds = odds + gain_log_density(proposed["log_gain"]) - gain_log_density(gains)
+        won = odds > -random.standard_exponential(gains.shape)
+        gains[won] = proposed["log_gain"][won]
+        np.copyto(kept, terms, where=won.T[sensors])
+
+    def _judge(self, distances: np.ndarray, shares: np.ndarray) -> None:
+        """Trust the samples less by as much as the best particle's errors are alike."""
+        best = self._particles[[self._totals().argmax()]]
+        self._redundancy += (
+            redundancy(distances, self._likelihood.residuals(best), shares) - self._redundancy
+        ) / 3
+        self._misfit_steps = self._misfit_steps + 1 if self._redundancy > MISFIT_REDUNDANCY else 0
+        self.fits = self._misfit_steps < MISFIT_STEPS
+        self.settled = len(shares) >= LEAST_SAMPLES and not 0 < self._misfit_steps < MISFIT_STEPS
+
+    def _describe(self) -> None:
+        weights, present = _normalised(self._log_weights), self._particles["count"] > 0
+        self.absence = float(weights[~present].sum())
+        if not present.any():  # their unused sources then stand for one that might be anywhere
+            present = ~present
+        self._present = particles = self._particles[present]
+        self.weights = _normalised(self._log_weights[present])
+        used = np.arange(self._prior.most) < np.maximum(particles["count"], 1)[:, None]
+        strengths = used * np.exp(particles["log_strength"][:, None] + particles["log_ratio"])
+        order = np.arange(len(particles))[:, None], np.argsort(-strengths, axis=1)
+        self.layouts = Layouts(particles["place"][order], strengths[order], np.zeros(used.shape))
+        self.altitude = math.exp(self.weights @ particles["log_altitude_m"]) / self.assumptions.side_m
+        self.noise = math.exp(weights @ self._particles["log_scatter"])
+
+
+def _normalised(log_weights: Floats) -> Floats:
+    weights = np.exp(log_weights - log_weights.max())
+    return weights / weights.sum()
+
+
+def _effective_share(log_weights: Floats) -> float:
+    return float(1 / (_normalised(log_weights) ** 2).sum() / len(log_weights))

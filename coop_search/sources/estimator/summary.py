@@ -1,0 +1,101 @@
+"""A posterior in a few numbers: where the sources are, and how sure that is."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.sources.estimator.misfit import separations
+from coop_search.sources.estimator.posterior import Posterior
+
+CLUSTER_WIDTH = 0.2
+CANDIDATES = 48  # for the centre of a cluster
+RIVAL_RADII = 1.5  # a hypothesis whose target is this many resolutions from the estimate is its rival
+SAME_SOURCE = 0.15  # within which two hypotheses are taken to mean one source
+LEAST_PROBABILITY = 0.5  # of another source that is reported
+PEAK_SHARE, PEAK_RADII = 0.97, 4  # places this loud and near are part of the readings' peak
+
+
+class Source(NamedTuple):
+    """One source, as far as the posterior knows it."""
+
+    place: Floats
+    strength: float  # the level at 1 m
+    radius: float  # holds it with 95% probability
+    probability: float  # that it exists
+
+
+class Summary(NamedTuple):
+    """The target, and what speaks against it."""
+
+    target: Source
+    others: tuple[Source, ...]
+    rivals: Floats  # the weights of the hypotheses that have the target elsewhere, and 0 for the rest
+    error: float  # of the target, RMS, leaving out its rivals
+
+
+def densest(points: Floats, weights: Floats) -> Floats:
+    """The centre of the heaviest cluster."""
+    rungs = weights.sum() * (np.arange(CANDIDATES) + 0.5) / CANDIDATES
+    candidates = points[np.searchsorted(weights.cumsum(), rungs)]
+    east, north = (candidates[:, :1] - points[:, 0]), (candidates[:, 1:] - points[:, 1])
+    nearness = np.maximum(1 - (east**2 + north**2) / CLUSTER_WIDTH**2, 0)
+    members = nearness[(nearness @ weights).argmax()] ** 2 * weights
+    return members @ points / members.sum()
+
+
+def summarise(posterior: Posterior) -> Summary:
+    """If the model does not fit, the target is the peak of the readings, and its radius is wider."""
+    weights = posterior.weights
+    centre, least_radius = (densest(posterior.targets, weights), 0.0) if posterior.fits else _peak(posterior)
+    offsets = np.hypot(*(posterior.targets - centre).T)
+    rivals = weights * (offsets > RIVAL_RADII * posterior.assumptions.resolution)
+    allies = weights - rivals + 1e-300 * weights
+    error = math.sqrt(allies @ (offsets**2 + posterior.variances) / allies.sum())
+    strength = _quantile(posterior.layouts.strengths[:, 0], allies, 0.5)
+    radius = max(_radius(offsets, posterior.variances, weights), least_radius)
+    target = Source(centre, strength, radius, 1 - posterior.absence)
+    return Summary(target, _others(posterior, allies) if posterior.fits else (), rivals, error)
+
+
+def source_near(posterior: Posterior, place: Floats, within: float = SAME_SOURCE) -> Source:
+    """What all hypotheses say of their source nearest to this place, be it their strongest or not."""
+    places, strengths, variances = posterior.layouts
+    offsets = np.where(strengths > 0, np.hypot(places[..., 0] - place[0], places[..., 1] - place[1]), np.inf)
+    nearest = np.arange(len(offsets)), offsets.argmin(1)
+    weights = posterior.weights * (offsets[nearest] <= within)
+    radius = _radius(offsets[nearest], variances[nearest], weights)
+    return Source(
+        place, _quantile(strengths[nearest], weights, 0.5), radius, (1 - posterior.absence) * weights.sum()
+    )
+
+
+def _others(posterior: Posterior, allies: Floats) -> tuple[Source, ...]:
+    """The weaker sources of a typical hypothesis, as far as the other hypotheses share them."""
+    places, strengths, _ = posterior.layouts
+    counts = (strengths > 0).sum(1)
+    typical = (allies * (counts == np.bincount(counts, allies).argmax())).argmax()
+    others = [source_near(posterior, place) for place in places[typical, 1 : counts[typical]]]
+    likely = (other for other in others if other.probability >= LEAST_PROBABILITY)
+    return tuple(sorted(likely, key=lambda other: -other.strength))
+
+
+def _peak(posterior: Posterior) -> tuple[Floats, float]:
+    """The loudest place, and the radius that holds every place that is as loud within the model's error."""
+    samples, resolution = posterior.samples, posterior.assumptions.resolution
+    distances, places = separations(samples.x, samples.y), np.column_stack([samples.x, samples.y])
+    nearness = np.exp(-((2 * distances / resolution) ** 2))
+    levels = posterior.assumptions.field.levels(nearness @ samples.total, nearness @ samples.exposure)
+    peak = (levels >= PEAK_SHARE * levels.max()) & (distances[levels.argmax()] < PEAK_RADII * resolution)
+    centre, loud = places[peak].mean(0), levels >= levels.max() * math.exp(-posterior.noise)
+    return centre, max(float(np.hypot(*(places[loud] - centre).T).max()), resolution)
+
+
+def _radius(offsets: Floats, variances: Floats, weights: Floats) -> float:
+    return _quantile(np.sqrt(offsets**2 + 3 * variances), weights, 0.95)
+
+
+def _quantile(values: Floats, weights: Floats, share: float) -> float:
+    order = values.argsort()
+    return float(values[order[np.searchsorted(weights[order].cumsum(), share * weights.sum())]])

@@ -1,0 +1,106 @@
+"""When a team that keeps a posterior may stop, and what it then claims."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.coverage import Coverage, unvisited_round
+from coop_search.sources.estimator.posterior import Posterior
+from coop_search.sources.estimator.summary import RIVAL_RADII, Source, Summary, summarise
+from coop_search.sources.gathering import assign, gather, travel
+from coop_search.sources.messages import Verdict
+from coop_search.sources.strategy import Decision, Estimate, Picture
+
+# Multiples of the estimate's RMS error, against the stop radius
+SHARP_ERRORS, PARKING_ERRORS, CLEAR_ERRORS = 1.7, 2.9, 4.0
+ABSENCE, ABSENT_STEPS = 0.98, 10  # no source is claimed once it has been so likely for so long
+CHECKING_STEPS = 60  # after which a side that cannot be reached is let be
+SPARE_STEPS = 15
+NOWHERE = np.empty((0, 2))
+
+
+class Standing(NamedTuple):
+    """How the search stands."""
+
+    summary: Summary
+    doubt: float  # the chance that the target is not at the estimate, smoothed
+    sure: bool  # of the place, and sharply
+    ranges: Floats  # from each robot to the estimate, by route
+    parking: Floats  # where each robot is to stop
+    decision: Decision  # its goals are the rule's own if `binding`, and else the strategy's to choose
+    binding: bool
+
+
+class StopRule:
+    """The team claims a place once it is sure of it, has taken readings there, and has gathered.
+
+    If the model does not fit, or there seems to be no source, the team first covers the area. When time
+    runs out it gathers at the estimate, and claims nothing.
+    """
+
+    def __init__(self, briefing: SourceBriefing, posterior: Posterior) -> None:
+        self._briefing, self._posterior = briefing, posterior
+        self._coverage = Coverage(briefing)
+        self._centre = np.full(2, np.inf)
+        self._doubt = 1.0
+        self._absent_steps = self._checking_steps = 0
+
+    def judge(self, picture: Picture) -> Standing:
+        briefing, posterior, radius = self._briefing, self._posterior, self._briefing.stop_radius
+        posterior.update(picture.log)
+        self._coverage.update(picture.places)
+        summary = summarise(posterior)
+        centre, error = summary.target.place, summary.error if posterior.fits else radius / 4
+        self._weigh_doubt(summary)
+        self._absent_steps = self._absent_steps + 1 if posterior.absence >= ABSENCE else 0
+        absent = self._absent_steps >= ABSENT_STEPS
+        sure = posterior.settled and self._doubt <= 1 - briefing.confidence and SHARP_ERRORS * error < radius
+
+        parking, parked = gather(briefing, picture.positions, centre, radius - PARKING_ERRORS * error)
+        ranges = travel(briefing, picture.positions, centre)
+        late = (picture.steps_left - SPARE_STEPS) * briefing.stride < 1.2 * ranges.max()
+        visits = self._coverage.gaps if absent or not posterior.fits else NOWHERE
+        if sure and not len(visits):
+            visits = self._unchecked(centre, error, ranges)
+        verdict = (
+            Verdict.UNSURE
+            if len(visits)
+            else Verdict.NONE
+            if absent
+            else Verdict.FOUND
+            if sure
+            else Verdict.UNSURE
+        )
+        last = picture.steps_left <= briefing.delay_steps + 1 and ranges.max() <= radius
+        finished = verdict == Verdict.NONE or (parked and verdict == Verdict.FOUND) or last
+        goals = parking.copy()
+        if len(visits) and not late:
+            robots, chosen = assign(picture.positions, visits, briefing)
+            goals[robots] = visits[chosen]
+        sources = () if verdict == Verdict.NONE else (summary.target, *summary.others)
+        decision = Decision(goals, finished, tuple(map(self._estimate, sources)), verdict, posterior.fits)
+        return Standing(
+            summary, self._doubt, sure, ranges, parking, decision, finished or late or len(visits) > 0
+        )
+
+    def _weigh_doubt(self, summary: Summary) -> None:
+        posterior, centre = self._posterior, summary.target.place
+        doubt = 1 - (1 - posterior.absence) * (1 - summary.rivals.sum() * posterior.fits)
+        if math.dist(centre, self._centre) > RIVAL_RADII * self._briefing.stop_radius:
+            self._doubt, self._checking_steps = max(doubt, 0.2), 0
+        self._centre, self._doubt = centre, (self._doubt + doubt) / 2
+
+    def _unchecked(self, centre: Floats, error: float, ranges: Floats) -> Floats:
+        """Unless the place is known very sharply, it needs readings on every side."""
+        briefing, samples = self._briefing, self._posterior.samples
+        if CLEAR_ERRORS * error < briefing.stop_radius or self._checking_steps >= CHECKING_STEPS:
+            return NOWHERE
+        self._checking_steps += ranges.min() < 2 * briefing.stop_radius
+        return unvisited_round(briefing, centre, np.column_stack([samples.x, samples.y]))
+
+    def _estimate(self, source: Source) -> Estimate:
+        x, y = source.place
+        return Estimate(x, y, source.strength / self._briefing.side_m**2, source.radius, source.probability)
