@@ -2,5 +2,5 @@
 
 MessageHeader header
 SourceEstimate[] sources  # the target first
-string verdict  # what the team claims if it stops now: "found", "none" or "unsure"
+string verdict  # what the team claims once it has finished: "found", "none" or "unsure"
 bool fits  # false if the model does not explain the readings

@@ -15,8 +15,8 @@ from coop_search.sources.messages import Verdict
 from coop_search.sources.strategy import Decision, Estimate, Picture
 
 # Multiples of the estimate's RMS error, against the stop radius
-SHARP_ERRORS, PARKING_ERRORS, CLEAR_ERRORS = 1.7, 2.9, 4.0
-ABSENCE, ABSENT_STEPS = 0.98, 10  # no source is claimed once it has been so likely for so long
+SHARP_ERRORS, PARKING_ERRORS, CLEAR_ERRORS = 2.2, 2.9, 4.0
+ABSENCE, ABSENCE_STEPS = 0.95, 10  # no source is claimed once it is so likely, on average over so long
 CHECKING_STEPS = 60  # after which a side that cannot be reached is let be
 SPARE_STEPS = 15
 NOWHERE = np.empty((0, 2))
@@ -37,8 +37,8 @@ class Standing(NamedTuple):
 class StopRule:
     """The team claims a place once it is sure of it, has taken readings there, and has gathered.
 
-    If the model does not fit, or there seems to be no source, the team first covers the area. When time
-    runs out it gathers at the estimate, and claims nothing.
+    If the model does not fit, or there seems to be no source, the team first covers the area. It stops
+    without a claim at a peak of the readings that is wider than the stop radius, and when time runs out.
     """
 
     def __init__(self, briefing: SourceBriefing, posterior: Posterior) -> None:
@@ -46,17 +46,18 @@ class StopRule:
         self._coverage = Coverage(briefing)
         self._centre = np.full(2, np.inf)
         self._doubt = 1.0
-        self._absent_steps = self._checking_steps = 0
+        self._absence = 0.0
+        self._checking_steps = 0
 
     def judge(self, picture: Picture) -> Standing:
         briefing, posterior, radius = self._briefing, self._posterior, self._briefing.stop_radius
         posterior.update(picture.log)
         self._coverage.update(picture.places)
         summary = summarise(posterior)
-        centre, error = summary.target.place, summary.error if posterior.fits else radius / 4
+        centre, error = summary.target.place, summary.error if posterior.fits else radius / CLEAR_ERRORS
         self._weigh_doubt(summary)
-        self._absent_steps = self._absent_steps + 1 if posterior.absence >= ABSENCE else 0
-        absent = self._absent_steps >= ABSENT_STEPS
+        self._absence += (posterior.absence - self._absence) / ABSENCE_STEPS
+        absent = min(self._absence, posterior.absence) >= ABSENCE
         sure = posterior.settled and self._doubt <= 1 - briefing.confidence and SHARP_ERRORS * error < radius
 
         parking, parked = gather(briefing, picture.positions, centre, radius - PARKING_ERRORS * error)
@@ -65,25 +66,22 @@ class StopRule:
         visits = self._coverage.gaps if absent or not posterior.fits else NOWHERE
         if sure and not len(visits):
             visits = self._unchecked(centre, error, ranges)
-        verdict = (
-            Verdict.UNSURE
-            if len(visits)
-            else Verdict.NONE
-            if absent
-            else Verdict.FOUND
-            if sure
-            else Verdict.UNSURE
-        )
-        last = picture.steps_left <= briefing.delay_steps + 1 and ranges.max() <= radius
-        finished = verdict == Verdict.NONE or (parked and verdict == Verdict.FOUND) or last
         goals = parking.copy()
         if len(visits) and not late:
             robots, chosen = assign(picture.positions, visits, briefing)
             goals[robots] = visits[chosen]
-        sources = () if verdict == Verdict.NONE else (summary.target, *summary.others)
-        decision = Decision(goals, finished, tuple(map(self._estimate, sources)), verdict, posterior.fits)
+
+        done = not len(visits) and (absent or (sure and parked))
+        last = picture.steps_left <= briefing.delay_steps + 1 and ranges.max() <= radius
+        verdict, sources = Verdict.UNSURE, (summary.target, *summary.others)
+        if done and absent:
+            verdict = Verdict.NONE
+        elif done and (posterior.fits or summary.target.radius <= radius):
+            verdict = Verdict.FOUND
+        estimates = () if absent else tuple(map(self._estimate, sources))
+        decision = Decision(goals, bool(done or last), estimates, verdict, posterior.fits)
         return Standing(
-            summary, self._doubt, sure, ranges, parking, decision, finished or late or len(visits) > 0
+            summary, self._doubt, sure, ranges, parking, decision, done or late or len(visits) > 0
         )
 
     def _weigh_doubt(self, summary: Summary) -> None:

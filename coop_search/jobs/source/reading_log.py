@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ class ReadingLog:
     def __init__(self, briefing: SourceBriefing) -> None:
         self.unusable = 0
         self._briefing = briefing
-        self._rows: list[tuple[float, str, float, float, float, float]] = []  # as in readings.csv
+        self._rows: list[tuple[Any, ...]] = []  # as in readings.csv
         self._last_s: dict[str, float] = {}
         self._last_usable_s: dict[str, float] = {}
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from coop_search.core.messages import Finished, Inbox, Message, Odometry
 from coop_search.core.scene import Scene
-from coop_search.formats.source_results import SOURCE_COLUMNS, SOURCES, write_places
+from coop_search.formats.source_results import SOURCES, write_sources
 from coop_search.jobs.recorder import Recorder
 from coop_search.jobs.source.reading_log import ReadingLog
 from coop_search.jobs.source.scenario import SourceScenario
@@ -97,18 +97,7 @@ class SourceRecorder(Recorder):
     def write_tables(self, folder: Path) -> None:
         super().write_tables(folder)
         self._readings.write(folder)
-        shown = self.briefing.field.shown
-        rows = [
-            (
-                x_m,
-                y_m,
-                radius_m or None,
-                shown(np.array(intensity)).item() if intensity else None,
-                probability or None,
-            )
-            for x_m, y_m, intensity, radius_m, probability in self.estimates
-        ]
-        write_places(folder / SOURCES, SOURCE_COLUMNS, rows)
+        write_sources(folder / SOURCES, self.estimates, self.briefing.field)
 
     def resume(self, folder: Path) -> None:
         super().resume(folder)

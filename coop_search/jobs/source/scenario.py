@@ -173,7 +173,7 @@ class StopSettings(Settings):
         "and in a floor plan at least 1",
     )
     confidence: float = Field(
-        0.85, ge=0.5, lt=1, description="The team stops once its estimate has this share of the belief"
+        0.95, ge=0.5, lt=1, description="The team stops once its estimate has this share of the belief"
     )
 
 

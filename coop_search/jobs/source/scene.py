@@ -47,9 +47,6 @@ def source_layers(
     def places_m() -> Floats:
         return np.reshape([each[:2] for each in estimates()], (-1, 2))
 
-    def circles_m() -> list[Floats]:
-        return [each[:2] + each.radius_m * CIRCLE for each in estimates() if each.radius_m]
-
     def intensities() -> list[Label]:
         return [strength_label(briefing.field, each) for each in estimates() if each.intensity]
 
@@ -60,14 +57,18 @@ def source_layers(
             if truth
             else [readings_layer(briefing.field, briefing.bounds_m, readings)]
         ),
-        *(_floor_layers(briefing.floor, briefing.bounds_m) if briefing.floor else ()),
+        *(floor_layers(briefing.floor, briefing.bounds_m) if briefing.floor else ()),
         Lines("area", lambda: [outline_m], width_px=1.5, fixed=True, topic="scenery"),
         Paths("paths", topic="trails"),
         Points("estimates", places_m, colour=ESTIMATE_COLOUR, radius_px=11, hollow=True),
-        Lines("95% radius", circles_m, **believed),
+        Lines("95% radius", lambda: circles_m(estimates()), **believed),
         Labels("intensities", intensities, **believed),
         Vehicles("vehicles"),
     )
+
+
+def circles_m(sources: Sequence[SourceEstimate]) -> list[Floats]:
+    return [each[:2] + each.radius_m * CIRCLE for each in sources if each.radius_m]
 
 
 def strength_label(field: Field, source: SourceEstimate) -> Label:
@@ -116,7 +117,7 @@ def source_panels(simulated: bool) -> dict[str, Any]:
     return {"panels": (paths, belief), "report_panels": (paths._replace(title=""),)}
 
 
-def _floor_layers(floor: FloorPlan, bounds_m: Box) -> list[Layer]:
+def floor_layers(floor: FloorPlan, bounds_m: Box) -> list[Layer]:
     masks = (("keep-out zones", floor.kept_out & ~floor.solid, "#f8bbd0"), ("walls", floor.solid, INK))
     return [
         Raster(name, partial(_shrunk, cells), bounds_m, colour=colour, fixed=True)

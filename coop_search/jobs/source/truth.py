@@ -15,7 +15,7 @@ def true_field(scenario: SourceScenario, briefing: SourceBriefing) -> TrueField:
     field, deviation_db = scenario_field(scenario, scenario.sensor.noise), scenario.field.shadowing_db
     if deviation_db is None:
         deviation_db = field.typical(briefing.side_m).shadowing_db
-    correlation_m = field.correlation_m or 0.1 * briefing.side_m
+    correlation_m = min(field.correlation_m, 0.2 * briefing.side_m)
     shadowing = Shadowing(deviation_db, correlation_m, random_stream(scenario.seed, "shadowing"))
     walls = briefing.floor.walls if briefing.floor else NO_WALLS
     return TrueField(field, place_sources(scenario, briefing), walls, shadowing if deviation_db else None)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from coop_search.core.arrays import Floats, Singles
+from coop_search.models.fields.noise import Noise
 from coop_search.models.fields.samples import Samples
 from coop_search.models.messages import Measurement
 from coop_search.models.site.cell_mask import NO_WALLS, CellMask, walls_between_all
@@ -65,7 +66,7 @@ class Field(ABC):
     message: ClassVar[type[Measurement]]
     quantity: ClassVar[str]  # what `shades` are, for legends
     unit: ClassVar[str]
-    correlation_m: ClassVar[float] = 0.0  # the scatter about the law is alike over this distance
+    correlation_m: ClassVar[float] = 1.5  # shadowing is alike over this distance
 
     noise: float  # of one reading, as a share of the level
 
@@ -116,9 +117,5 @@ class Field(ABC):
         """The level, above 0, that each pool of readings suggests."""
 
     @abstractmethod
-    def log_likelihood(self, samples: Samples, levels: Singles, scatters: Singles) -> Singles:
-        """Of each sample under each hypothesis. `levels` and the result are as [sample, hypothesis]."""
-
-    @abstractmethod
-    def residuals(self, samples: Samples, levels: Floats, scatter: float) -> Floats:
-        """How far each sample is above its level, in standard deviations."""
+    def noise_of(self, samples: Samples, distances_m: Singles) -> Noise:
+        """The likelihood of these samples, which lie so far from each other."""

@@ -18,6 +18,7 @@ class Light(LogNormalField):
 
     message = Illuminance
     quantity, unit = "Illuminance", "lx"
+    usual_scatter = 0.15
 
     def typical(self, side_m: float) -> Typical:
         return Typical(sources=4, strength=1.0, altitude_m=0.1 * side_m, background=0.0, wall_loss_db=15.0)

@@ -23,7 +23,7 @@ class Radiation(CountField):
             falloff=(2.0, 2.0),
             background=(0.01, 1e4),
             wall_loss_db=(0.0, 12.0),
-            scatter=(0.05, 0.5),
+            scatter=(0.05, 0.3),
             strength_span=1e5,
             quietest=1.0,
         )

@@ -20,8 +20,7 @@ class Radio(LogNormalField):
 
     message = SignalStrength
     quantity, unit = "Signal (dB above -100 dBm)", "dBm"
-    correlation_m = 1.5
-    fading = 2 * DECIBEL
+    usual_scatter, fading = 4 * DECIBEL, 2 * DECIBEL
 
     def typical(self, side_m: float) -> Typical:
         """-40 dBm at 1 m, or more in an area so large that the beacon would not be heard across it."""

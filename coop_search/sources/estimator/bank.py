@@ -21,7 +21,7 @@ from coop_search.sources.estimator.misfit import redundancy, separations
 from coop_search.sources.estimator.posterior import Layouts, Posterior, Readings
 from coop_search.sources.estimator.power_law import misfit, predict, terms_for
 from coop_search.sources.estimator.variation import Variation
-from coop_search.sources.estimator.weighting import Weighted, weigh
+from coop_search.sources.estimator.weighting import GAIN_SPREAD, Weighted, weigh
 
 KEPT, TRIED = 48, 12  # hypotheses in a round; down to a quarter of that as they grow costly
 AMPLE_TERMS = 300  # samples times sources
@@ -34,7 +34,7 @@ FALLOFF_SPREAD, BACKGROUND_SPREAD, MOST_BACKGROUND = 1.0, 3.0, 16.0  # in their 
 # rich models and is too sure. These discounts calibrate it.
 OCCAM_SHARE, LIKELIHOOD_SHARE, LONE_SOURCE_PENALTY = 0.7, 0.9, 1.0
 CELL_BONUS = 6.0  # nats: the best of each cell is kept before the runners-up of likelier cells
-MISFIT_REDUNDANCY, MISFIT_SHARE = 2.0, 0.02  # errors that are this alike and this large show a wrong model
+MISFIT_REDUNDANCY, MISFIT_SHARE = 1.5, 0.02  # errors that are this alike and this large show a wrong model
 FAINTEST = 0.1  # a target that adds less than this share to the background is no source
 
 
@@ -67,7 +67,7 @@ class HypothesisBank(Posterior):
 
     def _improve(self) -> bool:
         """Try variations of the hypotheses and keep the best. True if they explain the readings."""
-        samples = weigh(self.samples, self.noise)
+        samples = weigh(self.samples, self.noise, GAIN_SPREAD)
         effort = min(max(AMPLE_TERMS / (len(samples.x) * self.hypotheses.counts.mean()), 0.25), 1)
         ladder = np.exp(np.maximum(0.4 * self._logs, -4)).cumsum()  # unlikely hypotheses are varied too
         parents = np.searchsorted(ladder, ladder[-1] * self._random.random(round(effort * TRIED)))
@@ -112,7 +112,7 @@ class HypothesisBank(Posterior):
         squares = misfit(count, parameters, samples, terms)[0] * self.noise**2
         variance, self.fits = excess_of(squares, length), True
         if variance > self._told_noise**2 and self._unexplained_steps >= PATIENCE:
-            alike = redundancy(separations(samples.x, samples.y), terms.errors, np.ones(length))
+            alike = redundancy(separations(samples.x, samples.y), terms.errors)
             variance = squares / max(length - size_of(count), length / 3)
             self.fits = alike < MISFIT_REDUNDANCY or variance < self._told_noise**2 + MISFIT_SHARE**2
             variance *= alike

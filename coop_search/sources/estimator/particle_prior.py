@@ -13,7 +13,7 @@ Particles = Any  # a record array
 SHARED = ("log_strength", "log_background", "log_altitude_m", "falloff", "wall_loss_db", "log_scatter")
 LOG_RATIO = math.log(10)  # the most by which another source is stronger or weaker than the first
 FURTHER_SOURCE = 0.5  # how likely one more source is, against one fewer
-GAIN_SPREAD, ODD_GAIN_SPREAD, ODD_SHARE = 0.1, 1.0, 0.05  # a few sensors are far off
+GAIN_SPREAD, ODD_GAIN_SPREAD, ODD_SHARE = 0.1, 1.0, 0.1  # a few sensors are far off
 
 
 def numbers(particles: Particles) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coop_search.core.arrays import Floats, Ints
+from coop_search.core.arrays import Floats, Ints, Singles
 from coop_search.sources.estimator.assumptions import Assumptions
 from coop_search.sources.estimator.likelihood import Likelihood
 from coop_search.sources.estimator.misfit import redundancy, separations
@@ -14,10 +14,10 @@ from coop_search.sources.estimator.particle_prior import ParticlePrior, gain_log
 from coop_search.sources.estimator.pool import Pool
 from coop_search.sources.estimator.posterior import Layouts, Posterior, Readings
 
-CELL, REACH = 0.35, 1.0  # of the pool, as shares of the resolution
+CELL, REACH, OPEN_REACH = 0.35, 1.0, 3.0  # of the pool, as shares of the resolution
 LEAST_SHARE = 0.5  # of effective particles, below which they are resampled
-GAIN_TURN = 7  # every so many sweeps move the sensors' gains
-MOST_SWEEPS, MOST_STAGES = 6, 60
+GAIN_TURN = 5  # every so many sweeps move the sensors' gains
+MOST_STAGES = 60
 LEAST_SAMPLES = 6
 MISFIT_REDUNDANCY, MISFIT_STEPS = 3.0, 10  # errors that are this alike for so long show a wrong model
 
@@ -28,12 +28,13 @@ class Effort(NamedTuple):
     particles: int = 600
     samples: int = 200
     terms: int = 250_000  # of the likelihood, in one update
+    sweeps: int = 6  # at most
 
 
 class ParticleFilter(Posterior):
-    """Resample-move (Gilks and Berzuini, 2001): log posterior = log prior + sum of trust x log likelihood.
+    """Resample-move (Gilks and Berzuini, 2001): log posterior = log prior + trust x log likelihood.
 
-    A sample's trust is under 1 where its error is shared with its neighbours.
+    The trust is under 1 if the errors are more alike at nearby places than the field's noise allows.
     """
 
     def __init__(
@@ -41,43 +42,37 @@ class ParticleFilter(Posterior):
     ) -> None:
         super().__init__(assumptions)
         self._random, self._effort = random, effort or Effort()
-        count, capacity, _ = self._effort
+        count, capacity = self._effort.particles, self._effort.samples
         self._pool = Pool(capacity, CELL * assumptions.resolution)
-        self._pool.reach = REACH * assumptions.resolution
+        self._pool.reach = (REACH if assumptions.floor else OPEN_REACH) * assumptions.resolution
         self._prior = ParticlePrior(assumptions)
         self._likelihood = Likelihood(assumptions, capacity)
         self._moves = Moves(self._prior, random)
         self._particles = self._prior.sample(count, random)
         self._log_weights = np.zeros(count)
         self._terms = np.zeros((capacity, count), np.float32)
-        self._trust = np.zeros(0, np.float32)
+        self._totals = np.zeros(count)  # the log likelihoods
+        self._trust = 0.0
         self._redundancy = 1.0
         self._taken = self._sweeps = self._misfit_steps = 0
 
     def update(self, readings: Readings) -> None:
-        is_first, before = not self._taken, self._totals()
+        before = self._trust * self._totals
         distances = self._take_in(readings)
-        correlation = self.assumptions.field.correlation_m / self.assumptions.side_m
-        shares = (
-            1 / np.exp(-distances / correlation).sum(1)
-            if correlation
-            else np.ones(len(distances), np.float32)
-        )
-        trust = shares / np.float32(self._redundancy)
-        if is_first:
-            self._anneal(trust)
+        if self._trust:
+            self._trust = 1 / self._redundancy
+            self._reweigh(self._trust * self._totals - before)
         else:
-            self._trust = trust
-            self._reweigh(self._totals() - before)
+            self._anneal()
         self._move()
-        self._judge(distances, shares)
+        self._judge(distances)
         self._describe()
 
     def predict(self, rows: Ints, points: Floats) -> Floats:
         """Walls are left out."""
         return self._likelihood.levels(self._present[rows], *points.T).T.astype(float)
 
-    def _take_in(self, readings: Readings) -> np.ndarray:
+    def _take_in(self, readings: Readings) -> Singles:
         """Returns the distances between the samples."""
         new, self._taken = readings.after(self._taken), len(readings.values)
         totals, exposures = self.assumptions.field.poolable(new.values, new.exposures_s)
@@ -86,30 +81,23 @@ class ParticleFilter(Posterior):
         ):
             self._pool.add(*reading)
         self.samples, changed = self._pool.samples(), self._pool.take_changed()
-        self._likelihood.update(self.samples, changed)
+        distances = separations(self.samples.x, self.samples.y)
+        self._likelihood.update(self.samples, changed, distances)
         self._terms[changed] = self._likelihood.terms(self._particles, changed)
+        self._totals = self._likelihood.totals(self._particles, self._terms[: len(distances)])
         loudest = self.samples.mean.argmax()
         self._moves.loudest = np.array([self.samples.x[loudest], self.samples.y[loudest]])
-        return separations(self.samples.x, self.samples.y)
+        return distances
 
-    def _totals(self) -> Floats:
-        return (self._trust @ self._terms[: len(self._trust)]).astype(float)
-
-    def _anneal(self, trust: np.ndarray) -> None:
+    def _anneal(self) -> None:
         """Bring in the first readings by degrees, or only one particle would be left of the vague prior."""
-        reached = 0.0
-        for stage in range(MOST_STAGES):
-            self._trust, step = trust, 1 - reached
-            totals = self._totals()
-            while (
-                stage < MOST_STAGES - 1
-                and _effective_share(self._log_weights + step * totals) < LEAST_SHARE / 2
-            ):
+        for stages_left in reversed(range(MOST_STAGES)):
+            step = 1 - self._trust
+            while stages_left and _effective_share(self._log_weights + step * self._totals) < LEAST_SHARE / 2:
                 step *= 0.7
-            reached += step
-            self._trust = trust * np.float32(reached)
-            self._reweigh(step * totals)
-            if reached > 1 - 1e-9:
+            self._trust += step
+            self._reweigh(step * self._totals)
+            if self._trust > 1 - 1e-9:
                 return
             self._move()
 
@@ -120,49 +108,52 @@ class ParticleFilter(Posterior):
             rungs = (np.arange(count) + self._random.random()) / count
             chosen = np.minimum(np.searchsorted(_normalised(self._log_weights).cumsum(), rungs), count - 1)
             self._particles, self._terms = self._particles[chosen], self._terms.take(chosen, 1)
-            self._log_weights = np.zeros(count)
+            self._totals, self._log_weights = self._totals[chosen], np.zeros(count)
 
     def _move(self) -> None:
-        sweeps = self._effort.terms / (len(self._trust) * len(self._particles))
-        for _ in range(min(max(round(sweeps), 1), MOST_SWEEPS)):
+        sweeps = self._effort.terms / (len(self.samples.x) * len(self._particles))
+        for _ in range(min(max(round(sweeps), 1), self._effort.sweeps)):
             self._sweeps += 1
-            if self._sweeps % GAIN_TURN:
+            if self._sweeps % GAIN_TURN or not self._likelihood.noise.independent:
                 self._move_sources()
             else:
                 self._move_gains()
 
     def _move_sources(self) -> None:
-        proposed, rows = self._moves.propose(self._particles), np.arange(len(self._trust))
+        proposed, rows = self._moves.propose(self._particles), np.arange(len(self.samples.x))
         odds = self._prior.log_density(proposed) - self._prior.log_density(self._particles)
         tried = np.flatnonzero(odds > -np.inf)
         terms = self._likelihood.terms(proposed[tried], rows)
-        odds = odds[tried] + self._trust @ terms - self._totals()[tried]
+        totals = self._likelihood.totals(proposed[tried], terms)
+        odds = odds[tried] + self._trust * (totals - self._totals[tried])
         won = odds > -self._random.standard_exponential(len(tried))
-        self._particles[tried[won]] = proposed[tried[won]]
+        self._particles[tried[won]], self._totals[tried[won]] = proposed[tried[won]], totals[won]
         self._terms[: len(rows), tried[won]] = terms[:, won]
 
     def _move_gains(self) -> None:
         """A sensor's gain touches only its own samples, so all are tried at once and judged apart."""
-        proposed, rows, random = self._particles.copy(), np.arange(len(self._trust)), self._random
+        proposed, rows, random = self._particles.copy(), np.arange(len(self.samples.x)), self._random
         gains, sensors = self._particles["log_gain"], self.samples.sensor
-        steps = np.where(random.random(gains.shape) < 0.7, 0.08, 1.0) * random.standard_normal(gains.shape)
+        steps = np.where(random.random(gains.shape) < 0.5, 0.08, 1.0) * random.standard_normal(gains.shape)
         proposed["log_gain"] += steps * (abs(gains + steps) < self._prior.limits["log_gain"][1])
         terms, kept = self._likelihood.terms(proposed, rows), self._terms[: len(rows)]
-        odds = ((np.arange(gains.shape[1])[:, None] == sensors) * self._trust @ (terms - kept)).T
+        odds = (
+            self._trust
+            * ((np.arange(gains.shape[1])[:, None] == sensors).astype(np.float32) @ (terms - kept)).T
+        )
         odds = odds + gain_log_density(proposed["log_gain"]) - gain_log_density(gains)
         won = odds > -random.standard_exponential(gains.shape)
         gains[won] = proposed["log_gain"][won]
         np.copyto(kept, terms, where=won.T[sensors])
+        self._totals = self._likelihood.totals(self._particles, kept)
 
-    def _judge(self, distances: np.ndarray, shares: np.ndarray) -> None:
+    def _judge(self, distances: Singles) -> None:
         """Trust the samples less by as much as the best particle's errors are alike."""
-        best = self._particles[[self._totals().argmax()]]
-        self._redundancy += (
-            redundancy(distances, self._likelihood.residuals(best), shares) - self._redundancy
-        ) / 3
+        best = self._particles[[self._totals.argmax()]]
+        self._redundancy += (redundancy(distances, self._likelihood.residuals(best)) - self._redundancy) / 3
         self._misfit_steps = self._misfit_steps + 1 if self._redundancy > MISFIT_REDUNDANCY else 0
         self.fits = self._misfit_steps < MISFIT_STEPS
-        self.settled = len(shares) >= LEAST_SAMPLES and not 0 < self._misfit_steps < MISFIT_STEPS
+        self.settled = len(distances) >= LEAST_SAMPLES and not 0 < self._misfit_steps < MISFIT_STEPS
 
     def _describe(self) -> None:
         weights, present = _normalised(self._log_weights), self._particles["count"] > 0

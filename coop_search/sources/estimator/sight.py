@@ -8,7 +8,7 @@ from coop_search.core.arrays import Floats, Singles
 from coop_search.core.compiled import compiled
 from coop_search.models.site.cell_mask import NUDGE, CellMask, stretch_end
 
-RAYS_A_QUADRANT = 128
+RAYS_A_QUADRANT = 48
 MOST_WALLS = 8  # along a ray; what lies beyond them is as good as hidden
 FARTHEST = 1.5
 
@@ -26,7 +26,7 @@ class Sight:
 
     def move(self, row: int, x: float, y: float) -> None:
         """Put a sample at this place."""
-        if math.dist(self._origins[row], (x, y)) > self._walls.one_wall / 2:
+        if math.dist(self._origins[row], (x, y)) > self._walls.one_wall:
             self._origins[row] = x, y
             _cast(self._walls, x, y, self._entries[row])
 

@@ -59,7 +59,15 @@ def summarise(posterior: Posterior) -> Summary:
     return Summary(target, _others(posterior, allies) if posterior.fits else (), rivals, error)
 
 
-def source_near(posterior: Posterior, place: Floats, within: float = SAME_SOURCE) -> Source:
+def all_sources(posterior: Posterior) -> tuple[Source, ...]:
+    """The strongest first. Here the first one's radius is about itself, though another might be as strong."""
+    target, others, _, _ = summarise(posterior)
+    if posterior.fits:
+        target = _source_near(posterior, target.place, math.inf)
+    return tuple(sorted((target, *others), key=lambda source: -source.strength))
+
+
+def _source_near(posterior: Posterior, place: Floats, within: float = SAME_SOURCE) -> Source:
     """What all hypotheses say of their source nearest to this place, be it their strongest or not."""
     places, strengths, variances = posterior.layouts
     offsets = np.where(strengths > 0, np.hypot(places[..., 0] - place[0], places[..., 1] - place[1]), np.inf)
@@ -76,7 +84,7 @@ def _others(posterior: Posterior, allies: Floats) -> tuple[Source, ...]:
     places, strengths, _ = posterior.layouts
     counts = (strengths > 0).sum(1)
     typical = (allies * (counts == np.bincount(counts, allies).argmax())).argmax()
-    others = [source_near(posterior, place) for place in places[typical, 1 : counts[typical]]]
+    others = [_source_near(posterior, place) for place in places[typical, 1 : counts[typical]]]
     likely = (other for other in others if other.probability >= LEAST_PROBABILITY)
     return tuple(sorted(likely, key=lambda other: -other.strength))
 

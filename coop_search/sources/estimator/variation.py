@@ -24,6 +24,7 @@ from coop_search.sources.estimator.weighting import Weighted
 
 NEIGHBOUR_SHARE = 0.4  # of new hypotheses, which only move the target to a cell nearby
 REFITTED_SHARE = 0.4  # which may leave the cell that they have come to
+HIDING_SHARE = 0.3  # of the others, which ask whether a stronger source could have gone unnoticed
 ALL_SOURCES = -1
 
 
@@ -60,11 +61,30 @@ def _perturb(
             target = sources_in(parameters)[0]
             target.x += (4 * random.random() - 2) / CELLS
             target.y += (4 * random.random() - 2) / CELLS
+        elif random.random() < HIDING_SHARE and counts[row] < len(sources_in(parameters)):
+            counts[row] = _hide(counts[row], parameters, samples, priors.high[row], random)
+            refitted[row] = False
+            continue
         else:
             counts[row] = _reshape(counts[row], parameters, samples, priors.high[row], random)
             reshaped[row] = True
         refitted[row] = random.random() < REFITTED_SHARE
     return reshaped, refitted
+
+
+@compiled
+def _hide(count: int, parameters: Floats, samples: Weighted, highest: Floats, random: Generator) -> int:
+    """Add a stronger source at whichever of two places is farther from all samples. Returns the new count."""
+    corner, x, y, widest = sources_in(highest)[0], 0.0, 0.0, -1.0
+    for _ in range(2):
+        try_x, try_y, gap = random.random() * corner.x, random.random() * corner.y, math.inf
+        for i in range(len(samples.x)):
+            gap = min(gap, (samples.x[i] - try_x) ** 2 + (samples.y[i] - try_y) ** 2)
+        if gap > widest:
+            x, y, widest = try_x, try_y, gap
+    count = add_source(count, parameters, x, y, 1.0)
+    put_strongest_first(count, parameters)
+    return count
 
 
 @compiled

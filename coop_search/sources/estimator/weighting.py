@@ -27,7 +27,7 @@ class Weighted(NamedTuple):
     votes: Floats  # its share in the mean of all
 
 
-def weigh(samples: Samples, noise: float, gain_spread: float = GAIN_SPREAD) -> Weighted:
+def weigh(samples: Samples, noise: float, gain_spread: float) -> Weighted:
     samples = samples.take(np.argsort(samples.sensor, kind="stable"))
     weights = 1 / (noise**2 * (1 / samples.exposure + 1 / AMPLE_READINGS))
     sizes = np.bincount(samples.sensor)

@@ -53,7 +53,7 @@ def test_the_true_hypothesis_predicts_the_field_anywhere():
 
 
 def test_the_normal_equations_match_finite_differences():
-    samples, terms = weigh(survey(np.random.default_rng(0)), NOISE), terms_for(9, COUNT)
+    samples, terms = weigh(survey(np.random.default_rng(0)), NOISE, GAIN_SPREAD), terms_for(9, COUNT)
 
     def whitened(parameters):
         misfit(2, parameters, samples, terms)
@@ -72,7 +72,7 @@ def test_the_fit_finds_the_minimum_that_scipy_finds_with_every_gain_spelt_out(se
     best = least_squares(errors, np.append(parameters, [2, 0, 0, 0]), args=(samples,))
     model = Hypotheses(np.array([2]), parameters[None])
     prior = Prior.uniform((1, 1), (0.05, 0.15), (0.1, 0.6), 2, (2, 4), (0, 9))
-    fits = fit_each(model, weigh(samples, NOISE), prior.repeated(1), np.array([50]))
+    fits = fit_each(model, weigh(samples, NOISE, GAIN_SPREAD), prior.repeated(1), np.array([50]))
     assert fits.costs[0] == pytest.approx(2 * best.cost, rel=0.01)
     assert fits.log_scales[0] == pytest.approx(best.x[-4], abs=0.02)
     assert model.targets[0] == pytest.approx(best.x[3:5], abs=1e-3)

@@ -1,0 +1,1 @@
+"""Readings that were taken earlier, from a table or a rosbag2."""
