@@ -1,15 +1,17 @@
-"""The processor time of one decision for ten robots, against that of `bayes`.
+"""The processor time of one decision for ten robots, and whether it grows as readings pile up.
 
-python -m benchmarks.source_decision
+python -m benchmarks.source_decision [MAP.yaml]   by default on the bundled building
 """
 
+import sys
 import time
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from coop_search.jobs.loading import open_mission
 
-SEEDS = range(20)
+SEEDS = range(8)
 
 
 def decision_times_s(mission):
@@ -29,14 +31,34 @@ def decision_times_s(mission):
     return times_s
 
 
-if __name__ == "__main__":
+def compare_strategies():
     for noise in (0, 0.05):
         mission, medians_ms = open_mission("illumination", {"team.count": 10, "sensor.noise": noise}), {}
         for strategy in ("bayes", "dhp"):
-            mission.variant(strategy, 0).run()
-            times_s = np.concatenate([decision_times_s(mission.variant(strategy, seed)) for seed in SEEDS])
-            medians_ms[strategy], slow_ms = 1e3 * np.quantile(times_s, (0.5, 0.99))
-            print(
-                f"noise {noise:g}, {strategy}: median {medians_ms[strategy]:.1f} ms, 99th percentile "
-                f"{slow_ms:.1f} ms: {medians_ms[strategy] / medians_ms['bayes']:.2f} times bayes"
-            )
+            medians_ms[strategy] = report(f"light, noise {noise:g}, {strategy}", mission, strategy)
+        print(f"dhp takes {medians_ms['dhp'] / medians_ms['bayes']:.2f} times as long as bayes")
+
+
+def report(title, mission, strategy):
+    mission.variant(strategy, 0).run()
+    times_s = np.concatenate([decision_times_s(mission.variant(strategy, seed)) for seed in SEEDS])
+    median_ms, slow_ms = 1e3 * np.quantile(times_s, (0.5, 0.99))
+    print(f"{title}: median {median_ms:.1f} ms, 99th percentile {slow_ms:.1f} ms", flush=True)
+    return median_ms
+
+
+def indoors(area):
+    """For the long run there is no source, and the one looked for is too weak ever to be ruled out."""
+    team = area | {"team.count": 10}
+    for kind in ("radiation", "radio"):
+        report(kind, open_mission("building", team | {"field.kind": kind}), "bayes")
+    endless = {"field.sources": 0, "prior.min_strength": 1e-3, "duration_s": 600}
+    times_s = decision_times_s(open_mission("building", team | endless))
+    early_ms, late_ms = (1e3 * np.median(times_s[first : first + 100]) for first in (50, 450))
+    print(f"with 1,000 readings {early_ms:.1f} ms, and with 5,000 {late_ms / early_ms:.2f} times that")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        indoors({"area.file": sys.argv[1]} if sys.argv[1:] else {})
+        compare_strategies()

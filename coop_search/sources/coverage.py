@@ -7,7 +7,6 @@ from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.gathering import distances, travel
 
 SPACING = 0.1  # of the places that stand for the whole area
-GAP = 0.15
 RING = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
 RING_RADII, VISIT_RADII, DETOUR_RADII = 0.8, 0.6, 2.0
 
@@ -29,14 +28,19 @@ def unvisited_round(briefing: SourceBriefing, centre: Floats, visited: Floats) -
 
 
 class Coverage:
-    """Keeps the places of a coarse grid that are far from every reading."""
+    """Keeps the distance from each place of a coarse grid to the nearest reading."""
 
     def __init__(self, briefing: SourceBriefing) -> None:
         east, north = (np.arange(min(SPACING, side) / 2, side, SPACING) for side in briefing.extent)
-        self.gaps = reachable(briefing, np.dstack(np.meshgrid(east, north)).reshape(-1, 2))
+        self._places = reachable(briefing, np.dstack(np.meshgrid(east, north)).reshape(-1, 2))
+        self._distances = np.full(len(self._places), np.inf)
         self._taken = 0
 
     def update(self, places: Floats) -> None:
         """`places` are those of every reading so far."""
         new, self._taken = places[self._taken :], len(places)
-        self.gaps = self.gaps[(distances(self.gaps, new) > GAP).all(1)]
+        self._distances = np.minimum(self._distances, distances(self._places, new).min(1, initial=np.inf))
+
+    def gaps(self, width: float) -> Floats:
+        """The places with no reading within this distance."""
+        return self._places[self._distances > width]

@@ -18,6 +18,8 @@ from coop_search.sources.strategy import Decision, Estimate, Picture
 SHARP_ERRORS, PARKING_ERRORS, CLEAR_ERRORS = 2.2, 2.9, 4.0
 ABSENCE, ABSENCE_STEPS = 0.95, 10  # no source is claimed once it is so likely, on average over so long
 CHECKING_STEPS = 60  # after which a side that cannot be reached is let be
+FINE_GAP, COARSE_GAP = 0.15, 0.27  # the farthest that a place may be from a reading, in a covered area
+CROWD = 7  # so many sources can stand in for a stronger one that is far from all readings
 SPARE_STEPS = 15
 NOWHERE = np.empty((0, 2))
 
@@ -37,7 +39,7 @@ class Standing(NamedTuple):
 class StopRule:
     """The team claims a place once it is sure of it, has taken readings there, and has gathered.
 
-    If the model does not fit, or there seems to be no source, the team first covers the area. It stops
+    If the model does not fit, or has very many sources or none, the team first covers the area. It stops
     without a claim at a peak of the readings that is wider than the stop radius, and when time runs out.
     """
 
@@ -63,7 +65,13 @@ class StopRule:
         parking, parked = gather(briefing, picture.positions, centre, radius - PARKING_ERRORS * error)
         ranges = travel(briefing, picture.positions, centre)
         late = (picture.steps_left - SPARE_STEPS) * briefing.stride < 1.2 * ranges.max()
-        visits = self._coverage.gaps if absent or not posterior.fits else NOWHERE
+        visits = self._coverage.gaps(FINE_GAP) if absent or not posterior.fits else NOWHERE
+        if (
+            sure
+            and not len(visits)
+            and np.count_nonzero(posterior.layouts.strengths[posterior.weights.argmax()]) >= CROWD
+        ):
+            visits = self._coverage.gaps(COARSE_GAP)
         if sure and not len(visits):
             visits = self._unchecked(centre, error, ranges)
         goals = parking.copy()

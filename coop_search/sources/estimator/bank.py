@@ -35,6 +35,10 @@ FALLOFF_SPREAD, BACKGROUND_SPREAD, MOST_BACKGROUND = 1.0, 3.0, 16.0  # in their 
 OCCAM_SHARE, LIKELIHOOD_SHARE, LONE_SOURCE_PENALTY = 0.7, 0.9, 1.0
 CELL_BONUS = 6.0  # nats: the best of each cell is kept before the runners-up of likelier cells
 MISFIT_REDUNDANCY, MISFIT_SHARE = 1.5, 0.02  # errors that are this alike and this large show a wrong model
+MISFIT_SOURCES = 7  # as do errors that remain though so many sources try to soak them up
+MISFIT_STEPS = 15  # for which that finding stands
+OVERLAP_ALTITUDE = 0.18  # above this, sources' fields overlap so much that Laplace's errors are far too small
+OUTLIER_SHARE, OUTLIER_SAMPLES = 0.3, 30
 FAINTEST = 0.1  # a target that adds less than this share to the background is no source
 
 
@@ -52,13 +56,15 @@ class HypothesisBank(Posterior):
         self.hypotheses = self._prior.sample(counts, random)
         self._cells = cells_of(self.hypotheses.targets)
         self._logs = self._log_scales = np.zeros(KEPT)
-        self._unexplained_steps = 0
+        self._unexplained_steps = self._misfit_steps = 0
 
     def update(self, readings: Readings) -> None:
         self.samples = self._lamps.update(readings, self.noise, self.altitude)
-        patient = self._unexplained_steps < PATIENCE
+        patient = self._unexplained_steps < PATIENCE // 2
         explained = any(self._improve() for _ in range(ROUNDS if patient else 1))
         self._unexplained_steps = 0 if explained else self._unexplained_steps + 1
+        if self._unexplained_steps > 1:
+            self._drop_outlier()
         spare_readings = self.samples.exposure.sum() - size_of(self.hypotheses.counts[0])
         self.settled = spare_readings >= SPARE_READINGS and not 0 < self._unexplained_steps < PATIENCE
 
@@ -87,13 +93,20 @@ class HypothesisBank(Posterior):
         self._describe(scores.variances[kept])
         return self._judge(int(scores.costs[kept].argmin()), samples)
 
+    def _drop_outlier(self) -> None:
+        """A sample that alone makes much of the misfit, though the hypotheses have had time to explain it."""
+        squares = self._errors**2
+        if len(squares) >= OUTLIER_SAMPLES and squares.max() > OUTLIER_SHARE * squares.sum():
+            self._lamps.drop(self.samples, np.argsort(self.samples.sensor, kind="stable")[squares.argmax()])
+
     def _describe(self, variances: Floats) -> None:
         counts, parameters = self.hypotheses
         sources, falloffs = each_source(parameters), parameters[:, FALLOFF]
         scales = self._lamps.unit * np.exp(self._log_scales) * self.assumptions.side_m**falloffs
         strengths = scales[:, None] * np.exp(sources["log_strength"])
         strengths[np.arange(sources.shape[1]) >= counts[:, None]] = 0
-        self.layouts = Layouts(np.dstack([sources["x"], sources["y"]]), strengths, variances)
+        overlaps = 1 + (np.exp(parameters[:, LOG_ALTITUDE, None]) / OVERLAP_ALTITUDE) ** 2
+        self.layouts = Layouts(np.dstack([sources["x"], sources["y"]]), strengths, overlaps * variances)
         self.weights = np.exp(self._logs) / np.exp(self._logs).sum()
         self.altitude = math.exp(self.weights @ parameters[:, LOG_ALTITUDE])
         peaks = np.exp(-falloffs * parameters[:, LOG_ALTITUDE])
@@ -110,12 +123,17 @@ class HypothesisBank(Posterior):
         )
         terms = terms_for(len(parameters), length)
         squares = misfit(count, parameters, samples, terms)[0] * self.noise**2
-        variance, self.fits = excess_of(squares, length), True
-        if variance > self._told_noise**2 and self._unexplained_steps >= PATIENCE:
+        self._errors = terms.errors
+        variance, wrong = excess_of(squares, length), False
+        if variance > self._told_noise**2 and self._unexplained_steps >= PATIENCE // 2:
             alike = redundancy(separations(samples.x, samples.y), terms.errors)
             variance = squares / max(length - size_of(count), length / 3)
-            self.fits = alike < MISFIT_REDUNDANCY or variance < self._told_noise**2 + MISFIT_SHARE**2
+            large = variance > 2 * self._told_noise**2 + MISFIT_SHARE**2
+            lasting = self._unexplained_steps >= PATIENCE - 1
+            wrong = large and lasting and (alike > MISFIT_REDUNDANCY or count >= MISFIT_SOURCES)
             variance *= alike
+        self._misfit_steps = MISFIT_STEPS if wrong else self._misfit_steps - 1
+        self.fits = self._misfit_steps <= 0
         self.noise = max(self._told_noise, math.sqrt(variance))
         return variance <= self._told_noise**2
 

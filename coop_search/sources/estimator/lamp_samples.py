@@ -34,3 +34,7 @@ class LampSamples:
         for (x, y), sensor, log in zip(new.places.tolist(), new.sensors.tolist(), logs.tolist(), strict=True):
             self._spikes.add(x, y, sensor, log, min(noise, self._noise + 0.05))
         return self._pool.samples()
+
+    def drop(self, samples: Samples, row: int) -> None:
+        x, y, sensor, total, exposure, _ = (column[row].item() for column in samples)
+        self._pool.add(x, y, sensor, -total, -exposure)

@@ -50,11 +50,11 @@ class ParticlePrior:
         self._chances = np.append(bounds.absence, (1 - bounds.absence) * present / present.sum())
 
     def sample(self, count: int, random: np.random.Generator) -> Particles:
+        """The gains all start at 1."""
         particles = np.zeros(count, self.dtype)
         for name in SHARED[1:]:
             particles[name] = random.uniform(self.limits[name][0], self.limits[name][1], count)
         particles["count"] = random.choice(len(self._chances), count, p=self._chances)
-        particles["log_gain"] = random.normal(0, GAIN_SPREAD, particles["log_gain"].shape)
         for index in range(self.most):
             self.renew(particles, np.arange(count), np.full(count, index), random)
         return particles

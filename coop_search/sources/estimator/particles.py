@@ -19,6 +19,7 @@ LEAST_SHARE = 0.5  # of effective particles, below which they are resampled
 GAIN_TURN = 5  # every so many sweeps move the sensors' gains
 MOST_STAGES = 60
 LEAST_SAMPLES = 6
+LEAST_VARIETY = 0.3  # the share of distinct particles, below which they have yet to recover from a surprise
 MISFIT_REDUNDANCY, MISFIT_STEPS = 3.0, 10  # errors that are this alike for so long show a wrong model
 
 
@@ -114,7 +115,11 @@ class ParticleFilter(Posterior):
         sweeps = self._effort.terms / (len(self.samples.x) * len(self._particles))
         for _ in range(min(max(round(sweeps), 1), self._effort.sweeps)):
             self._sweeps += 1
-            if self._sweeps % GAIN_TURN or not self._likelihood.noise.independent:
+            if (
+                self._sweeps % GAIN_TURN
+                or self.assumptions.sensors == 1
+                or not self._likelihood.noise.independent
+            ):
                 self._move_sources()
             else:
                 self._move_gains()
@@ -153,7 +158,10 @@ class ParticleFilter(Posterior):
         self._redundancy += (redundancy(distances, self._likelihood.residuals(best)) - self._redundancy) / 3
         self._misfit_steps = self._misfit_steps + 1 if self._redundancy > MISFIT_REDUNDANCY else 0
         self.fits = self._misfit_steps < MISFIT_STEPS
-        self.settled = len(distances) >= LEAST_SAMPLES and not 0 < self._misfit_steps < MISFIT_STEPS
+        varied = len(np.unique(self._particles["log_strength"])) >= LEAST_VARIETY * len(self._particles)
+        self.settled = (
+            varied and len(distances) >= LEAST_SAMPLES and not 0 < self._misfit_steps < MISFIT_STEPS
+        )
 
     def _describe(self) -> None:
         weights, present = _normalised(self._log_weights), self._particles["count"] > 0
@@ -163,7 +171,10 @@ class ParticleFilter(Posterior):
         self._present = particles = self._particles[present]
         self.weights = _normalised(self._log_weights[present])
         used = np.arange(self._prior.most) < np.maximum(particles["count"], 1)[:, None]
-        strengths = used * np.exp(particles["log_strength"][:, None] + particles["log_ratio"])
+        log_strengths = particles["log_strength"] + np.median(
+            particles["log_gain"], 1
+        )  # as a usual sensor reads it
+        strengths = used * np.exp(log_strengths[:, None] + particles["log_ratio"])
         order = np.arange(len(particles))[:, None], np.argsort(-strengths, axis=1)
         self.layouts = Layouts(particles["place"][order], strengths[order], np.zeros(used.shape))
         self.altitude = math.exp(self.weights @ particles["log_altitude_m"]) / self.assumptions.side_m

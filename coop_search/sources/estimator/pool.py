@@ -32,9 +32,9 @@ class Pool:
         self._peaks: dict[int, tuple[float, set[tuple[int, int]]]] = {}  # by sensor: its highest, and where
 
     def add(self, x: float, y: float, sensor: int, total: float, exposure: float) -> None:
-        """A negative exposure takes an earlier reading back."""
+        """A negative exposure takes earlier readings back."""
         self._note_peak(x, y, sensor, total / exposure)
-        row = _nearest(self._rows[: self._count], x, y, sensor, self.cell if exposure > 0 else math.inf)
+        row = _nearest(self._rows[: self._count], x, y, sensor, self.cell)
         if row < 0 and exposure > 0:
             row = self._free_row()
             self._rows[row] = x, y, 0, 0, -math.inf, sensor

@@ -10,7 +10,7 @@ from coop_search.sources.estimator.pool import Pool
 WINDOW = 5
 SIGMAS = 5.0  # of the noise, by which a reading may differ from its neighbours
 LEEWAY = 0.02  # and by this besides, in logarithms
-STEEPEST = 8.0  # and by this for each side between them, since the field itself changes
+STEEPEST = 10.0  # and by this for each side between them, since the field itself changes
 
 
 @dataclass
@@ -34,9 +34,9 @@ class SpikeFilter:
 
     def add(self, x: float, y: float, sensor: int, log_level: float, noise: float) -> None:
         recent, new = self._recent[sensor], _Entry(x, y, log_level)
-        guesses = [entry.log_level for entry in list(recent)[-2:] if entry.pooled]
+        guesses = [entry.log_level for entry in list(recent)[-2:]]
         if len(guesses) == 2:
-            guesses = [guesses[1], 2 * guesses[1] - guesses[0]]
+            guesses.append(2 * guesses[1] - guesses[0])
         plausible = not recent or any(_is_near(new, guess, recent[-1], noise) for guess in guesses)
         self._set(sensor, new, plausible)
         recent.append(new)

@@ -1,0 +1,135 @@
+"""`locate`, on made-up surveys and on real ones."""
+
+import math
+
+import numpy as np
+import polars as pl
+import pyproj
+import pytest
+from typer.testing import CliRunner
+
+from coop_search.cli.app import app
+from coop_search.core.errors import InputError
+from coop_search.formats.readings.survey import Survey
+from coop_search.formats.readings_file import read_survey
+from coop_search.jobs.source.locate import locate
+from coop_search.models.kinds import field_of
+from coop_search.models.messages import Counts, Illuminance, SignalStrength
+
+GRID_M = np.mgrid[0:20:11j, 0:20:11j].reshape(2, -1).T
+ROWS = "0,0,4\n1.5,0,0\n0,2,12\n"
+
+
+def read(tmp_path, text, message=Counts, **options):
+    (tmp_path / "log.csv").write_text(text)
+    return read_survey(tmp_path / "log.csv", message, **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "counts", "live_s"),
+    [
+        ("x,y,counts\n" + ROWS, [4, 0, 12], 1),
+        (
+            "Survey 3\n\nX (cm);Y (cm);Counts;Live time (ms)\n0;0;4;500,5\n150;0;0;500,5\n0;200;12;500,5\n",
+            [4, 0, 12],
+            0.5005,
+        ),
+        ("x,y,CPM\n" + ROWS + "3,3,\n", [4, 0, 12], 60),
+        ("x,y,count rate (cps),live_time_s\n" + ROWS.replace("\n", ",10\n"), [40, 0, 120], 10),
+    ],
+)
+def test_tables_as_people_save_them(tmp_path, text, counts, live_s):
+    survey = read(tmp_path, text)
+    assert survey.places == pytest.approx(np.array([[0, 0], [1.5, 0], [0, 2]]))
+    assert (survey.values, survey.exposures_s) == (pytest.approx(counts), pytest.approx(live_s))
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "error"),
+    [
+        ("x,y,dose\n" + ROWS, Counts, "--column reading=NAME"),
+        ("x,y,counts\n" + ROWS + "1,1,0.12\n", Counts, "line 5.*no count"),
+        ("x,y,counts\n" + ROWS + "1,1,many\n", Counts, "line 5.*not a number"),
+        ("x,y,counts\n", Counts, "no readings"),
+        ("x,y,counts\n1,1,3\n1,1,4\n", Counts, "fewer than 3 places"),
+        ("x,y,reading\n" + ROWS, SignalStrength, "check --kind"),
+        ("x,y,rssi,bssid\n0,0,-50,a\n1,0,-60,b\n", SignalStrength, "several transmitters"),
+        ("x,y,lux\n8.001,47.001,3\n8.002,47.001,4\n8.001,47.002,5\n", Illuminance, "look like degrees"),
+        ("lon,lat,lux\n8,470,3\n", Illuminance, "not on Earth"),
+    ],
+)
+def test_a_doubtful_table_is_refused(tmp_path, text, message, error):
+    with pytest.raises(InputError, match=error):
+        read(tmp_path, text, message)
+
+
+def test_two_sources_are_told_apart():
+    rates = 3 + sum(
+        power / (0.5 + ((GRID_M - place) ** 2).sum(1)) for *place, power in ((5, 7, 200), (15, 12.5, 90))
+    )
+    counts = np.random.default_rng(0).poisson(10 * rates).astype(float)
+    survey = Survey(GRID_M, counts, np.full(len(counts), 10.0), np.zeros(len(counts), int), False)
+    first, second = locate(survey, field_of("radiation", 0)).sources
+    assert math.dist(first[:2], (5, 7)) < first.radius_m < 1
+    assert math.dist(second[:2], (15, 12.5)) < second.radius_m < 1
+    assert (first.intensity, second.intensity) == pytest.approx((200, 90), rel=0.2)
+
+
+def test_the_command_answers_in_degrees(tmp_path):
+    earth, (east_m, north_m) = pyproj.Geod(ellps="WGS84"), GRID_M.T
+    lon, lat, _ = earth.fwd(
+        0 * east_m + 8, 0 * east_m + 47, np.degrees(np.arctan2(east_m, north_m)), np.hypot(east_m, north_m)
+    )
+    lux = 30 + 9000 / (4 + ((GRID_M - (6, 8)) ** 2).sum(1)) ** 1.5
+    pl.DataFrame({"Latitude": lat, "Longitude": lon, "Lux": lux}).write_csv(tmp_path / "walk.csv")
+    result = CliRunner().invoke(
+        app, ["locate", str(tmp_path / "walk.csv"), "--kind=light", f"--out={tmp_path / 'out'}"]
+    )
+    (source,) = pl.read_csv(tmp_path / "out" / "sources.csv").to_dicts()
+    bearing_deg, _, range_m = earth.inv(8, 47, source["longitude"], source["latitude"])
+    assert (bearing_deg, range_m) == pytest.approx((math.degrees(math.atan2(6, 8)), 10), rel=0.01)
+    assert "Measure next at latitude 4" in result.stdout
+    assert (tmp_path / "out" / "sources.png").exists()
+
+
+def test_a_runs_recording_reads_as_its_table_does(tmp_path):
+    settings = {
+        "field.kind": "radiation",
+        "team.count": 2,
+        "strategy": "gradient",
+        "duration_s": 6,
+        "step_s": 0.5,
+    }
+    arguments = [f"--set={key}={value}" for key, value in settings.items()]
+    assert (
+        CliRunner()
+        .invoke(app, ["run", "illumination", "--record", f"--out={tmp_path}", *arguments])
+        .exit_code
+        == 0
+    )
+    surveys = [read_survey(tmp_path / name, Counts) for name in ("recording", "readings.csv")]
+    bag, table = (
+        np.column_stack([each.places, each.values, each.exposures_s])[each.sensors == 1] for each in surveys
+    )
+    assert bag == pytest.approx(table, abs=1e-5)
+    assert (len(bag), bag[0, 3]) == (13, 0.5)
+    with pytest.raises(InputError, match="no topic of the type sensor_msgs/msg/Illuminance"):
+        read_survey(tmp_path / "recording", Illuminance)
+
+
+@pytest.mark.parametrize(
+    ("name", "truth_m", "within_m"),
+    [
+        ("caesium_centre", (0, 0), 0.5),
+        ("background_only", None, None),
+        ("wifi_1", (9, 0), math.inf),
+        pytest.param("caesium_off_centre", (1.414, 1.414), 0.5, marks=pytest.mark.acceptance),
+        pytest.param("caesium_strong", (0, 0), 0.5, marks=pytest.mark.acceptance),
+        pytest.param("wifi_3", (9, 0), math.inf, marks=pytest.mark.acceptance),
+    ],
+)
+def test_real_readings(shared_data, name, truth_m, within_m):
+    field = field_of("radio" if "wifi" in name else "radiation", 0.02)
+    sources = locate(read_survey(shared_data / "readings" / f"{name}.csv", field.message), field).sources
+    assert len(sources) == bool(truth_m)
+    assert all(math.dist(each[:2], truth_m) < min(each.radius_m, within_m) for each in sources)
