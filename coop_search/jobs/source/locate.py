@@ -16,12 +16,13 @@ from coop_search.sources.estimator.choice import posterior_for
 from coop_search.sources.estimator.next_places import next_places
 from coop_search.sources.estimator.particles import Effort, ParticleFilter
 from coop_search.sources.estimator.posterior import Readings
-from coop_search.sources.estimator.summary import LEAST_PROBABILITY, all_sources
+from coop_search.sources.estimator.summary import all_sources
 from coop_search.sources.messages import SourceEstimate
 
 BORDER = 0.5  # how far beyond the readings a source is looked for, as a share of their span
 RESOLUTION = 0.05  # likewise
-PLACE_ERROR = 0.5  # of the resolution: each radius allows for this error in the readings' own places
+PLACE_ERROR_M, GPS_ERROR_M = 0.3, 3.0  # each radius allows for this error in the readings' own places
+ROOM_M = 5.0  # walls that are not on a map cast shadows of about this size
 EFFORT = Effort(particles=1000, samples=300, terms=1_000_000, sweeps=15)
 PARTICLE_UPDATES, BANK_UPDATES = 25, 80
 MOST_ROWS, MOST_SENSORS = 20_000, 64
@@ -52,14 +53,13 @@ def locate(
     posterior = posterior_for(assumptions, np.random.default_rng(0), EFFORT)
     for _ in range(PARTICLE_UPDATES if isinstance(posterior, ParticleFilter) else BANK_UPDATES):
         posterior.update(readings)
-    probability, blur = 1 - posterior.absence, PLACE_ERROR * assumptions.resolution
+    probability = 1 - posterior.absence
+    blur_m = GPS_ERROR_M if survey.origin else min(PLACE_ERROR_M, assumptions.resolution * side_m)
     sources = tuple(
         SourceEstimate(
-            *(corner_m + side_m * place).tolist(), strength, side_m * math.hypot(radius, blur), chance
+            *(corner_m + side_m * place).tolist(), strength, math.hypot(side_m * radius, blur_m), chance
         )
-        for place, strength, radius, chance in (
-            all_sources(posterior) if probability >= LEAST_PROBABILITY else ()
-        )
+        for place, strength, radius, chance in (all_sources(posterior) if probability >= 0.5 else ())
     )
     (west_m, south_m), (east_m, north_m) = corner_m, corner_m + side_m * np.array(assumptions.extent)
     next_m = corner_m + side_m * next_places(posterior)
@@ -88,7 +88,7 @@ def _assumptions(
     side_m = float(size_m.max())
     bounds: Bounds = field.bounds(side_m)._replace(decoy_ratio=ANY_RATIO)
     return Assumptions(
-        field,
+        field if floor else replace(field, correlation_m=ROOM_M),
         bounds._replace(altitude_m=altitude_m or bounds.altitude_m),
         (corner_m[0], corner_m[1]),
         side_m,

@@ -66,9 +66,9 @@ class Field(ABC):
     message: ClassVar[type[Measurement]]
     quantity: ClassVar[str]  # what `shades` are, for legends
     unit: ClassVar[str]
-    correlation_m: ClassVar[float] = 1.5  # shadowing is alike over this distance
 
     noise: float  # of one reading, as a share of the level
+    correlation_m: float = 1.5  # shadowing is alike over this distance
 
     def law(self, east_m: Any, north_m: Any, altitude_m: Any, falloff: Any) -> Any:
         """The level at an offset from a source of strength 1. The arguments are arrays that broadcast."""

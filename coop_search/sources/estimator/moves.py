@@ -16,9 +16,8 @@ class Moves:
     def __init__(self, prior: ParticlePrior, random: np.random.Generator) -> None:
         self._prior, self._random = prior, random
         self._free = [name for name in SHARED if np.ptp(prior.limits[name]) > 0]
-        self._turns = cycle(
-            (self._shift, self._evolve, self._change_count, self._shift, self._evolve, self._tune)
-        )
+        moves = [self._shift, self._evolve, self._change_count, self._shift, self._evolve, self._tune]
+        self._turns = cycle(moves + [self._trade, self._change_count] * (prior.most > 1))
         self.loudest = np.zeros(2)  # the place of the highest reading
 
     def propose(self, particles: Particles) -> Particles:
@@ -65,6 +64,28 @@ class Moves:
         differences["count"] = differences["log_gain"] = 0
         differences["place"][:, 1:] = differences["log_ratio"] = 0
         numbers(particles)[:] += numbers(differences)
+
+    def _trade(self, particles: Particles) -> None:
+        """Change how two sources share their strength and how far apart they are, but not their centre.
+
+        A source that has been split in two can thus become one again.
+        """
+        rows, random = np.flatnonzero(particles["count"] > 1), self._random
+        unused = np.arange(self._prior.most) >= particles["count"][rows, None]
+        pairs = rows[:, None], np.argsort(random.random(unused.shape) + unused)[:, :2]
+        strengths, places = np.exp(particles["log_ratio"][pairs]), particles["place"][pairs]
+        totals = strengths.sum(1, keepdims=True)
+        centres = (strengths[..., None] * places).sum(1, keepdims=True) / totals[..., None]
+        apart = (
+            places[:, 0]
+            - places[:, 1]
+            + 0.1 * self._steps(len(rows))[:, None] * random.standard_normal((len(rows), 2))
+        )
+        strengths[:, 0] *= np.exp(1.5 * random.standard_normal(len(rows)))
+        shares = strengths / strengths.sum(1, keepdims=True)
+        particles["log_ratio"][pairs] = np.log(shares * totals)
+        particles["place"][pairs] = centres + (shares[:, ::-1] * (1, -1))[..., None] * apart[:, None]
+        _rebase(particles)
 
     def _change_count(self, particles: Particles) -> None:
         """Add a source from the prior, or drop any one."""

@@ -11,7 +11,7 @@ from coop_search.sources.estimator.assumptions import Assumptions
 Particles = Any  # a record array
 
 SHARED = ("log_strength", "log_background", "log_altitude_m", "falloff", "wall_loss_db", "log_scatter")
-LOG_RATIO = math.log(10)  # the most by which another source is stronger or weaker than the first
+LOG_RATIO = math.log(50)  # the most by which another source is stronger or weaker than the first
 FURTHER_SOURCE = 0.5  # how likely one more source is, against one fewer
 GAIN_SPREAD, ODD_GAIN_SPREAD, ODD_SHARE = 0.1, 1.0, 0.1  # a few sensors are far off
 

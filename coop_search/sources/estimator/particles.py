@@ -16,6 +16,7 @@ from coop_search.sources.estimator.posterior import Layouts, Posterior, Readings
 
 CELL, REACH, OPEN_REACH = 0.35, 1.0, 3.0  # of the pool, as shares of the resolution
 LEAST_SHARE = 0.5  # of effective particles, below which they are resampled
+STRANDED = 20.0  # nats behind the best: such a particle has missed a source that a lucky move has found
 GAIN_TURN = 5  # every so many sweeps move the sensors' gains
 MOST_STAGES = 60
 LEAST_SAMPLES = 6
@@ -104,6 +105,7 @@ class ParticleFilter(Posterior):
 
     def _reweigh(self, gains: Floats) -> None:
         self._log_weights += gains
+        self._log_weights[self._trust * (self._totals.max() - self._totals) > STRANDED] -= STRANDED
         if _effective_share(self._log_weights) < LEAST_SHARE:
             count = len(self._particles)
             rungs = (np.arange(count) + self._random.random()) / count

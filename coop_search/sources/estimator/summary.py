@@ -13,7 +13,7 @@ CLUSTER_WIDTH = 0.2
 CANDIDATES = 48  # for the centre of a cluster
 RIVAL_RADII = 1.5  # a hypothesis whose target is this many resolutions from the estimate is its rival
 SAME_SOURCE = 0.15  # within which two hypotheses are taken to mean one source
-LEAST_PROBABILITY = 0.5  # of another source that is reported
+LEAST_PROBABILITY = 0.75  # of another source that is reported
 PEAK_SHARE, PEAK_RADII = 0.97, 4  # places this loud and near are part of the readings' peak
 
 
@@ -63,14 +63,16 @@ def all_sources(posterior: Posterior) -> tuple[Source, ...]:
     """The strongest first. Here the first one's radius is about itself, though another might be as strong."""
     target, others, _, _ = summarise(posterior)
     if posterior.fits:
-        target = _source_near(posterior, target.place, math.inf)
+        target = _source_near(posterior, target.place, math.inf, np.empty((0, 2)))
     return tuple(sorted((target, *others), key=lambda source: -source.strength))
 
 
-def _source_near(posterior: Posterior, place: Floats, within: float = SAME_SOURCE) -> Source:
-    """What all hypotheses say of their source nearest to this place, be it their strongest or not."""
+def _source_near(posterior: Posterior, place: Floats, within: float, apart_from: Floats) -> Source:
+    """What the hypotheses say of their source nearest to a place, if it is not nearer to another."""
     places, strengths, variances = posterior.layouts
-    offsets = np.where(strengths > 0, np.hypot(places[..., 0] - place[0], places[..., 1] - place[1]), np.inf)
+    offsets = np.linalg.norm(places - place, axis=-1)
+    elsewhere = (np.linalg.norm(places[:, :, None] - apart_from, axis=-1) < offsets[..., None]).any(-1)
+    offsets[elsewhere | (strengths == 0)] = np.inf
     nearest = np.arange(len(offsets)), offsets.argmin(1)
     weights = posterior.weights * (offsets[nearest] <= within)
     radius = _radius(offsets[nearest], variances[nearest], weights)
@@ -84,7 +86,8 @@ def _others(posterior: Posterior, allies: Floats) -> tuple[Source, ...]:
     places, strengths, _ = posterior.layouts
     counts = (strengths > 0).sum(1)
     typical = (allies * (counts == np.bincount(counts, allies).argmax())).argmax()
-    others = [_source_near(posterior, place) for place in places[typical, 1 : counts[typical]]]
+    listed = places[typical, : counts[typical]]
+    others = [_source_near(posterior, place, SAME_SOURCE, listed) for place in listed[1:]]
     likely = (other for other in others if other.probability >= LEAST_PROBABILITY)
     return tuple(sorted(likely, key=lambda other: -other.strength))
 
