@@ -19,7 +19,8 @@ SHARP_ERRORS, PARKING_ERRORS, CLEAR_ERRORS = 2.2, 2.9, 4.0
 ABSENCE, ABSENCE_STEPS = 0.95, 10  # no source is claimed once it is so likely, on average over so long
 CHECKING_STEPS = 60  # after which a side that cannot be reached is let be
 FINE_GAP, COARSE_GAP = 0.15, 0.27  # the farthest that a place may be from a reading, in a covered area
-CROWD = 7  # so many sources can stand in for a stronger one that is far from all readings
+CROWD = 6  # so many sources can stand in for a stronger one that is far from all readings
+LIKELY = 0.01  # of the best hypothesis's weight
 SPARE_STEPS = 15
 NOWHERE = np.empty((0, 2))
 
@@ -62,15 +63,13 @@ class StopRule:
         absent = min(self._absence, posterior.absence) >= ABSENCE
         sure = posterior.settled and self._doubt <= 1 - briefing.confidence and SHARP_ERRORS * error < radius
 
-        parking, parked = gather(briefing, picture.positions, centre, radius - PARKING_ERRORS * error)
         ranges = travel(briefing, picture.positions, centre)
+        parking, parked = np.tile(centre, (len(ranges), 1)), False
+        if ranges.min() < 2 * radius + briefing.stride:  # parking among walls is costly to plan
+            parking, parked = gather(briefing, picture.positions, centre, radius - PARKING_ERRORS * error)
         late = (picture.steps_left - SPARE_STEPS) * briefing.stride < 1.2 * ranges.max()
         visits = self._coverage.gaps(FINE_GAP) if absent or not posterior.fits else NOWHERE
-        if (
-            sure
-            and not len(visits)
-            and np.count_nonzero(posterior.layouts.strengths[posterior.weights.argmax()]) >= CROWD
-        ):
+        if sure and not len(visits) and self._fewest_sources() >= CROWD:
             visits = self._coverage.gaps(COARSE_GAP)
         if sure and not len(visits):
             visits = self._unchecked(centre, error, ranges)
@@ -98,6 +97,11 @@ class StopRule:
         if math.dist(centre, self._centre) > RIVAL_RADII * self._briefing.stop_radius:
             self._doubt, self._checking_steps = max(doubt, 0.2), 0
         self._centre, self._doubt = centre, (self._doubt + doubt) / 2
+
+    def _fewest_sources(self) -> int:
+        """That any likely hypothesis needs."""
+        weights, strengths = self._posterior.weights, self._posterior.layouts.strengths
+        return int(np.count_nonzero(strengths[weights > LIKELY * weights.max()], axis=1).min())
 
     def _unchecked(self, centre: Floats, error: float, ranges: Floats) -> Floats:
         """Unless the place is known very sharply, it needs readings on every side."""

@@ -23,7 +23,7 @@ BORDER = 0.5  # how far beyond the readings a source is looked for, as a share o
 RESOLUTION = 0.05  # likewise
 PLACE_ERROR_M, GPS_ERROR_M = 0.3, 3.0  # each radius allows for this error in the readings' own places
 ROOM_M = 5.0  # walls that are not on a map cast shadows of about this size
-EFFORT = Effort(particles=1000, samples=300, terms=1_000_000, sweeps=15)
+EFFORT = Effort(particles=1000, samples=300, terms=3_000_000, sweeps=15)
 PARTICLE_UPDATES, BANK_UPDATES = 25, 80
 MOST_ROWS, MOST_SENSORS = 20_000, 64
 ANY_RATIO = 0.03, 1.0  # of the other sources to the strongest

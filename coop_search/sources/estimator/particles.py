@@ -29,7 +29,7 @@ class Effort(NamedTuple):
 
     particles: int = 600
     samples: int = 200
-    terms: int = 250_000  # of the likelihood, in one update
+    terms: int = 250_000  # in one update: for each sample and particle, one and another for each source
     sweeps: int = 6  # at most
 
 
@@ -114,7 +114,7 @@ class ParticleFilter(Posterior):
             self._totals, self._log_weights = self._totals[chosen], np.zeros(count)
 
     def _move(self) -> None:
-        sweeps = self._effort.terms / (len(self.samples.x) * len(self._particles))
+        sweeps = self._effort.terms / (len(self.samples.x) * (1 + self._particles["count"]).sum())
         for _ in range(min(max(round(sweeps), 1), self._effort.sweeps)):
             self._sweeps += 1
             if (

@@ -10,6 +10,7 @@ from coop_search.models.site.cell_mask import NUDGE, CellMask, stretch_end
 
 RAYS_A_QUADRANT = 48
 MOST_WALLS = 8  # along a ray; what lies beyond them is as good as hidden
+MOST_CELLS = 700  # along a side: a finer map makes each ray slow
 FARTHEST = 1.5
 
 
@@ -20,7 +21,7 @@ class Sight:
     """
 
     def __init__(self, walls: CellMask, capacity: int) -> None:
-        self._walls = walls
+        self._walls = _coarsened(walls)
         self._entries = np.empty((capacity, 4 * RAYS_A_QUADRANT, MOST_WALLS), np.float32)
         self._origins = np.full((capacity, 2), np.inf)
 
@@ -33,6 +34,15 @@ class Sight:
     def walls(self, rows: np.ndarray, x: Singles, y: Singles) -> Singles:
         """How many lie between these samples and places, as [sample, place]."""
         return _count(self._entries, self._origins, rows, x, y)
+
+
+def _coarsened(walls: CellMask) -> CellMask:
+    solid, factor = walls.depth > 0, math.ceil(max(walls.depth.shape) / MOST_CELLS)
+    for axis, length in enumerate(solid.shape):
+        solid = np.logical_or.reduceat(solid, np.arange(0, length, factor), axis)
+    return CellMask.of(solid, (walls.west, walls.south), factor * walls.cell)._replace(
+        one_wall=walls.one_wall
+    )
 
 
 @compiled
