@@ -58,8 +58,7 @@ def locate(
     print_notes(survey.notes)
     floor = floor_of(SourceScenario.model_validate({"area": {"file": area}, "team": {"radius_m": 0}}))
     folder = out or new_default_folder(f"locate-{readings.stem}")
-    names = (results.SOURCES, results.NEXT, results.PICTURE)
-    with claim(folder, names, inputs=[readings], overwrite=overwrite) as output:
+    with claim(folder, results.FILES, inputs=[readings], overwrite=overwrite) as output:
         located = locate_sources(survey, field, floor, height)
         with output.writing() as drafts:
             results.write_tables(drafts, located, survey, field)

@@ -51,7 +51,7 @@ class Survey:
             raise InputError(
                 f"longitude {longitude:g}, latitude {latitude:g} is not on Earth; give decimal degrees"
             )
-        survey = self._without(~self.places.any(1), "at latitude 0, longitude 0")
+        survey = self._without(self.places @ (1, 1j) == 0, "at latitude 0, longitude 0")
         if not len(survey.places):
             raise InputError("has only latitude 0, longitude 0; check that the receiver had a fix")
         origin = origin_amid(survey.places)
@@ -59,9 +59,15 @@ class Survey:
 
     def _without(self, dropped: Bools, which: str) -> "Survey":
         notes = (*self.notes, *left_out(int(dropped.sum()), which))
-        columns = (column[~dropped] for column in (self.places, self.values, self.exposures_s, self.sensors))
-        places, values, exposures_s, sensors = columns
-        return Survey(places, values, exposures_s, sensors, self.in_degrees, notes)
+        kept = ~dropped
+        return Survey(
+            self.places[kept],
+            self.values[kept],
+            self.exposures_s[kept],
+            self.sensors[kept],
+            self.in_degrees,
+            notes,
+        )
 
 
 def left_out(count: int, which: str) -> list[str]:

@@ -55,15 +55,13 @@ def locate(
         posterior.update(readings)
     probability = 1 - posterior.absence
     blur_m = GPS_ERROR_M if survey.origin else min(PLACE_ERROR_M, assumptions.resolution * side_m)
-    sources = tuple(
-        SourceEstimate(
-            *(corner_m + side_m * place).tolist(), strength, math.hypot(side_m * radius, blur_m), chance
-        )
-        for place, strength, radius, chance in (all_sources(posterior) if probability >= 0.5 else ())
-    )
+    sources = []
+    for place, strength, radius, chance in all_sources(posterior) if probability >= 0.5 else ():
+        x_m, y_m = (corner_m + side_m * place).tolist()
+        sources.append(SourceEstimate(x_m, y_m, strength, math.hypot(side_m * radius, blur_m), chance))
     (west_m, south_m), (east_m, north_m) = corner_m, corner_m + side_m * np.array(assumptions.extent)
     next_m = corner_m + side_m * next_places(posterior)
-    return Located(sources, probability, posterior.fits, next_m, (west_m, south_m, east_m, north_m))
+    return Located(tuple(sources), probability, posterior.fits, next_m, (west_m, south_m, east_m, north_m))
 
 
 def _gain_groups(survey: Survey) -> Ints:

@@ -21,6 +21,7 @@ from coop_search.models.site.earth import to_degrees
 from coop_search.models.site.floor_plan import FloorPlan
 
 NEXT, PICTURE = "next.csv", "sources.png"
+FILES = SOURCES, NEXT, PICTURE
 MISFIT = "The model does not fit the readings, so this is their peak, with a wider radius."
 
 

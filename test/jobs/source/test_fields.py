@@ -15,7 +15,9 @@ from coop_search.core.errors import InputError
 from coop_search.jobs.loading import open_mission
 
 
-@pytest.mark.parametrize("name", LAMPS)
+@pytest.mark.parametrize(
+    "name", ["fall-off 4", "background", "saturation", "gains", "high lamps", "outliers"]
+)
 def test_the_brightest_lamp_is_found(name):
     figures = (
         open_mission("illumination", LAMPS[name] | {"strategy": "bayes", "sensor.noise": 0.01})

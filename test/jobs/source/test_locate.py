@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 import pyproj
 import pytest
+from rosbags.rosbag2 import Writer
+from rosbags.typesys import Stores, get_typestore
 from typer.testing import CliRunner
 
 from coop_search.cli.app import app
@@ -115,6 +117,36 @@ def test_a_runs_recording_reads_as_its_table_does(tmp_path):
     assert (len(bag), bag[0, 3]) == (13, 0.5)
     with pytest.raises(InputError, match="no topic of the type sensor_msgs/msg/Illuminance"):
         read_survey(tmp_path / "recording", Illuminance)
+
+
+def test_bare_numbers_are_placed_between_the_poses_that_are_chosen(tmp_path):
+    store = get_typestore(Stores.ROS2_JAZZY)
+
+    def make(name, *fields):
+        package, kind = name.split("/")
+        return store.types[f"{package}/msg/{kind}"](*fields)
+
+    def pose(t):
+        header = make("std_msgs/Header", make("builtin_interfaces/Time", 500 + t, 0), "map")
+        point, turn = (
+            make("geometry_msgs/Point", 2.0 * t, 1.0, 0.0),
+            make("geometry_msgs/Quaternion", 0, 0, 0, 1),
+        )
+        return make("geometry_msgs/PoseStamped", header, make("geometry_msgs/Pose", point, turn))
+
+    topics = {topic: [(t, pose(t)) for t in range(7)] for topic in ("/pose", "/goal_pose")}
+    topics["/geiger"] = [(t + 0.5, make("std_msgs/Int32", t)) for t in range(0, 10, 2)]
+    with Writer(tmp_path / "bag", version=8) as writer:
+        for topic, messages in topics.items():
+            connection = writer.add_connection(topic, messages[0][1].__msgtype__, typestore=store)
+            for time_s, message in messages:
+                writer.write(connection, int(1e9 * time_s), store.serialize_cdr(message, message.__msgtype__))
+    for options, advice in (({}, "/geiger with --topic"), ({"topics": ["geiger"]}, "--pose-topic")):
+        with pytest.raises(InputError, match=advice):
+            read_survey(tmp_path / "bag", Counts, **options)
+    survey = read_survey(tmp_path / "bag", Counts, topics=["geiger"], pose_topics=["/pose"])
+    rows = np.column_stack([survey.places[:, 0], survey.values, survey.exposures_s])
+    assert rows.tolist() == [[1, 0, 2], [5, 2, 2], [9, 4, 2], [12, 6, 2]]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,8 @@ def test_without_noise_the_law_of_light_is_learnt_with_every_source_and_no_more(
 
 
 @pytest.mark.parametrize(
-    ("kind", "strengths", "background", "runs"), [("light", [1, 0.3, 0.3], 0, 60), ("radiation", [2], 2, 20)]
+    ("kind", "strengths", "background", "runs"),
+    [("light", [1, 0.3, 0.3], 0, 60), pytest.param("radiation", [2], 2, 60, marks=pytest.mark.acceptance)],
 )
 def test_the_reported_radius_holds_the_target_about_as_often_as_it_claims(kind, strengths, background, runs):
     random, assumptions, misses = np.random.default_rng(0), assumptions_of(kind, 0.05), []
