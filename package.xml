@@ -13,6 +13,7 @@
   <depend>builtin_interfaces</depend>
 
   <!-- The Python libraries are newer than Ubuntu's, and come from pyproject.toml through pip. -->
+  <exec_depend>action_msgs</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>

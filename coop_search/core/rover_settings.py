@@ -13,12 +13,24 @@ class RoverSettings(Settings):
     )
     odometry_topic: str = Field("odom", description="The robot's nav_msgs/Odometry")
     illuminance_topic: str = Field("illuminance", description="Its sensor_msgs/Illuminance")
+    sensor_topic: str | None = Field(
+        None, description="Its readings, as our message or a bare number; illuminance_topic, counts or rssi"
+    )
+    pose_topic: str | None = Field(
+        None, min_length=1, description="amcl_pose, to correct its odometry by AMCL; it then needs no start"
+    )
+    goal_topic: str | None = Field(
+        None, min_length=1, description="goal_pose, to hand its goals to Nav2 instead of driving its wheels"
+    )
+    goal_tolerance_m: float = Field(0.25, ge=0, le=2, description="The xy_goal_tolerance of its Nav2")
     battery_topic: str = Field("battery_state", description="Its sensor_msgs/BatteryState, if it has one")
     command_topic: str = Field("cmd_vel", description="Where it takes a Twist or a TwistStamped")
     heading_deg: float = Field(0.0, description="Heading at its start, anticlockwise from east")
     localised: bool = Field(False, description="Its odometry is in the area's frame, so it needs no start")
     area_frame: str = Field(
-        "map", min_length=1, description="The frame_id that its odometry must have, if it is localised"
+        "map",
+        min_length=1,
+        description="The frame_id of its pose and goals, and of its odometry if it is localised",
     )
     battery_in_percent: bool = Field(
         False, description="Its charge runs from 0 to 100; by default that is assumed once one is over 1.1"

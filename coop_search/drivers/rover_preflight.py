@@ -4,12 +4,12 @@ import re
 
 from coop_search.core.errors import SettingError
 from coop_search.drivers.contract import topics_of
-from coop_search.drivers.rover import own_topic, rover_of
+from coop_search.drivers.rover import own_topic, rover_of, sensor_topic
 from coop_search.drivers.vehicle_count import check_vehicle_count
 from coop_search.jobs.source.mission import SourceMission
 
 TOPIC_NAME = re.compile(r"(/[A-Za-z_]\w*)+", re.ASCII)
-TOPIC_KEYS = ("odometry_topic", "illuminance_topic", "battery_topic", "command_topic")
+TOPIC_KEYS = ("odometry_topic", "battery_topic", "command_topic", "pose_topic", "goal_topic")
 
 
 def check_rovers(mission: SourceMission) -> None:
@@ -23,14 +23,22 @@ def check_rovers(mission: SourceMission) -> None:
     }
     for index, name in enumerate(robots):
         rover = rover_of(scenario, index)
-        if not rover.localised and index >= len(scenario.team.starts_m):
+        place, is_placed = f"driver.rovers.{index}", rover.localised or rover.pose_topic
+        if rover.localised and rover.pose_topic:
+            raise SettingError(place, "has both localised and pose_topic; keep the one that gives its pose")
+        if rover.goal_topic and not is_placed:
+            raise SettingError(
+                place, "hands goals to Nav2, so it needs Nav2's pose; add pose_topic: amcl_pose"
+            )
+        if not is_placed and index >= len(scenario.team.starts_m):
             raise SettingError(
                 "team.starts_m",
                 f"must say where {name} stands at launch; list a start for each of the {len(robots)} robots, "
-                "or set localised in driver.rovers",
+                "or set pose_topic or localised in driver.rovers",
             )
-        for key in TOPIC_KEYS:
-            topic, place = own_topic(rover, name, getattr(rover, key)), f"driver.rovers.{index}"
+        given = {key: getattr(rover, key) for key in TOPIC_KEYS if getattr(rover, key) is not None}
+        for key, written in (given | {"sensor_topic": sensor_topic(rover, briefing.field.message)}).items():
+            topic = own_topic(rover, name, written)
             if not TOPIC_NAME.fullmatch(topic):
                 raise SettingError(
                     place,

@@ -99,8 +99,8 @@ class Field:
         path = self.folder / "truth.jsonl"
         return [json.loads(line) for line in path.read_text().split("\n")[:-1]] if path.exists() else []
 
-    def start_rovers(self, scenario=ROOM):
-        self.start_rig("rovers", {"lamps": LAMPS, "noise": 0.02, "rovers": ROVERS})
+    def start_rovers(self, scenario=ROOM, indoors=False):
+        self.start_rig("rovers", {"lamps": LAMPS, "noise": 0.02, "rovers": ROVERS, "indoors": indoors})
         return self.write("scenario.yaml", scenario)
 
     def start_aircraft(self, dialects, wind_mps=(0, 0), targets_m=(), rig=None, **settings):

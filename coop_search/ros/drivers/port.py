@@ -22,15 +22,16 @@ COMMAND_DEPTH = 10
 
 
 class DriverPort:
-    """Takes the vehicle's commands, and publishes its odometry, its battery and any other `senses`."""
+    """Takes the vehicle's commands, and publishes its odometry, its battery and perhaps its readings."""
 
-    def __init__(self, ros_node: RosNode, *senses: type[Message]) -> None:
+    def __init__(self, ros_node: RosNode, with_senses: bool = False) -> None:
         self.launch = LaunchParameters.declare(ros_node)
         self.vehicle = self.launch.component
         self.mission: Any = open_searchers_mission(
             self.launch.scenario, simulated=False, allow_code=self.launch.allow_code
         )
         self._ros_node = ros_node
+        senses = self.mission.contracts()[self.vehicle].senses if with_senses else ()
         self._publishers = {
             kind: ros_node.create_publisher(ros_type(kind), ContractTopic(kind).name(self.vehicle), latched())
             for kind in (Odometry, Battery, *senses)

@@ -6,24 +6,33 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from geometry_msgs.msg import Twist, TwistStamped, Vector3
+from geometry_msgs.msg import PoseWithCovarianceStamped
+from nav_msgs.msg import Odometry as RosOdometry
 from rclpy.clock import Clock, ClockType
-from rclpy.duration import Duration
 from rclpy.node import Node as RosNode
+from std_msgs import msg as std_msgs
 
 from coop_search.core.messages import Battery, Hold, Message, Odometry
-from coop_search.drivers.rover import STOP, Pose, RoverDriver, own_topic
+from coop_search.drivers.rover import RoverDriver, own_topic, sensor_topic
+from coop_search.drivers.rover_pose import Pose
 from coop_search.engine.graph import Channel
-from coop_search.models.messages import Illuminance
+from coop_search.formats.ros_encoding import type_name
 from coop_search.ros.conversion import from_ros, ros_type
 from coop_search.ros.drivers.port import UNIX_TIME, DriverPort
+from coop_search.ros.drivers.rover_outputs import Nav2, Wheels
 from coop_search.ros.qos import latched, live
 
 COMMAND_PERIOD_S = 0.05
 LOOK_PERIOD_S = 0.5
-STOPPING_S = 1.0  # of stop commands; then the topic is left to whoever drives the robot by hand
-LAST_WORD_S = 0.3
-COMMAND_TYPES = {"geometry_msgs/msg/TwistStamped": TwistStamped, "geometry_msgs/msg/Twist": Twist}
+READING_DEPTH = 50  # counts are summed, so none may be dropped
+NUMBER_TYPES = {
+    f"std_msgs/msg/{name}": getattr(std_msgs, name)
+    for name in (
+        "Float32",
+        "Float64",
+        *(f"{kind}{bits}" for kind in ("Int", "UInt") for bits in (8, 16, 32, 64)),
+    )
+}
 
 
 class RoverNode:
@@ -32,89 +41,98 @@ class RoverNode:
     has_work_to_keep = True  # the last command must be a stop
 
     def __init__(self, ros_node: RosNode) -> None:
-        self._ros_node, self._port = ros_node, DriverPort(ros_node, Illuminance)
+        self._ros_node, self._port = ros_node, DriverPort(ros_node, with_senses=True)
+        vehicle, mission = self._port.vehicle, self._port.mission
         # It lasts as long as the launch, so a restarted driver does not take its robot to be at the start.
-        self._anchor_file = Path(self._port.launch.scenario).with_name(f"{self._port.vehicle}_anchor.json")
+        self._anchor_file = Path(self._port.launch.scenario).with_name(f"{vehicle}_anchor.json")
         self._is_anchored = self._anchor_file.exists()
         anchor = Pose(*json.loads(self._anchor_file.read_text())) if self._is_anchored else None
-        self._driver = driver = RoverDriver(self._port.mission.scenario, self._port.vehicle, anchor)
-        self._command_topic = own_topic(driver.settings, self._port.vehicle, driver.settings.command_topic)
-        self._wheels: Any = None
-        self._driven_s = 0.0
+        self._driver = driver = RoverDriver(mission, vehicle, anchor)
+        settings, self._reading_type = driver.settings, mission.briefing.field.message
+        self._output = (Nav2 if settings.goal_topic else Wheels)(ros_node, driver, vehicle)
+        self._sensor_topic = own_topic(settings, vehicle, sensor_topic(settings, self._reading_type))
+        self._sensor: Any = None
 
-        settings = driver.settings
         self._relay(
-            Odometry, settings.odometry_topic, lambda own, frame: driver.locate(own, frame, time.time())
+            settings.odometry_topic,
+            RosOdometry,
+            lambda own: driver.locate(self._decoded(own, Odometry), own.header.frame_id, time.time()),
         )
         self._relay(
-            Illuminance, settings.illuminance_topic, lambda own, _: driver.read_light(own, time.time())
+            settings.battery_topic,
+            ros_type(Battery),
+            lambda own: driver.read_battery(self._decoded(own, Battery), time.time()),
         )
-        self._relay(Battery, settings.battery_topic, lambda own, _: driver.read_battery(own, time.time()))
+        if settings.pose_topic:
+            for qos in (
+                latched(),
+                live(1),
+            ):  # AMCL keeps its last pose for late readers; slam_toolbox does not
+                topic = own_topic(settings, vehicle, settings.pose_topic)
+                ros_node.create_subscription(PoseWithCovarianceStamped, topic, self._fix, qos)
         self._port.take_commands(driver.admit)
         ros_node.create_subscription(ros_type(Hold), f"/{Hold.topic}", self._hold, latched())
         steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self._search = ros_node.create_timer(LOOK_PERIOD_S, self._find_wheels, clock=steady)
+        ros_node.create_timer(LOOK_PERIOD_S, self._look, clock=steady)
         ros_node.create_timer(COMMAND_PERIOD_S, self._drive, clock=steady)
 
     def play(self) -> float:
-        if self._driver.anchor and not self._is_anchored:
+        anchor = self._driver.localiser.anchor
+        if anchor and not (self._is_anchored or self._driver.settings.pose_topic):
             draft = self._anchor_file.with_suffix(".draft")
-            draft.write_text(json.dumps(self._driver.anchor))
+            draft.write_text(json.dumps(anchor))
             draft.replace(self._anchor_file)
             self._is_anchored = True
         return COMMAND_PERIOD_S
 
     def close(self) -> None:
-        if self._wheels:
-            self._send(*STOP)
-            self._wheels.wait_for_all_acked(Duration(seconds=LAST_WORD_S))
+        self._output.close()
 
-    def _relay(self, kind: type[Message], topic: str, take: Callable[[Any, str], list[Message]]) -> None:
-        """`take` gets each of the robot's own messages with its frame_id."""
-        channel = Channel(kind, self._port.vehicle)
-        self._ros_node.create_subscription(
-            ros_type(kind),
-            own_topic(self._driver.settings, self._port.vehicle, topic),
-            lambda message: self._port.publish(
-                take(from_ros(message, channel, UNIX_TIME), message.header.frame_id)
-            ),
-            live(1),
+    def _decoded(self, message: Any, kind: type[Message]) -> Any:
+        return from_ros(message, Channel(kind, self._port.vehicle), UNIX_TIME)
+
+    def _relay(self, topic: str, kind: Any, take: Callable[[Any], list[Message]], depth: int = 1) -> Any:
+        topic = own_topic(self._driver.settings, self._port.vehicle, topic)
+        return self._ros_node.create_subscription(
+            kind, topic, lambda own: self._port.publish(take(own)), live(depth)
         )
+
+    def _fix(self, message: Any) -> None:
+        fix, covariance = (
+            self._decoded(RosOdometry(header=message.header, pose=message.pose), Odometry),
+            message.pose.covariance,
+        )
+        self._driver.localiser.take_fix(fix, message.header.frame_id, max(covariance[0], covariance[7]))
 
     def _hold(self, message: Any) -> None:
         hold = from_ros(message, Channel(Hold), UNIX_TIME)
         assert isinstance(hold, Hold)
         self._driver.hold(hold, time.time())
 
-    def _find_wheels(self) -> None:
-        """The robot's own subscription says which of the two types it takes."""
-        taken = {
-            each.topic_type for each in self._ros_node.get_subscriptions_info_by_topic(self._command_topic)
-        }
-        if name := next((name for name in COMMAND_TYPES if name in taken), None):
-            self._wheels = self._ros_node.create_publisher(COMMAND_TYPES[name], self._command_topic, 1)
-            self._driven_s = time.monotonic()  # a driver that was killed may have left the robot moving
-            self._search.cancel()
+    def _look(self) -> None:
+        """The sensor's own publisher says whether it gives our message or a bare number."""
+        self._output.look()
+        if self._sensor:
+            return
+        driver, kind, topic = self._driver, self._reading_type, self._sensor_topic
+        given = {each.topic_type for each in self._ros_node.get_publishers_info_by_topic(topic)}
+        if type_name(kind) in given:
+            self._sensor = self._relay(
+                topic,
+                ros_type(kind),
+                lambda own: driver.read(self._decoded(own, kind), time.time()),
+                READING_DEPTH,
+            )
+        elif name := next((name for name in NUMBER_TYPES if name in given), None):
+            self._sensor = self._relay(
+                topic,
+                NUMBER_TYPES[name],
+                lambda own: driver.read_number(float(own.data), time.time()),
+                READING_DEPTH,
+            )
 
     def _drive(self) -> None:
-        command = self._driver.wheels(time.time())
-        if not self._wheels:
-            return self._port.report(
-                f"nothing takes a Twist or TwistStamped on {self._command_topic}; "
-                "a robot on another machine needs --network"
-            )
-        self._port.report(self._driver.state)
-        if command != STOP:
-            self._driven_s = time.monotonic()
-        if time.monotonic() - self._driven_s <= STOPPING_S:
-            self._send(*command)
-        return None
-
-    def _send(self, speed_mps: float, turn_radps: float) -> None:
-        message = Twist(linear=Vector3(x=float(speed_mps)), angular=Vector3(z=float(turn_radps)))
-        if self._wheels.msg_type is TwistStamped:
-            message = TwistStamped(twist=message)
-            # By the robot's clock, since its controller drops commands that look old.
-            message.header.stamp = UNIX_TIME.stamp(time.time() - self._driver.clock.offset_s)
-            message.header.frame_id = "base_link"
-        self._wheels.publish(message)
+        state = self._output.drive()
+        if not self._sensor and state == self._driver.state:
+            state += f"; nothing gives a {type_name(self._reading_type)} or a number on {self._sensor_topic}"
+        self._port.report(state)

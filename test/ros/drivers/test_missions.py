@@ -6,6 +6,8 @@ import math
 import numpy as np
 import psutil
 import pytest
+import shapely
+from random_floors import write_solid
 
 pytest.importorskip("coop_search.msg")
 
@@ -99,4 +101,33 @@ def test_two_stock_robots_find_the_source(tmp_path):
     assert summary["elapsed_s"] < ROOM["duration_s"] - 1
     assert max(misses_m) <= ROOM["stop"]["radius_m"]
     assert gap_m >= ROOM["team"]["separation_m"] - ROOM["team"]["speed_mps"] / 2  # positions are a little old
+    assert not truth[-1, :, 3:].any()
+
+
+def test_robots_with_amcl_find_radiation_behind_a_wall_by_their_wheels_and_by_nav2(tmp_path):
+    solid = np.zeros((120, 120), bool)
+    solid[50:52, :50] = True
+    rovers = [
+        {"pose_topic": "amcl_pose"},
+        {"namespace": "/turtle", "pose_topic": "amcl_pose", "goal_topic": "goal_pose"},
+    ]
+    scenario = ROOM | {
+        "duration_s": 240,
+        "area": {"file": str(write_solid(tmp_path, solid))},
+        "field": {"kind": "radiation"},
+        "team": {"count": 2, "speed_mps": 0.25},
+        "stop": {"radius_m": 1.0},
+        "driver": {"rovers": rovers},
+    }
+    with Field(tmp_path) as field:
+        assert field.launch(field.start_rovers(scenario, indoors=True), "rover").wait(400) == 0, field.log(
+            "launch"
+        )
+    truth, summary = np.array(field.truth()), json.loads((tmp_path / "out" / "summary.json").read_text())
+    misses_m = [math.dist(robot[:2], LAMPS[0][:2]) for robot in truth[-1]]
+    gap_m = shapely.box(0, 2.5, 2.5, 2.6).distance(shapely.LineString(truth[:, 0, :2]))
+    print(f"{summary['elapsed_s']=:.0f} {misses_m=} {gap_m=:.3f}")
+    assert summary["verdict"] == "found"
+    assert max(misses_m) <= 1
+    assert gap_m > 0.2
     assert not truth[-1, :, 3:].any()
