@@ -18,20 +18,25 @@ Folder = Annotated[Path, typer.Option(metavar="DIR", help="Where the weights and
 Seed = Annotated[
     int, typer.Option(metavar="N", min=0, max=2**63, help="Seed of the networks and the practice.")
 ]
-Discount = Annotated[float, typer.Option(metavar="GAMMA", help="From 0, which looks no step ahead, to 0.99.")]
+Discount = Annotated[
+    float | None,
+    typer.Option(
+        metavar="GAMMA", help="From 0, which looks no step ahead, to 0.99. Default: 0.9, and 0.99 for gas."
+    ),
+]
 Effort = Annotated[float, typer.Option(metavar="FACTOR", help="Scales the length of training.")]
 
 
 def train(
     out: Folder = Path("results/training"),
     seed: Seed = 0,
-    discount: Discount = 0.9,
+    discount: Discount = None,
     effort: Effort = 1.0,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Train the networks of dhp and dhp-paper. The defaults remake the bundled weights."""
     for option, value, low, high in (("--discount", discount, 0, 0.99), ("--effort", effort, 0.001, 100)):
-        if not low <= value <= high:
+        if value is not None and not low <= value <= high:
             raise InputError(f"{option}: is {value:g}; keep it from {low:g} to {high:g}")
     if not find_spec("torch"):
         raise CoopSearchError("training needs torch; run `pip install 'coop_search[train]'`")
@@ -46,7 +51,7 @@ def train(
     print(f"Try them: coop-search run illumination --set {shlex.quote(f'dhp.file={out / WEIGHTS}')}")
 
 
-def _train_into(folder: Path, seed: int, discount: float, effort: float) -> None:
+def _train_into(folder: Path, seed: int, discount: float | None, effort: float) -> None:
     from coop_search.formats.weights_file import write_weights
     from coop_search.training import curriculum
     from coop_search.training.curves import draw_curves

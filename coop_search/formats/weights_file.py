@@ -1,8 +1,8 @@
-"""Trained action networks as plain arrays in a NumPy .npz file, named `STRATEGY/LAYER`."""
+"""Trained networks as plain arrays in a NumPy .npz file, named `NETWORK/LAYER`."""
 
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from itertools import count, takewhile
 from pathlib import Path
@@ -18,7 +18,7 @@ MAX_BYTES = 50_000_000
 FIX = "make one with `coop-search train`"
 
 Layers = tuple[Floats, ...]  # of a network; each has a row for each input, then one of biases
-Weights = Mapping[str, Layers]  # the action network of each trained strategy
+Weights = Mapping[str, Layers]  # each network, by its name
 
 
 def write_weights(path: Path, weights: Weights) -> None:
@@ -27,7 +27,7 @@ def write_weights(path: Path, weights: Weights) -> None:
         np.savez(file, format=WEIGHTS_FORMAT, **arrays)  # type: ignore[arg-type]
 
 
-def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]]) -> Weights:
+def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]], optional: Collection[str] = ()) -> Weights:
     """The networks named in `sizes`, which gives the inputs and outputs that each must have."""
 
     refuse = partial(SettingError, "dhp.file")
@@ -45,6 +45,8 @@ def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]]) -> Weights:
         raise refuse(f"has format {version}, but this release reads {WEIGHTS_FORMAT}; upgrade, or {FIX}")
     weights = {}
     for name, (width, outputs) in sizes.items():
+        if name in optional and not any(key.startswith(f"{name}/") for key in arrays):
+            continue
         weights[name] = tuple(
             arrays[key] for key in takewhile(arrays.__contains__, (f"{name}/{i}" for i in count()))
         )

@@ -19,6 +19,7 @@ FIELDS = {
     "light": "coop_search.models.fields.light:Light",
     "radiation": "coop_search.models.fields.radiation:Radiation",
     "radio": "coop_search.models.fields.radio:Radio",
+    "gas": "coop_search.models.fields.gas:Gas",
 }
 
 

@@ -1,13 +1,16 @@
-"""Search by dual heuristic programming: a trained action network sets each robot's heading and pace."""
+"""Search by dual heuristic programming: trained networks steer each robot."""
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.models.fields.gas import Gas
 from coop_search.sources.bayes import Assignment, BayesSearch
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.dhp_settings import DhpOptions, DhpSettings
 from coop_search.sources.dhp_state import Observation, Observer, as_points, direction
-from coop_search.sources.networks import action_network, forward
+from coop_search.sources.foresight import Belief
+from coop_search.sources.networks import PLUME, forward, network_of
+from coop_search.sources.plume_dhp import PlumeSteering
 from coop_search.sources.strategy import Picture
 
 MAX_SWERVE_RAD = 1.5  # from the pull
@@ -24,14 +27,24 @@ class DhpSearch(BayesSearch):
         super().__init__(briefing, random)
         self._min_pace = settings.min_pace
         self._observer = Observer(self.posterior)
-        self._layers = action_network(settings.weights, "dhp")
+        self._layers = network_of(settings.weights, "dhp")
+        self._plume = None
+        if isinstance(briefing.field, Gas) and not briefing.floor:
+            self._plume = PlumeSteering(briefing, self.posterior, network_of(settings.weights, PLUME))
 
     def act(self, observation: Observation, assignment: Assignment) -> Floats:
         """Each robot's swerve and pace, both from -1 to 1."""
         return np.tanh(forward(self._layers, observation.states, np.tanh))
 
     def steer(self, picture: Picture, assignment: Assignment) -> Floats:
-        """A robot that has arrived takes only its pace from the network."""
+        """The networks know no walls, so in a floor plan the robots steer as those of `bayes` do."""
+        if self._plume:
+            belief = Belief.of(self.posterior, self.random)
+            return assignment.goals if belief.is_located else self._plume.goals(picture, belief)
+        return assignment.goals if self.briefing.floor else self._swerve(picture, assignment)
+
+    def _swerve(self, picture: Picture, assignment: Assignment) -> Floats:
+        """By the action network. A robot that has arrived takes only its pace from it."""
         observation, stride = self._observer.observe(picture, assignment), self.briefing.stride
         swerves, paces = self.act(observation, assignment).T
         least = max(self._min_pace, RESERVE / (max(picture.steps_left, 1) * stride))

@@ -6,7 +6,7 @@ from coop_search.core.arrays import Floats
 from coop_search.sources.baselines import Roaming, in_levels, strides
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.dhp_settings import DhpOptions, DhpSettings
-from coop_search.sources.networks import action_network, forward
+from coop_search.sources.networks import forward, network_of
 from coop_search.sources.strategy import Picture
 
 
@@ -34,7 +34,7 @@ class PaperDhp(Roaming):
 
     def __init__(self, briefing: SourceBriefing, random: np.random.Generator, settings: DhpOptions) -> None:
         super().__init__(briefing, random)
-        self._layers = action_network(settings.weights, "dhp-paper")
+        self._layers = network_of(settings.weights, "dhp-paper")
 
     def roam(self, picture: Picture) -> Floats:
         return strides(self.briefing, picture, self.headings_rad(in_levels(self.briefing, picture)))

@@ -12,7 +12,7 @@ from coop_search.sources.briefing import SourceBriefing
 
 SLACK = 0.02  # of the stop radius: robots aim this much farther in than they must be
 ELBOW_ROOM = 1.1  # between parking places, in separations
-LOOSE_SHARE = 0.8  # of the stop radius
+LOOSE_SHARES = 0.4, 0.8  # of the stop radius, in the open and between walls: a huddle this wide may be loose
 SPOTS_APART = 3  # places tried from one parking place to the next
 
 
@@ -74,12 +74,9 @@ def gather(briefing: SourceBriefing, positions: Floats, centre: Floats, radius: 
     places = _huddle(briefing, len(positions), centre)
     goals = places[assign(positions, places, briefing)[1]]
     huddle = np.hypot(*(places - centre).T).max() + slack
-    if not briefing.floor:
-        return goals, bool(ranges.max() <= max(radius, huddle))
-    # Between walls, the last few centimetres take long, and a large team may have to queue outside a door.
-    separation = briefing.separation_m / briefing.side_m
-    radius = max(radius, huddle, min(huddle + separation / 2, LOOSE_SHARE * briefing.stop_radius))
-    queue = radius + separation * (len(positions) - 1)
+    separation, loosest = briefing.separation_m / briefing.side_m, LOOSE_SHARES[bool(briefing.floor)]
+    radius = max(radius, huddle, min(huddle + separation / 2, loosest * briefing.stop_radius))
+    queue = radius + separation * (len(positions) - 1)  # a large team may have to queue outside a door
     return goals, bool(ranges.max() <= radius and travel(briefing, positions, centre).max() <= queue)
 
 

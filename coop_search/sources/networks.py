@@ -1,4 +1,4 @@
-"""Trained action networks, run without torch."""
+"""Trained networks, run without torch."""
 
 from collections.abc import Callable
 from functools import cache
@@ -8,12 +8,13 @@ from pathlib import Path
 from coop_search.core.arrays import Floats
 from coop_search.formats.weights_file import Layers, Weights, read_weights
 
-SIZES = {"dhp": (18, 2), "dhp-paper": (5, 1)}  # inputs and outputs
+PLUME = "dhp-plume"  # the critic for gas, which a file may lack
+SIZES = {"dhp": (18, 2), "dhp-paper": (5, 1), PLUME: (19, 1)}  # inputs and outputs
 BUNDLED = Path(str(files("coop_search.data") / "dhp_weights.npz"))
 
 
 def read_networks(path: Path) -> Weights:
-    return read_weights(path, SIZES)
+    return read_weights(path, SIZES, optional=(PLUME,))
 
 
 @cache
@@ -21,8 +22,8 @@ def bundled_weights() -> Weights:
     return read_networks(BUNDLED)
 
 
-def action_network(weights: Weights | None, strategy: str) -> Layers:
-    return (weights or bundled_weights())[strategy]
+def network_of(weights: Weights | None, name: str) -> Layers:
+    return weights[name] if weights and name in weights else bundled_weights()[name]
 
 
 def forward(layers: Layers, inputs: Floats, activation: Callable[[Floats], Floats]) -> Floats:

@@ -11,6 +11,8 @@ STRATEGIES = {
     "dhp-paper": "coop_search.sources.dhp_paper:PaperDhp",
     "stochastic": "coop_search.sources.stochastic:StochasticSearch",
     "bayes": "coop_search.sources.bayes:BayesSearch",
+    "infotaxis": "coop_search.sources.infotaxis:Infotaxis",
+    "infotaxis-space-aware": "coop_search.sources.infotaxis:SpaceAwareInfotaxis",
     "gradient": "coop_search.sources.baselines:GradientAscent",
     "random": "coop_search.sources.baselines:RandomWalk",
 }

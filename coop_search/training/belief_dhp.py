@@ -7,17 +7,18 @@ import torch
 from torch import Tensor, nn
 
 from coop_search.core.arrays import Floats
+from coop_search.formats.weights_file import Layers
 from coop_search.sources.bayes import Assignment
 from coop_search.sources.dhp import MAX_SWERVE_RAD, SLOWEST_PACE, DhpSearch
 from coop_search.sources.dhp_settings import DhpOptions
 from coop_search.sources.dhp_state import Observation, StatePart
 from coop_search.training.adaptive_critic import Transition, adapt, descend, layers_of, network
-from coop_search.training.episodes import Episode
+from coop_search.training.episodes import Episode, lamp_world
 
 TEAMS = (1, 1, 1, 2, 2, 4)
 EPISODE_STEPS = 150
 BATCH = 512
-TIME_PRICE = 0.1  # of a step, in strides of route
+ROUTE_PRICE = 0.1  # of a stride, in steps of time
 ENTROPY_PRICE = 1.0
 ERROR_PRICE = 0.1
 DISTRUST = 0.75  # progress counts for less while the estimate is in doubt, and least for a scout
@@ -53,26 +54,29 @@ def motion(actions: Tensor) -> Tensor:
 
 
 def utility(states: Tensor, moves: Tensor) -> Tensor:
-    """The route and the time that a step is expected to waste, and the robot's share of the unknown."""
+    """The time and the route that a step is expected to waste, and the robot's share of the unknown."""
     trust = 1 - DISTRUST * torch.maximum(states[:, StatePart.DOUBT], states[:, StatePart.SCOUT])
     progress = moves[:, 0] * states[:, StatePart.AGREEMENT] * trust
     ignorance = ENTROPY_PRICE * states[:, StatePart.ENTROPY] + ERROR_PRICE * states[:, StatePart.ERROR]
-    return moves[:, 2] - progress + TIME_PRICE * (1 - progress) + ignorance * states[:, StatePart.TEAM_SHARE]
+    return 1 - progress + ROUTE_PRICE * (moves[:, 2] - progress) + ignorance * states[:, StatePart.TEAM_SHARE]
 
 
 class BeliefLearner:
     """The actor, critic and model networks of `dhp`, and the steps that it has practised."""
 
-    def __init__(self, random: np.random.Generator) -> None:
-        self._random = random
+    def __init__(self, random: np.random.Generator, discount: float) -> None:
+        self._random, self._discount = random, discount
         self._rows: list[Floats] = []
         self.actor = network((len(StatePart), 32, 32, 2), nn.Tanh)
         self.critic = network((len(StatePart), 64, 64, len(StatePart)), nn.Tanh)
         self.model = network((len(StatePart), 64, 64, 4 * CHANGING), nn.SiLU)
 
+    def layers(self) -> Layers:
+        return layers_of(self.actor)
+
     def practise(self, episodes: int, straying: float) -> Iterator[float]:
         for _ in range(episodes):
-            episode = Episode(TEAMS, self._random)
+            episode = Episode(lamp_world(TEAMS, self._random), self._random)
             for _ in episode.play(BeliefExplorer(episode, self.actor, straying, self._rows), EPISODE_STEPS):
                 pass
             yield episode.wasted_route()
@@ -106,7 +110,7 @@ class BeliefLearner:
         yield from descend((self.model,), steps, loss)
         self.model.requires_grad_(False)
 
-    def adapt(self, discount: float, steps: int) -> Iterator[float]:
+    def adapt(self, steps: int) -> Iterator[float]:
         recorded, moves, changes = self._steps()
         surprises = changes - self._predict(recorded, moves)  # what each step's readings added
 
@@ -120,4 +124,4 @@ class BeliefLearner:
 
             return recorded[picks], transition
 
-        yield from adapt(self.actor, self.critic, batch, discount, steps)
+        yield from adapt(self.actor, self.critic, batch, self._discount, steps)

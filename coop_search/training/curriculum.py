@@ -1,79 +1,93 @@
-"""The whole course of training: rounds of practice, model fitting and adaptation, for both learners."""
+"""The whole course of training: rounds of practice, model fitting and adaptation, for each network."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
-from torch import nn
 
 from coop_search.core.seeds import random_stream
 from coop_search.formats.weights_file import Weights
-from coop_search.training.adaptive_critic import layers_of
+from coop_search.sources.networks import PLUME
 from coop_search.training.belief_dhp import BeliefLearner
 from coop_search.training.paper_dhp import PaperLearner
+from coop_search.training.plume_dhp import PlumeLearner
 
-PRACTICE, MODEL, CRITIC = "route wasted in practice", "model error, share", "critic error, share"
-STRAYINGS = (0.6, 0.45, 0.35)  # how far practice strays from the actor, in each round
+STRAYINGS = (0.6, 0.45, 0.35)  # how far practice strays from the best action, in each round
 
-Curves = dict[str, dict[str, list[float]]]  # by strategy, then by quantity
-
-
-class Learner(Protocol):
-    """The networks of one strategy. Each method trains them, and yields a measure of progress."""
-
-    @property
-    def actor(self) -> nn.Module: ...
-
-    def practise(self, episodes: int, straying: float) -> Iterator[float]: ...
-
-    def fit_model(self, steps: int) -> Iterator[float]: ...
-
-    def adapt(self, discount: float, steps: int) -> Iterator[float]: ...
+Curves = dict[str, dict[str, list[list[float]]]]  # by network, then by quantity, then by round
 
 
-class Round(NamedTuple):
-    """The length of each part of one round of training."""
+class Course(NamedTuple):
+    """How one network is trained. Each lesson of a round is a quantity to plot, a length, and a method.
 
-    episodes: int
-    model_steps: int
-    adaptations: int
+    The method takes the learner, the length and the straying, and yields the quantity as it trains.
+    """
+
+    learner: Callable[[np.random.Generator, float], Any]
+    discount: float
+    lessons: tuple[tuple[str, int, Callable[[Any, int, float], Iterable[float]]], ...]
+    strayings: tuple[float, ...] = STRAYINGS
 
 
-ROUNDS = {"dhp": Round(200, 1200, 1500), "dhp-paper": Round(300, 1000, 1000)}
+def _practise(learner: Any, episodes: int, straying: float) -> Iterable[float]:
+    return learner.practise(episodes, straying)
+
+
+def _fit_model(learner: Any, batches: int, _: float) -> Iterable[float]:
+    return learner.fit_model(batches)
+
+
+def _adapt(learner: Any, batches: int, _: float) -> Iterable[float]:
+    return learner.adapt(batches)
+
+
+WASTE, MODEL, CRITIC = "route wasted in practice", "model error, share", "critic error, share"
+COURSES = {
+    "dhp": Course(
+        BeliefLearner, 0.9, ((WASTE, 80, _practise), (MODEL, 700, _fit_model), (CRITIC, 900, _adapt))
+    ),
+    "dhp-paper": Course(
+        PaperLearner, 0.9, ((WASTE, 300, _practise), (MODEL, 1000, _fit_model), (CRITIC, 1000, _adapt))
+    ),
+    PLUME: Course(
+        PlumeLearner,
+        0.99,
+        (("runs taken in practice", 160, _practise), ("critic error, squared runs", 1600, _adapt)),
+        (0.0375, 0.0375, 0.025, 0.025),
+    ),
+}
 
 
 def train(
-    seed: int, discount: float, effort: float, on_progress: Callable[[float], None] = lambda share: None
+    seed: int,
+    discount: float | None,
+    effort: float,
+    on_progress: Callable[[float], None] = lambda share: None,
+    names: Sequence[str] = tuple(COURSES),
 ) -> tuple[Weights, Curves]:
-    """On one thread, which suits such small networks and gives one result on any number of cores."""
-    torch.manual_seed(seed)
+    """On one thread, which suits such small networks and gives one result on any number of cores.
+
+    With no `discount`, each network has its own.
+    """
     torch.set_num_threads(1)
-    learners: dict[str, Learner] = {
-        "dhp": BeliefLearner(random_stream(seed, "dhp")),
-        "dhp-paper": PaperLearner(random_stream(seed, "dhp-paper")),
-    }
-    curves: Curves = {name: defaultdict(list) for name in learners}
-    lessons = [
-        (curves[name][quantity], length, values)
-        for name, learner in learners.items()
-        for quantity, length, values in _lessons(learner, ROUNDS[name], discount, effort)
-    ]
+    weights, curves = {}, Curves()
     with threadpool_limits(1):
-        for done, (curve, length, values) in enumerate(lessons):
-            for step, value in enumerate(values, 1):
-                curve.append(value)
-                on_progress((done + step / length) / len(lessons))
-    return {name: layers_of(learner.actor) for name, learner in learners.items()}, curves
-
-
-def _lessons(
-    learner: Learner, full: Round, discount: float, effort: float
-) -> Iterator[tuple[str, int, Iterable[float]]]:
-    """Each lesson's quantity, its length, and a generator that gives the lesson when it is read."""
-    episodes, model_steps, adaptations = (max(round(effort * length), 2) for length in full)
-    for straying in STRAYINGS:
-        yield PRACTICE, episodes, learner.practise(episodes, straying)
-        yield MODEL, model_steps, learner.fit_model(model_steps)
-        yield CRITIC, adaptations, learner.adapt(discount, adaptations)
+        for trained, name in enumerate(names):
+            torch.manual_seed(seed)
+            course, curves[name] = COURSES[name], defaultdict(list)
+            learner = course.learner(
+                random_stream(seed, name), course.discount if discount is None else discount
+            )
+            lessons = list(product(course.strayings, course.lessons))
+            for done, (straying, (quantity, full_length, give)) in enumerate(lessons):
+                length = max(round(effort * full_length), 2)
+                curves[name][quantity].append(curve := [])
+                for value in give(learner, length, straying):
+                    curve.append(value)
+                    on_progress((trained + (done + len(curve) / length) / len(lessons)) / len(names))
+            weights[name] = learner.layers()
+    return weights, curves

@@ -7,12 +7,13 @@ import torch
 from torch import Tensor, nn
 
 from coop_search.core.arrays import Floats
+from coop_search.formats.weights_file import Layers
 from coop_search.sources.dhp_paper import PaperDhp, paper_states
 from coop_search.sources.dhp_settings import DhpOptions
 from coop_search.sources.networks import SIZES
 from coop_search.sources.strategy import Decision, Picture
 from coop_search.training.adaptive_critic import Transition, adapt, descend, layers_of, network
-from coop_search.training.episodes import Episode
+from coop_search.training.episodes import Episode, lamp_world
 
 TEAMS = (1, 2, 4, 10)
 EPISODE_STEPS = 30
@@ -43,16 +44,19 @@ class PaperExplorer(PaperDhp):
 class PaperLearner:
     """Equation 13's utility needs the true target, which the state lacks, so the model predicts it too."""
 
-    def __init__(self, random: np.random.Generator) -> None:
-        self._random = random
+    def __init__(self, random: np.random.Generator, discount: float) -> None:
+        self._random, self._discount = random, discount
         self._rows: list[Floats] = []
         self.actor = network((PARTS, 20, 1), nn.Sigmoid)
         self.critic = network((PARTS, 20, PARTS), nn.Sigmoid)
         self.model = network((PARTS + 2, 40, PARTS + 1), nn.Tanh)
 
+    def layers(self) -> Layers:
+        return layers_of(self.actor)
+
     def practise(self, episodes: int, straying: float) -> Iterator[float]:
         for _ in range(episodes):
-            episode = Episode(TEAMS, self._random)
+            episode = Episode(lamp_world(TEAMS, self._random), self._random)
             explorer, taken, utilities = PaperExplorer(episode, self.actor, straying), [], []
             for _ in episode.play(explorer, EPISODE_STEPS):
                 taken.append(explorer.last)
@@ -82,10 +86,10 @@ class PaperLearner:
 
         yield from descend((self.model,), steps, loss)
 
-    def adapt(self, discount: float, steps: int) -> Iterator[float]:
+    def adapt(self, steps: int) -> Iterator[float]:
         recorded = torch.tensor(np.vstack(self._rows)[:, :PARTS]).float()
 
         def batch() -> tuple[Tensor, Transition]:
             return recorded[torch.randint(len(recorded), (BATCH,))], self._predict
 
-        yield from adapt(self.actor, self.critic, batch, discount, steps)
+        yield from adapt(self.actor, self.critic, batch, self._discount, steps)

@@ -30,5 +30,9 @@ JOB = Job(
     "coop_search.jobs.source.mission:SourceMission",
     REPORT,
     strategy_settings=(DhpSettings,),
-    warm_up=lambda scenario: {"duration_s": 20},
+    warm_up=lambda scenario: {
+        "duration_s": 20,
+        "field.kind": scenario.field.kind,
+        "area.file": scenario.area.file,
+    },
 )

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from coop_search.core.errors import SettingError
 from coop_search.core.messages import Finished, Odometry
 from coop_search.core.seeds import random_stream, searchers_stream
 from coop_search.core.strategy_settings import build
@@ -31,6 +32,8 @@ from coop_search.world.fleet import Fleet
 from coop_search.world.robot_simulator import RobotSimulator
 from coop_search.world.true_field import TrueField
 
+TOLD_OF_THE_FIELD = {"kind", "wind_mps", "diffusivity_m2ps", "lifetime_s"}
+
 
 @dataclass(frozen=True)
 class SourceMission(Mission[SourceScenario]):
@@ -52,7 +55,11 @@ class SourceMission(Mission[SourceScenario]):
     @classmethod
     def prepare_for_field(cls, scenario: SourceScenario) -> Self:
         """The settings of the simulated sources are set aside."""
-        field = FieldSettings(kind=scenario.field.kind)
+        field = FieldSettings(**scenario.field.model_dump(include=TOLD_OF_THE_FIELD))
+        if field.kind == "gas" and not (field.wind_mps or scenario.prior.wind_mps):
+            raise SettingError(
+                "field.wind_mps", "is needed for real gas; give the air's velocity as [east, north]"
+            )
         scenario, floor = scenario.model_copy(update={"field": field}), floor_of(scenario)
         return cls(resolve_source_search(scenario, floor), floor, simulated=False)
 

@@ -17,6 +17,7 @@ Length = Annotated[float, Field(ge=1e-5, le=1e6)]
 Ratio = Annotated[float, Field(ge=1e-3, le=1)]
 Strength = Annotated[float, Field(ge=1e-12, le=1e12)]
 Falloff = Annotated[float, Field(ge=1, le=6)]
+Speed = Annotated[float, Field(ge=-100, le=100)]
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
 
 
@@ -34,9 +35,11 @@ class GroundSettings(Settings):
 
 
 class FieldSettings(Settings):
-    """The true sources. Of these settings, searchers are told only the kind."""
+    """The true sources. Of these settings, searchers are told only the kind, and those of the air."""
 
-    kind: str = Field("light", description="light, radiation, radio, or a kind from an installed package")
+    kind: str = Field(
+        "light", description="light, radiation, radio, gas, or a kind from an installed package"
+    )
     sources: int | None = Field(
         None,
         ge=0,
@@ -70,6 +73,16 @@ class FieldSettings(Settings):
         ge=0,
         le=20,
         description="Standard deviation of a fixed pattern of gain and loss; 4 for radio, or else 0",
+    )
+    wind_mps: tuple[Speed, Speed] | None = Field(
+        None, description="For gas: the air's velocity, east and north; [2, 0] in simulation"
+    )
+    diffusivity_m2ps: Length | None = Field(
+        None, description="For gas: turbulent diffusivity; 1 in an area 80 m long, and in proportion"
+    )
+    lifetime_s: Length | None = Field(
+        None,
+        description="For gas: how long a puff can be sensed; 37.5 in an area 80 m long, and in proportion",
     )
     positions_m: tuple[Point, ...] = Field(
         (), max_length=MAX_SOURCES, description="Places of sources, the target first; the seed picks the rest"
@@ -127,11 +140,14 @@ class PriorSettings(Settings):
     """Bounds that the searchers are told. They never learn the values."""
 
     noise: float | None = Field(None, ge=0, le=0.3, description="Noise of a reading; by default sensor.noise")
+    wind_mps: tuple[Speed, Speed] | None = Field(
+        None, description="For gas: the wind; by default field.wind_mps"
+    )
     max_sources: int | None = Field(
         None,
         ge=1,
         le=16,
-        description="Most sources that a model holds; 12 for light, 4 for radiation, 1 for radio",
+        description="Most sources that a model holds; 12 for light, 4 for radiation, 1 for radio and gas",
     )
     decoy_ratio: tuple[Ratio, Ratio] = Field(
         (0.1, 0.6), description="Least and most that another source may have of the target's intensity"

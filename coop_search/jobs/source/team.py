@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from coop_search.core.duty import GRACE_S
-from coop_search.core.settings import departed
+from coop_search.core.settings import Point, departed
 from coop_search.jobs.source.floor import floor_of, separation_m_of
 from coop_search.jobs.source.scenario import RobotSettings, SourceScenario
 from coop_search.models.fields.field import Bounds, Field, Typical
+from coop_search.models.fields.gas import Gas
 from coop_search.models.kinds import field_of
 from coop_search.models.motion.wheeled import Wheeled
 from coop_search.models.site.floor_plan import FloorPlan
@@ -28,7 +29,9 @@ def briefing_of(scenario: SourceScenario, floor: FloorPlan | None = None) -> Sou
     separation_m = separation_m_of(team, bool(floor))
     width_m, height_m = size_m if isinstance(size_m, tuple) else (size_m, size_m)
     side_m = max(width_m, height_m)
-    field = scenario_field(scenario, scenario.sensor.noise if prior.noise is None else prior.noise)
+    field = scenario_field(
+        scenario, scenario.sensor.noise if prior.noise is None else prior.noise, side_m, prior.wind_mps
+    )
     indoor_radius_m = (
         max(INDOOR_STOP_RADIUS_M, separation_m * (1.5 * math.sqrt(count) - 0.5)) if floor else 0.0
     )
@@ -47,16 +50,21 @@ def briefing_of(scenario: SourceScenario, floor: FloorPlan | None = None) -> Sou
         delay_steps=delay_steps,
         failsafe=scenario.failsafe,
         field=field,
-        bounds=overridden(field.bounds(side_m), prior.model_dump(exclude={"noise"})),
+        bounds=overridden(field.bounds(side_m), prior.model_dump(exclude={"noise", "wind_mps"})),
         stop_radius=(scenario.stop.radius_m or max(0.05 * side_m, indoor_radius_m)) / side_m,
         confidence=scenario.stop.confidence,
         floor=floor,
     )
 
 
-def scenario_field(scenario: SourceScenario, noise: float) -> Field:
-    """The law, which the world and the searchers share."""
-    return field_of(scenario.field.kind, noise)
+def scenario_field(
+    scenario: SourceScenario, noise: float, side_m: float, wind_mps: Point | None = None
+) -> Field:
+    """The law, which the world and the searchers share, unless they are told another wind."""
+    field, given = field_of(scenario.field.kind, noise), scenario.field
+    if isinstance(field, Gas):
+        return field.in_air(side_m, wind_mps or given.wind_mps, given.diffusivity_m2ps, given.lifetime_s)
+    return field
 
 
 def overridden(defaults: Defaults, given: Mapping[str, Any]) -> Defaults:

@@ -12,7 +12,10 @@ from coop_search.world.true_field import Sensors, Shadowing, TrueField
 
 
 def true_field(scenario: SourceScenario, briefing: SourceBriefing) -> TrueField:
-    field, deviation_db = scenario_field(scenario, scenario.sensor.noise), scenario.field.shadowing_db
+    field, deviation_db = (
+        scenario_field(scenario, scenario.sensor.noise, briefing.side_m),
+        scenario.field.shadowing_db,
+    )
     if deviation_db is None:
         deviation_db = field.typical(briefing.side_m).shadowing_db
     correlation_m = min(field.correlation_m, 0.2 * briefing.side_m)

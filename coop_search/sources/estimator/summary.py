@@ -11,6 +11,7 @@ from coop_search.sources.estimator.posterior import Posterior
 
 CLUSTER_WIDTH = 0.2
 CANDIDATES = 48  # for the centre of a cluster
+MOST_POINTS = 1000  # more are thinned
 RIVAL_RADII = 1.5  # a hypothesis whose target is this many resolutions from the estimate is its rival
 SAME_SOURCE = 0.15  # within which two hypotheses are taken to mean one source
 LEAST_PROBABILITY = 0.75  # of another source that is reported
@@ -39,6 +40,10 @@ def densest(points: Floats, weights: Floats) -> Floats:
     """The centre of the heaviest cluster."""
     rungs = weights.sum() * (np.arange(CANDIDATES) + 0.5) / CANDIDATES
     candidates = points[np.searchsorted(weights.cumsum(), rungs)]
+    if len(points) > MOST_POINTS:
+        rungs = weights.sum() * (np.arange(MOST_POINTS // 4) + 0.5) / (MOST_POINTS // 4)
+        kept, counts = np.unique(np.searchsorted(weights.cumsum(), rungs), return_counts=True)
+        points, weights = points[kept], counts.astype(float)
     east, north = (candidates[:, :1] - points[:, 0]), (candidates[:, 1:] - points[:, 1])
     nearness = np.maximum(1 - (east**2 + north**2) / CLUSTER_WIDTH**2, 0)
     members = nearness[(nearness @ weights).argmax()] ** 2 * weights
