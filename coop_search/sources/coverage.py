@@ -8,7 +8,7 @@ from coop_search.sources.gathering import distances, travel
 
 SPACING = 0.1  # of the places that stand for the whole area
 RING = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
-RING_RADII, VISIT_RADII, DETOUR_RADII = 0.8, 0.6, 2.0
+RING_RADII, VISIT_RADII, DETOUR_RADII = 0.8, 0.5, 3.0
 
 
 def reachable(briefing: SourceBriefing, places: Floats) -> Floats:
@@ -20,7 +20,7 @@ def reachable(briefing: SourceBriefing, places: Floats) -> Floats:
 
 
 def unvisited_round(briefing: SourceBriefing, centre: Floats, visited: Floats) -> Floats:
-    """Those sides of a place that have no reading yet, leaving out any behind a wall."""
+    """Those sides of a place that have no reading yet, leaving out any that take a long detour."""
     radius = briefing.stop_radius
     ring = reachable(briefing, centre + RING_RADII * radius * RING)
     ring = ring[distances(ring, visited).min(1) > VISIT_RADII * radius]

@@ -24,7 +24,7 @@ def paper_states(picture: Picture) -> Floats:
             states[:, part] = np.arctan2(north, east) / (2 * np.pi) * (np.hypot(east, north) > 1e-9)
     states[:, 3] = picture.levels / (picture.levels + picture.readings[0])
     states[:, 4] = picture.levels / picture.readings.max()
-    return states
+    return states.astype(np.float32).astype(float)  # drops the rounding that depends on the unit
 
 
 class PaperDhp(Roaming):

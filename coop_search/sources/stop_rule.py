@@ -104,9 +104,10 @@ class StopRule:
         return int(np.count_nonzero(strengths[weights > LIKELY * weights.max()], axis=1).min())
 
     def _unchecked(self, centre: Floats, error: float, ranges: Floats) -> Floats:
-        """Unless the place is known very sharply, it needs readings on every side."""
+        """A place needs readings on every side, unless it is in the open and known very sharply."""
         briefing, samples = self._briefing, self._posterior.samples
-        if CLEAR_ERRORS * error < briefing.stop_radius or self._checking_steps >= CHECKING_STEPS:
+        clear = briefing.floor is None and CLEAR_ERRORS * error < briefing.stop_radius
+        if clear or self._checking_steps >= CHECKING_STEPS:
             return NOWHERE
         self._checking_steps += ranges.min() < 2 * briefing.stop_radius
         return unvisited_round(briefing, centre, np.column_stack([samples.x, samples.y]))

@@ -11,7 +11,8 @@ from coop_search.sources.strategies import STRATEGIES
 
 
 def run(strategy, **settings):
-    return open_mission("illumination", {"strategy": strategy, "seed": 1} | settings).run()
+    brief = {"duration_s": 90} if strategy in ("dhp-paper", "random") else {}  # they may roam to the end
+    return open_mission("illumination", {"strategy": strategy, "seed": 1} | brief | settings).run()
 
 
 def poses_of(recorder):

@@ -5,6 +5,7 @@ from itertools import cycle
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.models.fields.field import DECIBEL
 from coop_search.sources.estimator.particle_prior import SHARED, ParticlePrior, Particles, numbers
 
 SHORTEST, LONGEST = 0.003, 0.5  # of a step, as a share of the range
@@ -40,7 +41,8 @@ class Moves:
         change = change * (random.random(count) < 0.7) + 2 * self._steps(count) * random.standard_normal(
             count
         )
-        particles["log_ratio"][rows, sources] += change
+        walls = random.choice((-1, 0, 1), count, p=(0.1, 0.8, 0.1))  # that it may have passed
+        particles["log_ratio"][rows, sources] += change + walls * DECIBEL * particles["wall_loss_db"]
         _rebase(particles)
 
     def _tune(self, particles: Particles) -> None:

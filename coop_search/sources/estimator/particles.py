@@ -20,7 +20,7 @@ STRANDED = 20.0  # nats behind the best: such a particle has missed a source tha
 GAIN_TURN = 5  # every so many sweeps move the sensors' gains
 MOST_STAGES = 60
 LEAST_SAMPLES = 6
-LEAST_VARIETY = 0.3  # the share of distinct particles, below which they have yet to recover from a surprise
+LEAST_VARIETY = 0.25  # the share of distinct particles, below which they have yet to recover from a surprise
 MISFIT_REDUNDANCY, MISFIT_STEPS = 3.0, 10  # errors that are this alike for so long show a wrong model
 
 
@@ -67,8 +67,8 @@ class ParticleFilter(Posterior):
         else:
             self._anneal()
         self._move()
-        self._judge(distances)
         self._describe()
+        self._judge(distances)
 
     def predict(self, rows: Ints, points: Floats) -> Floats:
         """Walls are left out."""
@@ -160,7 +160,7 @@ class ParticleFilter(Posterior):
         self._redundancy += (redundancy(distances, self._likelihood.residuals(best)) - self._redundancy) / 3
         self._misfit_steps = self._misfit_steps + 1 if self._redundancy > MISFIT_REDUNDANCY else 0
         self.fits = self._misfit_steps < MISFIT_STEPS
-        varied = len(np.unique(self._particles["log_strength"])) >= LEAST_VARIETY * len(self._particles)
+        varied = len(np.unique(self.targets[:, 0])) >= LEAST_VARIETY * len(self.targets)
         self.settled = (
             varied and len(distances) >= LEAST_SAMPLES and not 0 < self._misfit_steps < MISFIT_STEPS
         )
