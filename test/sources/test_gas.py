@@ -27,7 +27,7 @@ def posterior_after(places_m, counts, **settings):
 
 
 def test_the_plume_solves_the_equation_of_advection_diffusion_and_decay():
-    gas, point, step = Gas(0.0, (1.2, -0.7), 0.8, 20.0), np.array([3.0, -1.0, 0.6]), 1e-3
+    gas, point, step = Gas(0.0).in_air(80, (1.2, -0.7), 0.8, 20.0), np.array([3.0, -1.0, 0.6]), 1e-3
     ahead, behind = (gas.law(*(point + sign * step * np.eye(3)).T, 2.0) for sign in (1, -1))
     level = gas.law(*point, 2.0)
     spreading = 0.8 * (ahead + behind - 2 * level).sum() / step**2

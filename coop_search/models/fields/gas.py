@@ -1,7 +1,7 @@
 """A gas plume in a steady wind."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -37,11 +37,11 @@ class Gas(CountField):
     ) -> "Gas":
         """What is not given is set so that the plume has the same shape in an area of any size."""
         cell_m = side_m / CELLS
-        return Gas(
-            self.noise,
-            wind_mps or self.wind_mps,
-            diffusivity_m2ps or DIFFUSIVITY_CELLS_MPS * cell_m,
-            lifetime_s or LIFETIME_CELLS_S_PER_M * cell_m,
+        return replace(
+            self,
+            wind_mps=wind_mps or self.wind_mps,
+            diffusivity_m2ps=diffusivity_m2ps or DIFFUSIVITY_CELLS_MPS * cell_m,
+            lifetime_s=lifetime_s or LIFETIME_CELLS_S_PER_M * cell_m,
         )
 
     @property
