@@ -6,7 +6,10 @@ from typing import Annotated, Any
 import typer
 
 ScenarioName = Annotated[
-    str, typer.Argument(metavar="SCENARIO", help="chatsworth, sparse, illumination, leak or a YAML file.")
+    str,
+    typer.Argument(
+        metavar="SCENARIO", help="chatsworth, sparse, illumination, building, leak or a YAML file."
+    ),
 ]
 Strategy = Annotated[str | None, typer.Option(metavar="NAME", help="How the team searches.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Seed of the world and the sensors.")]

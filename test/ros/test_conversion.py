@@ -23,7 +23,12 @@ def plain(value):
 
 
 @pytest.mark.parametrize(
-    ("scenario", "settings"), [("chatsworth", {"duration_s": 2, "step_s": 0.3}), ("illumination", {})]
+    ("scenario", "settings"),
+    [
+        ("chatsworth", {"duration_s": 2, "step_s": 0.3}),
+        ("illumination", {}),
+        *(("illumination", {"field.kind": kind, "strategy": "gradient"}) for kind in ("radiation", "radio")),
+    ],
 )
 def test_every_message_of_a_mission_crosses_the_wire_unchanged(scenario, settings):
     host, _ = open_mission(scenario, settings).start()

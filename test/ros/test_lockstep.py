@@ -177,7 +177,7 @@ def test_bad_options_are_refused_before_anything_starts(cli, tmp_path, option, c
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("scenario", ["chatsworth", "sparse", "illumination"])
+@pytest.mark.parametrize("scenario", ["chatsworth", "sparse", "illumination", "building"])
 def test_the_launch_files(cli, tmp_path, scenario):
     pytest.importorskip("launch_ros", reason="the ROS wheels have no launch_ros")
     command = ("ros2", "launch", "coop_search", f"{scenario}.launch.py")
