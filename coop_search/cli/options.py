@@ -6,7 +6,10 @@ from typing import Annotated, Any
 import typer
 
 ScenarioName = Annotated[
-    str, typer.Argument(metavar="SCENARIO", help="chatsworth, sparse, hiker, illumination or a YAML file.")
+    str,
+    typer.Argument(
+        metavar="SCENARIO", help="chatsworth, sparse, hiker, illumination, building, leak or a YAML file."
+    ),
 ]
 Strategy = Annotated[str | None, typer.Option(metavar="NAME", help="How the team searches.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Seed of the world and the sensors.")]
@@ -16,7 +19,10 @@ Record = Annotated[bool, typer.Option("--record", help="Also write the topics to
 TrafficFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Recorded traffic to search for.")]
 AreaFile = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="The area: GeoJSON, KML, KMZ, .shp, .zip, .gpkg, .plan or .poly."),
+    typer.Option(
+        metavar="FILE",
+        help="The area: GeoJSON, KML, KMZ, .shp, .zip, .gpkg, .plan or .poly; for robots, a Nav2 map.yaml.",
+    ),
 ]
 Sets = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated.")

@@ -4,15 +4,17 @@ import math
 
 import numpy as np
 
+from coop_search.core.arrays import Floats
 from coop_search.core.duty import Duty
 from coop_search.core.errors import CoopSearchError
 from coop_search.core.messages import Author, Finished, Inbox, Message
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.cop import RobotCop
 from coop_search.sources.messages import Orders, RobotGoal, RobotUpdate, SourceEstimate, SourceEstimates
+from coop_search.sources.right_of_way import RightOfWay
 from coop_search.sources.robot import SEARCHING
 from coop_search.sources.separation import Dispatcher
-from coop_search.sources.strategy import Decision, Estimate, SourceStrategy
+from coop_search.sources.strategy import Decision, Estimate, Picture, SourceStrategy
 
 
 class Controller:
@@ -24,6 +26,9 @@ class Controller:
         self._strategy = strategy
         self._cop = RobotCop(briefing)
         self._dispatcher = Dispatcher(briefing)
+        self._right_of_way = (
+            RightOfWay(briefing, briefing.floor) if briefing.floor and briefing.separation_m else None
+        )
         self._author = Author("controller")
         self._duty = Duty(briefing.failsafe, math.inf)
         self._decision: Decision | None = None
@@ -41,7 +46,9 @@ class Controller:
                 return []
             self._decision = self._strategy.decide(picture)
         decision = self._decision
-        estimates = SourceEstimates(header, tuple(map(self._in_metres, decision.estimates)))
+        estimates = SourceEstimates(
+            header, tuple(map(self._in_metres, decision.estimates)), decision.verdict, decision.fits
+        )
         if decision.finished:
             return [Orders(header, ()), estimates, Finished(header)]
         if np.shape(decision.goals) != picture.positions.shape or not np.isfinite(decision.goals).all():
@@ -51,7 +58,7 @@ class Controller:
             )
         if picture.steps_left <= 0:
             return [Orders(header, ()), estimates]
-        goals_m = self._briefing.to_metres(np.clip(decision.goals, 0, self._briefing.extent)).tolist()
+        goals_m = self._goals_m(picture, decision.goals).tolist()
         places = self._dispatcher.places(now_s)  # before these orders count
         goals = tuple(
             RobotGoal(robot, *goal_m)
@@ -60,9 +67,19 @@ class Controller:
         )
         return [Orders(header, goals, places), estimates]
 
+    def _goals_m(self, picture: Picture, goals: Floats) -> Floats:
+        """The nearest places that robots can reach, or where they must go first to let another by."""
+        briefing = self._briefing
+        goals_m = briefing.to_metres(np.clip(goals, 0, briefing.extent))
+        if briefing.floor:
+            goals_m = briefing.floor.nearest_m(goals_m)
+        if self._right_of_way:
+            return self._right_of_way.direct(picture.robots, briefing.to_metres(picture.positions), goals_m)
+        return goals_m
+
     def _in_metres(self, estimate: Estimate) -> SourceEstimate:
-        x, y, intensity, radius = map(float, estimate)
+        x, y, intensity, radius, probability = map(float, estimate)
         (west_m, south_m), side_m = self._briefing.corner_m, self._briefing.side_m
         return SourceEstimate(
-            west_m + x * side_m, south_m + y * side_m, intensity * side_m**2, radius * side_m
+            west_m + x * side_m, south_m + y * side_m, intensity * side_m**2, radius * side_m, probability
         )

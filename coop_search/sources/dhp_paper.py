@@ -3,10 +3,10 @@
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.sources.baselines import ModelFreeSearch
+from coop_search.sources.baselines import Roaming, in_levels, strides
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.dhp_settings import DhpOptions, DhpSettings
-from coop_search.sources.networks import action_network, forward
+from coop_search.sources.networks import forward, network_of
 from coop_search.sources.strategy import Picture
 
 
@@ -24,17 +24,20 @@ def paper_states(picture: Picture) -> Floats:
             states[:, part] = np.arctan2(north, east) / (2 * np.pi) * (np.hypot(east, north) > 1e-9)
     states[:, 3] = picture.levels / (picture.levels + picture.readings[0])
     states[:, 4] = picture.levels / picture.readings.max()
-    return states
+    return states.astype(np.float32).astype(float)  # drops the rounding that depends on the unit
 
 
-class PaperDhp(ModelFreeSearch):
+class PaperDhp(Roaming):
     """Each robot drives at full speed on the heading that the paper's action network gives it."""
 
     settings_type = DhpSettings
 
     def __init__(self, briefing: SourceBriefing, random: np.random.Generator, settings: DhpOptions) -> None:
         super().__init__(briefing, random)
-        self._layers = action_network(settings.weights, "dhp-paper")
+        self._layers = network_of(settings.weights, "dhp-paper")
+
+    def roam(self, picture: Picture) -> Floats:
+        return strides(self.briefing, picture, self.headings_rad(in_levels(self.briefing, picture)))
 
     def headings_rad(self, picture: Picture) -> Floats:
         """Equations 10 and 11: the action is a heading in turns."""

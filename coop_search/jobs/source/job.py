@@ -11,6 +11,7 @@ ROUTE = Metric("route_length", "Route (m)", headline=True)
 REPORT = Report(
     metrics=(
         SUCCESS,
+        Metric("wrong_stop", "Wrong stops", -1, share=True, headline=True, binary=True),
         Metric("spl", "SPL", 1, headline=True, most=1),
         ROUTE,
         Metric("route_length", "Route / shortest", headline=True, per="shortest_length"),
@@ -29,5 +30,9 @@ JOB = Job(
     "coop_search.jobs.source.mission:SourceMission",
     REPORT,
     strategy_settings=(DhpSettings,),
-    warm_up=lambda scenario: {"duration_s": 20},
+    warm_up=lambda scenario: {
+        "duration_s": 20,
+        "field.kind": scenario.field.kind,
+        "area.file": scenario.area.file,
+    },
 )
