@@ -1,6 +1,6 @@
 """Whether the stated chance of success is the share of subjects that are really found.
 
-python -m benchmarks.calibration [SUBJECTS]
+python -m benchmarks.calibration [CASE ...]
 
 A find cuts a mission short, so the stated chance is the mean over missions with nobody to find. Beside it is
 that of a mission with no false alarms to look at either. Each subject is drawn from the prior and gets a
@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from coop_search.jobs.loading import open_mission
 
+SUBJECTS = 500
 SMALL_SEARCH = {
     "duration_s": 700,
     "area.size_m": 2000,
@@ -43,13 +44,16 @@ def figures_of(mission, seed):
     return recorder.figures()
 
 
-def measure(changes, subjects):
+def measure(name, subjects):
     """The undisturbed and stated chances, a test of the count found against the latter, and false finds."""
-    mission, empty = (open_mission("hiker", SMALL_SEARCH | changes | each) for each in ({}, NOBODY))
+    first = 10_000 * (
+        1 + list(CASES).index(name)
+    )  # seeds of its own, so that the cases are independent tests
+    mission, empty = (open_mission("hiker", SMALL_SEARCH | CASES[name] | each) for each in ({}, NOBODY))
     undisturbed = figures_of(mission.without_detections(), 0)["success_probability"]
-    seeds = range(subjects, subjects + subjects // 10)
+    seeds = range(first + subjects, first + subjects + subjects // 10)
     stated = fmean(figures_of(empty, seed)["success_probability"] for seed in seeds)
-    runs = [figures_of(mission, seed) for seed in range(subjects)]
+    runs = [figures_of(mission, seed) for seed in range(first, first + subjects)]
     test = binomtest(sum(run["found"] for run in runs), subjects, stated)
     return undisturbed, stated, test, sum(run["false_finds"] for run in runs)
 
@@ -57,8 +61,8 @@ def measure(changes, subjects):
 if __name__ == "__main__":
     print(f"{'':24} undisturbed  stated  found  95% interval  false finds")
     with threadpool_limits(1):
-        for name, case in CASES.items():
-            *chances, outcome, false_finds = measure(case, int([*sys.argv[1:], 500][0]))
+        for name in sys.argv[1:] or CASES:
+            *chances, outcome, false_finds = measure(name, SUBJECTS)
             shares = "{:11.1%} {:7.1%} {:6.1%}  {:.1%} to {:.1%}"
             row = shares.format(*chances, outcome.statistic, *outcome.proportion_ci())
             print(f"{name:24} {row} {false_finds:8.0f}", flush=True)

@@ -20,7 +20,7 @@ from coop_search.rescue.briefing import FindBriefing
 from coop_search.rescue.messages import Sighting
 
 CONFIRMED_ODDS, DISMISSED_ODDS = 200.0, 0.005
-MOST_EVIDENCE = 1000.0  # the factor by which one glimpse can raise the odds
+MOST_ODDS = 1000.0
 REPEAT_CHANCE = 0.8  # that a detection is repeated by an equally good look of the same glimpse
 LEAST_FALSE_ALARMS = 1e-4  # in a scan, however good the detector is said to be
 LEAST_PRIOR = 0.1  # of the mean, since the subject may be where the prior has nobody
@@ -135,7 +135,7 @@ class Sightings:
     def _note_look(self, candidate: Candidate, stamp_s: float, view: View, chance: float) -> float:
         is_new, added = note_look(candidate.glimpses, 0, stamp_s, view.x_m, view.y_m, chance)
         if is_new:
-            candidate.most_odds, candidate.detected_chance = candidate.odds * MOST_EVIDENCE, math.inf
+            candidate.most_odds, candidate.detected_chance = MOST_ODDS, math.inf
         candidate.in_view_s = stamp_s
         return added
 

@@ -31,10 +31,11 @@ def test_detections_in_every_picture_of_one_pass_are_one_sighting_and_no_find(si
     assert (sighting.confirmed, sighting.probability, sighting.place_m) == (False, 0.5, PLACE_M)
 
 
-def test_a_detection_in_a_second_pass_makes_one_find(sightings):
+def test_a_detection_in_a_later_pass_makes_one_find(sightings):
     fly_over(sightings, 0, range(5))
-    fly_over(sightings, 30, ())
-    fly_over(sightings, 60, [0, 1])
+    for start_s in (30, 60, 90):
+        fly_over(sightings, start_s, ())
+    fly_over(sightings, 120, [0, 1])
     assert [(each.confirmed, each.place_m) for each in sightings.report()] == [(True, PLACE_M)]
 
 

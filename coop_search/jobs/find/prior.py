@@ -47,7 +47,7 @@ def subject_of(
     if not settings.map and in_area < LEAST_IN_AREA:
         raise SettingError(
             "subject.last_seen",
-            f"{leaves}; check that both are of the same place (an earlier search's scenario.yaml keeps its area)",
+            f"{leaves}; check that both are of one place (a result's scenario.yaml keeps its old area)",
         )
     # An earlier search has already used the chance of being in the area, and lowered it.
     if settings.in_area == 1 or (settings.in_area and not (settings.map and is_of_a_search(settings.map))):

@@ -22,6 +22,6 @@ def test_rescue_closes_the_gap_on_the_sarenv_maps(shared_data):
 
 @pytest.mark.parametrize("subjects", [20, pytest.param(500, marks=pytest.mark.acceptance)])
 def test_the_stated_chance_of_success_is_the_share_found(subjects):
-    *_, outcome, false_finds = calibration.measure(calibration.CASES["all, and a lossy radio"], subjects)
+    *_, outcome, false_finds = calibration.measure("all, and a lossy radio", subjects)
     assert outcome.pvalue > 0.05
     assert false_finds == 0
