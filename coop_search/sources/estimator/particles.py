@@ -78,9 +78,8 @@ class ParticleFilter(Posterior):
         """Returns the distances between the samples."""
         new, self._taken = readings.after(self._taken), len(readings.values)
         totals, exposures = self.assumptions.field.poolable(new.values, new.exposures_s)
-        for reading in zip(
-            *(part.tolist() for part in (*new.places.T, new.sensors, totals, exposures)), strict=True
-        ):
+        columns = *new.places.T, new.sensors, totals, exposures
+        for reading in zip(*(column.tolist() for column in columns), strict=True):
             self._pool.add(*reading)
         self.samples, changed = self._pool.samples(), self._pool.take_changed()
         distances = separations(self.samples.x, self.samples.y)
@@ -115,16 +114,13 @@ class ParticleFilter(Posterior):
 
     def _move(self) -> None:
         sweeps = self._effort.terms / (len(self.samples.x) * (1 + self._particles["count"]).sum())
+        has_gains = self.assumptions.sensors > 1 and self._likelihood.noise.independent
         for _ in range(min(max(round(sweeps), 1), self._effort.sweeps)):
             self._sweeps += 1
-            if (
-                self._sweeps % GAIN_TURN
-                or self.assumptions.sensors == 1
-                or not self._likelihood.noise.independent
-            ):
-                self._move_sources()
-            else:
+            if has_gains and self._sweeps % GAIN_TURN == 0:
                 self._move_gains()
+            else:
+                self._move_sources()
 
     def _move_sources(self) -> None:
         proposed, rows = self._moves.propose(self._particles), np.arange(len(self.samples.x))
@@ -144,10 +140,8 @@ class ParticleFilter(Posterior):
         steps = np.where(random.random(gains.shape) < 0.5, 0.08, 1.0) * random.standard_normal(gains.shape)
         proposed["log_gain"] += steps * (abs(gains + steps) < self._prior.limits["log_gain"][1])
         terms, kept = self._likelihood.terms(proposed, rows), self._terms[: len(rows)]
-        odds = (
-            self._trust
-            * ((np.arange(gains.shape[1])[:, None] == sensors).astype(np.float32) @ (terms - kept)).T
-        )
+        owned = (np.arange(gains.shape[1])[:, None] == sensors).astype(np.float32)
+        odds = self._trust * (owned @ (terms - kept)).T
         odds = odds + gain_log_density(proposed["log_gain"]) - gain_log_density(gains)
         won = odds > -random.standard_exponential(gains.shape)
         gains[won] = proposed["log_gain"][won]
@@ -173,9 +167,7 @@ class ParticleFilter(Posterior):
         self._present = particles = self._particles[present]
         self.weights = _normalised(self._log_weights[present])
         used = np.arange(self._prior.most) < np.maximum(particles["count"], 1)[:, None]
-        log_strengths = particles["log_strength"] + np.median(
-            particles["log_gain"], 1
-        )  # as a usual sensor reads it
+        log_strengths = particles["log_strength"] + np.median(particles["log_gain"], 1)
         strengths = used * np.exp(log_strengths[:, None] + particles["log_ratio"])
         order = np.arange(len(particles))[:, None], np.argsort(-strengths, axis=1)
         self.layouts = Layouts(particles["place"][order], strengths[order], np.zeros(used.shape))
