@@ -1,16 +1,14 @@
-"""The studies, tables and picture of docs/source-search.md.
+"""Every strategy in the paper's world, and the paper's figures 7 and 8.
 
 python -m benchmarks.source_search FOLDER   keeps its runs in FOLDER, and resumes from there.
 """
 
-import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
-from scipy.stats import bootstrap
 
 from coop_search.core.scene import vehicle_colour
 from coop_search.sources.strategies import STRATEGIES
@@ -19,7 +17,6 @@ from coop_search.study.compare import compare
 FIRST_SEED, RUNS = 20_000, 100  # seeds that neither tuning nor training saw
 SOURCES, ROBOTS, NOISE = "field.sources", "team.count", "sensor.noise"
 CELLS = {SOURCES: [2, 4], ROBOTS: [1, 2, 4, 10], NOISE: [0.0, 0.05]}
-HARD_CELLS = CELLS | {ROBOTS: [1, 2], NOISE: [0.05]}
 FIGURES = {
     "success": pl.col("success").mean(),
     "route": pl.col("route_length").mean(),
@@ -39,48 +36,6 @@ def means(runs, *keys):
     return runs.group_by(keys, maintain_order=True).agg(**FIGURES)
 
 
-def hard(runs):
-    return runs.filter(pl.col(NOISE) > 0, pl.col(ROBOTS) <= 2)
-
-
-def saving(runs, baseline):
-    """The share of the baseline's route that is saved, and its 95% interval over resampled seeds."""
-    routes = [
-        each.group_by("seed").agg(**FIGURES).sort("seed")["route"].to_numpy() for each in (runs, baseline)
-    ]
-
-    def share(ours, theirs):
-        return 1 - ours.mean() / theirs.mean()
-
-    return share(*routes), *bootstrap(
-        routes, share, paired=True, n_resamples=2000, random_state=0
-    ).confidence_interval
-
-
-def ablations(folder, runs):
-    greedy = folder / "discount-0" / "dhp_weights.npz"
-    if not greedy.exists():
-        subprocess.check_call(
-            [sys.executable, "-m", "coop_search", "train", "--discount=0", "--out", greedy.parent]
-        )
-    variants = {name: hard(runs.filter(strategy=name)) for name in ("stochastic", "bayes", "dhp")} | {
-        "dhp, discount 0": study("dhp", folder / "greedy", HARD_CELLS, {"dhp.file": greedy}),
-        "dhp, full speed": study("dhp", folder / "hurried", HARD_CELLS, {"dhp.min_pace": 1}),
-    }
-    print(
-        means(
-            pl.concat(each.with_columns(strategy=pl.lit(name)) for name, each in variants.items()), "strategy"
-        )
-    )
-    for name, each in list(variants.items())[2:]:
-        print("{} saves {:.1%} ({:.1%} to {:.1%}) on bayes".format(name, *saving(each, variants["bayes"])))
-    print(
-        "dhp saves {:.1%} ({:.1%} to {:.1%}) on discount 0".format(
-            *saving(variants["dhp"], variants["dhp, discount 0"])
-        )
-    )
-
-
 def draw(cells, path):
     """The paper's figures 7 and 8, without and with noise, over the success rates."""
     figure = Figure(figsize=(12, 6), layout="constrained")
@@ -90,7 +45,7 @@ def draw(cells, path):
         for index, name in enumerate(STRATEGIES):
             line, style = (
                 panel.filter(strategy=name),
-                {"color": vehicle_colour(index), "marker": "osd^vx"[index]},
+                {"color": vehicle_colour(index), "marker": "osd^vx*+"[index]},
             )
             route.plot(line[ROBOTS], line["route"], label=name, markersize=4, **style)
             success.plot(line[ROBOTS], 100 * line["success"], markersize=4, **style)
@@ -103,7 +58,7 @@ def draw(cells, path):
         success.set_xlabel("robots")
     routes[0].set_ylabel("route per robot, in sides")
     successes[0].set_ylabel("success, %")
-    figure.legend(*routes[0].get_legend_handles_labels(), loc="outside lower center", ncols=7)
+    figure.legend(*routes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
     figure.savefig(path, dpi=80)
 
 
@@ -113,7 +68,6 @@ def report(folder):
     print(means(runs, "strategy", NOISE), means(runs, "strategy"))
     print(cells.filter(pl.col("strategy").is_in(["dhp", "bayes", "stochastic"])))
     draw(cells, folder / "source-routes.png")
-    ablations(folder, runs)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from coop_search.sources.infotaxis import expected_cost
 CELLS = np.indices((81, 41)).reshape(2, -1).T
 START = np.array([65, 20])
 MOVES = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
-MOST_STEPS = 1000
+EPISODES, MOST_STEPS = 300, 1000
 
 
 def chances_at(cell):
@@ -21,10 +21,16 @@ def chances_at(cell):
 
 
 def steps_to_find(seed, space_aware):
-    """The search starts just after a hit, and the source is drawn from the belief that this gives."""
+    """The search starts just after a hit, and the source is drawn from the belief that this gives.
+
+    Each of the seeds has its own stratum of distance, so that together they are a fair sample.
+    """
     random, here = np.random.default_rng(seed), START
     weights = chances_at(here)[1]
-    source = random.choice(len(CELLS), p=weights / weights.sum())
+    by_distance = abs(CELLS - START).sum(1).argsort(kind="stable")
+    source = by_distance[
+        np.searchsorted(weights[by_distance].cumsum(), weights.sum() * (seed + random.random()) / EPISODES)
+    ]
     for step in range(1, MOST_STEPS):
         weights = weights / weights.sum()
         rows = np.flatnonzero(weights > 1e-10)

@@ -34,7 +34,7 @@ def train(
     effort: Effort = 1.0,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Train the networks of dhp and dhp-paper. The defaults remake the bundled weights."""
+    """Train the networks of dhp and dhp-paper."""
     for option, value, low, high in (("--discount", discount, 0, 0.99), ("--effort", effort, 0.001, 100)):
         if value is not None and not low <= value <= high:
             raise InputError(f"{option}: is {value:g}; keep it from {low:g} to {high:g}")

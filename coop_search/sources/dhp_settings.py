@@ -28,7 +28,7 @@ class DhpSettings(StrategySettings):
         0.0,
         ge=0,
         le=1,
-        description="Least share of top speed at which dhp drives a robot; 1 is the quickest search",
+        description="Least share of top speed at which dhp drives a robot, under lamps",
     )
 
     def load(self, briefing: Any) -> DhpOptions:

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from coop_search.jobs.loading import open_mission
-from coop_search.sources.networks import bundled_weights, read_networks
+from coop_search.sources.networks import read_networks
 
 WITHOUT_TORCH = "import sys; sys.modules['torch'] = None; from coop_search.cli.app import main; main()"
 
@@ -22,10 +22,10 @@ def test_a_seed_gives_one_set_of_weights_and_they_can_be_run(cli, tmp_path):
     file, shares = tmp_path / "mine/dhp_weights.npz", []
     np.testing.assert_equal(curriculum.train(3, 0.5, 0.003, shares.append)[0], read_networks(file))
     assert (shares == sorted(shares), shares[-1]) == (True, 1)
-    for strategy in bundled_weights():
+    for scenario, strategy in (("illumination", "dhp"), ("illumination", "dhp-paper"), ("leak", "dhp")):
         settings = {"strategy": strategy, "duration_s": 100}
-        bundled, own = (open_mission("illumination", settings | more) for more in ({}, {"dhp.file": file}))
-        assert own.run().figures() != bundled.run().figures()
+        bundled, own = (open_mission(scenario, settings | more) for more in ({}, {"dhp.file": file}))
+        assert not np.array_equal(own.run().poses()["robot_0"], bundled.run().poses()["robot_0"])
 
 
 def test_without_torch_training_names_the_extra_and_running_works(tmp_path):

@@ -48,3 +48,12 @@ def test_missing_cut_and_huge_files_are_refused(tmp_path, monkeypatch):
     path.write_bytes(path.read_bytes()[:200])
     with pytest.raises(InputError, match="is not a file of weights"):
         read_weights(path, SIZES)
+
+
+def test_a_file_may_lack_an_optional_network_but_not_hold_a_broken_one(tmp_path):
+    sizes, path = SIZES | {"other": (3, 2)}, tmp_path / "w.npz"
+    write_weights(path, {"net": (FIRST, LAST)})
+    assert list(read_weights(path, sizes, ["other"])) == ["net"]
+    write_weights(path, {"net": (FIRST, LAST), "other": (FIRST,)})
+    with pytest.raises(InputError, match="no sound network for other"):
+        read_weights(path, sizes, ["other"])

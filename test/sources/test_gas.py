@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from otto_case import steps_to_find
+from otto_case import EPISODES, steps_to_find
 from scipy.stats import entropy, nbinom
 
 from coop_search.core.errors import InputError
@@ -99,7 +99,7 @@ def test_real_robots_must_be_told_the_wind():
 @pytest.mark.parametrize(("space_aware", "ottos", "error"), [(False, 77, 5), (True, 66, 4)])
 def test_infotaxis_takes_as_many_steps_as_ottos(space_aware, ottos, error):
     """Those figures are the means, and their standard errors, of 150 episodes of OTTO's own program."""
-    steps = np.array([steps_to_find(seed, space_aware) for seed in range(300)])
+    steps = np.array([steps_to_find(seed, space_aware) for seed in range(EPISODES)])
     ours = steps.std() / math.sqrt(len(steps))
     print(f"{steps.mean():.1f} +- {ours:.1f}, longest {steps.max()}")
     assert abs(steps.mean() - ottos) < 2 * math.hypot(error, ours)

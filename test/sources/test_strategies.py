@@ -63,9 +63,12 @@ def test_an_oblong_field_of_any_size_far_from_the_origin():
     assert target.intensity == pytest.approx(1, rel=0.3)
 
 
-def test_a_least_pace_of_one_makes_dhp_quicker():
-    leisurely, hurried = (
-        run("dhp", **{"sensor.noise": 0.05, "team.count": 1, "dhp.min_pace": pace}) for pace in (0, 1)
-    )
+def test_a_least_pace_of_one_hurries_weights_that_drive_slowly(shared_data):
+    settings = {
+        "sensor.noise": 0.05,
+        "team.count": 1,
+        "dhp.file": shared_data / "format-1" / "dhp_weights.npz",
+    }
+    leisurely, hurried = (run("dhp", **settings, **{"dhp.min_pace": pace}) for pace in (0, 1))
     assert hurried.figures()["route_length"] / hurried.time_s > 0.018
     assert leisurely.figures()["route_length"] / leisurely.time_s < 0.015

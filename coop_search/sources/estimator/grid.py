@@ -60,7 +60,8 @@ class GridPosterior(Posterior):
             1, bounds.strength_span, STRENGTHS, dtype=np.float32
         )
         # High backgrounds give more counts, so they must lie closer, or a source would explain what is left.
-        roots = np.linspace(*np.array(bounds.background) ** 0.25, BACKGROUNDS, dtype=np.float32)
+        lowest, highest = bounds.background
+        roots = np.linspace(lowest**0.25, highest**0.25, BACKGROUNDS, dtype=np.float32)
         self._backgrounds, shares = roots**4, 1 / roots / (1 / roots).sum()
         weaker_first = np.outer(shares, self._strengths**-0.5)
         self._present = np.repeat(weaker_first[:, :, None], len(self._places), 2)

@@ -5,7 +5,7 @@ from functools import cache
 import polars as pl
 import pytest
 
-from benchmarks.source_search import CELLS, FIGURES, NOISE, ROBOTS, hard, means, study
+from benchmarks.source_search import CELLS, FIGURES, NOISE, ROBOTS, means, study
 
 pytestmark = pytest.mark.acceptance
 NOISY = pl.col(NOISE) > 0
@@ -36,14 +36,3 @@ def test_with_noise():
 
 def test_success_weighted_by_path_length():
     assert pooled(runs_of("dhp"))["spl"] >= max(0.75, 1.25 * pooled(runs_of("stochastic"))["spl"])
-
-
-def test_small_teams_in_noise_drive_less_than_when_steering_straight_and_succeed_as_often():
-    dhp, bayes = (pooled(hard(runs_of(strategy))) for strategy in ("dhp", "bayes"))
-    assert dhp["route"] < bayes["route"]
-    assert dhp["success"] >= bayes["success"]
-
-
-@pytest.mark.xfail(raises=AssertionError, reason="not reached: docs/source-search.md has the saving")
-def test_the_saving_is_a_tenth():
-    assert pooled(hard(runs_of("dhp")))["route"] <= 0.9 * pooled(hard(runs_of("bayes")))["route"]

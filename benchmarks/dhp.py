@@ -1,0 +1,87 @@
+"""The tables of docs/dhp.md and docs/gas.md.
+
+python -m benchmarks.dhp FOLDER   keeps its runs in FOLDER, and resumes from there.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+from scipy.stats import bootstrap
+
+from coop_search.study.compare import compare
+
+FIRST_SEED, RUNS = 30_000, 200  # seeds that neither tuning nor training saw
+LAMP_RUNS, LAMP_CELLS = 25, {"team.count": [1, 2, 4], "sensor.noise": [0.0, 0.05]}
+
+
+def leak(strategy, folder=None, settings=None):
+    return compare(
+        "leak", [strategy], RUNS, overrides={"seed": FIRST_SEED} | (settings or {}), out=folder, jobs=1
+    )
+
+
+def lamps(strategy, folder=None):
+    overrides = {"seed": FIRST_SEED}
+    return compare(
+        "illumination", [strategy], LAMP_RUNS, overrides=overrides, sweep=LAMP_CELLS, out=folder, jobs=1
+    )
+
+
+def without_foresight(folder):
+    """A discount of 0 gives the plume's critic no say, so more training would change nothing on `leak`."""
+    if not (folder / "dhp_weights.npz").exists():
+        train = [
+            sys.executable,
+            "-m",
+            "coop_search",
+            "train",
+            "--discount=0",
+            "--effort=0.001",
+            "--out",
+            folder,
+        ]
+        subprocess.check_call(train)
+    return {"dhp.file": folder / "dhp_weights.npz"}
+
+
+def time_ratio(runs, rival):
+    """Of the mean times, and its 95% interval over resampled seeds."""
+    times_s = [
+        each.group_by("seed").agg(pl.col("search_time_s").mean()).sort("seed")["search_time_s"].to_numpy()
+        for each in (runs, rival)
+    ]
+
+    def ratio(ours, theirs):
+        return ours.mean() / theirs.mean()
+
+    return ratio(*times_s), *bootstrap(
+        times_s, ratio, paired=True, n_resamples=2000, random_state=0
+    ).confidence_interval
+
+
+def show(name, runs, dhp):
+    means = runs.select("success", "wrong_stop", "search_time_s", "route_length").mean().row(0)
+    print(name, "| success {:.1%} | wrong {:.1%} | {:.1f} s | {:.3g} m".format(*means), end="", flush=True)
+    print(
+        "" if runs is dhp else " | dhp takes {:.2f} ({:.2f} to {:.2f})".format(*time_ratio(dhp, runs)),
+        flush=True,
+    )
+
+
+def report_leak(folder):
+    show("dhp", dhp := leak("dhp", folder / "dhp"), dhp)
+    for name in ("infotaxis-space-aware", "infotaxis", "bayes"):
+        show(name, leak(name, folder / name), dhp)
+    show("dhp, discount 0", leak("dhp", folder / "greedy", without_foresight(folder / "discount-0")), dhp)
+
+
+def report_lamps(folder):
+    show("dhp under lamps", dhp := lamps("dhp", folder / "lamps-dhp"), dhp)
+    show("bayes under lamps", lamps("bayes", folder / "lamps-bayes"), dhp)
+
+
+if __name__ == "__main__":
+    report_leak(Path(sys.argv[1]))
+    report_lamps(Path(sys.argv[1]))
