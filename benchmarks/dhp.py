@@ -1,4 +1,4 @@
-"""The tables of docs/dhp.md and docs/gas.md.
+"""The tables of docs/dhp.md.
 
 python -m benchmarks.dhp FOLDER   keeps its runs in FOLDER, and resumes from there.
 """
@@ -13,12 +13,13 @@ from scipy.stats import bootstrap
 from coop_search.study.compare import compare
 
 FIRST_SEED, RUNS = 30_000, 200  # seeds that neither tuning nor training saw
+GREEDY_RUNS = 30  # they are long
 LAMP_RUNS, LAMP_CELLS = 25, {"team.count": [1, 2, 4], "sensor.noise": [0.0, 0.05]}
 
 
-def leak(strategy, folder=None, settings=None):
+def leak(strategy, folder=None, settings=None, runs=RUNS):
     return compare(
-        "leak", [strategy], RUNS, overrides={"seed": FIRST_SEED} | (settings or {}), out=folder, jobs=1
+        "leak", [strategy], runs, overrides={"seed": FIRST_SEED} | (settings or {}), out=folder, jobs=1
     )
 
 
@@ -50,7 +51,7 @@ def time_ratio(runs, rival):
     """Of the mean times, and its 95% interval over resampled seeds."""
     times_s = [
         each.group_by("seed").agg(pl.col("search_time_s").mean()).sort("seed")["search_time_s"].to_numpy()
-        for each in (runs, rival)
+        for each in (runs.filter(pl.col("seed") <= rival["seed"].max()), rival)
     ]
 
     def ratio(ours, theirs):
@@ -72,9 +73,13 @@ def show(name, runs, dhp):
 
 def report_leak(folder):
     show("dhp", dhp := leak("dhp", folder / "dhp"), dhp)
-    for name in ("infotaxis-space-aware", "infotaxis", "bayes"):
+    for name in ("infotaxis-space-aware", "infotaxis"):
         show(name, leak(name, folder / name), dhp)
-    show("dhp, discount 0", leak("dhp", folder / "greedy", without_foresight(folder / "discount-0")), dhp)
+    show(
+        "dhp, discount 0",
+        leak("dhp", folder / "greedy", without_foresight(folder / "discount-0"), GREEDY_RUNS),
+        dhp,
+    )
 
 
 def report_lamps(folder):

@@ -2,7 +2,7 @@
 format: 1
 job: source
 name: leak
-strategy: dhp
+strategy: infotaxis-space-aware
 duration_s: 900
 area:
   size_m: [80, 40]

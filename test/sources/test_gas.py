@@ -81,7 +81,7 @@ def test_the_wind_may_blow_any_way():
         "field.positions_m": [[48, 10]],
         "team.starts_m": [[40, 22], [36, 20]],
     }
-    assert open_mission("leak", NEAR | settings).run().figures()["success"]
+    assert open_mission("leak", NEAR | settings | {"strategy": "dhp"}).run().figures()["success"]
 
 
 def test_infotaxis_works_under_lamps():
