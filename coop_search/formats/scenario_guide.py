@@ -46,7 +46,7 @@ def _rows(schema: type[BaseModel], prefix: str) -> Iterator[str]:
 
 
 def _in_reading_order(schema: type[BaseModel]) -> list[tuple[str, FieldInfo]]:
-    """Plain values, then the job's own sections, then the sections that both jobs have."""
+    """Plain values, then the job's own sections, then the sections that every job has."""
 
     def rank(field: tuple[str, FieldInfo]) -> int:
         return isinstance(field[1].default, BaseModel) * (1 + (field[0] in Scenario.model_fields))

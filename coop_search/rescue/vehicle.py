@@ -97,12 +97,15 @@ class FindVehicle:
         )
 
     def _hand_over_sightings(self, now_s: float) -> None:
-        """The nearest UAV that is searching takes over a sighting whose keeper has gone home or is silent."""
+        """The nearest UAV that is searching takes over a sighting whose keeper is going home or is silent.
+
+        The keeper lets go only at home, since it may yet have the time to look again.
+        """
         name, latest = self._uav.name, self._cop.latest
         for keeper in (update for update in latest.values() if update.sightings):
             is_away = not keeper.is_out or now_s - keeper.header.stamp_s > KEEPER_SILENT_S
             for sighting in keeper.sightings if keeper.header.source != name else ():
-                if not is_away and name in latest and not latest[name].is_out:
+                if not is_away and name in latest and latest[name].is_home:
                     self._sightings.candidates.pop(sighting.name, None)
                 elif (
                     is_away and sighting.name not in self._adopted and self._nearest(now_s, sighting) == name
