@@ -34,6 +34,7 @@ CASES = {
     "cover": {"terrain.cover": 0.5},
     "a walker": {"subject.speed_mps": 0.7},
     "all, and a lossy radio": MISSES | {"terrain.cover": 0.3, "subject.speed_mps": 0.7, "link.loss": 0.3},
+    "cover, on other seeds": {"terrain.cover": 0.5},
 }
 
 
