@@ -177,7 +177,9 @@ class Study:
         return [manifest.points.index(point) for point in design.points]
 
     def _expect(self, then: dict[str, str], now: dict[str, str]) -> None:
-        for key, value in then.items():
+        """A changed file is named first, since other settings may follow from it."""
+        files = {key: value for key, value in then.items() if "." in key and value.startswith("content ")}
+        for key, value in (files | then).items():
             if now.get(key, value) != value:
                 self._refuse(f"with {key} = {value:.60}, which is now {now[key]:.60}")
 

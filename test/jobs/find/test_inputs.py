@@ -223,7 +223,7 @@ def test_a_real_place_never_gets_the_made_up_hills():
         ({"subject.last_seen": [47, 8], "team.home": [47.1, 8]}, "team.home: is outside"),
         ({"team.home": [47, 8]}, "set subject.last_seen"),
         ({"subject.distances_km": [1, 3, 2, 4]}, "more than the one before"),
-        ({"subject.last_seen_m": [90_000, 0], "area.centre_m": [0, 0]}, "same place"),
+        ({"subject.last_seen_m": [90_000, 0], "area.centre_m": [0, 0]}, "of one place"),
         ({"grid.cell_m": 500}, "wider than a UAV's swath"),
     ],
 )

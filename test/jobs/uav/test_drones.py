@@ -251,7 +251,7 @@ def test_a_result_over_terrain_reruns_replays_and_compares(cli, tmp_path):
         "--set=duration_s=60",
     )
     first = cli("run", *given, "--out=first")
-    assert "uav_0 flies 80 to" in first.stdout + first.stderr
+    assert "uav_0 flies 80 m above the ground" in first.stdout + first.stderr
     assert (
         cli("run", "first/scenario.yaml", "--out=second").returncode == cli("replay", "first").returncode == 0
     )
