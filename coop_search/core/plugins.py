@@ -4,6 +4,7 @@ import runpy
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import entry_points
+from inspect import isabstract
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -27,6 +28,14 @@ def find_plugin(name: str, built_in: Mapping[str, str], group: str) -> Any:
     if in_file := split_file_plugin(name):
         return load_file_plugin(*in_file)
     return find_installed("strategy", name, built_in, group, ", or FILE.py:NAME for your own")
+
+
+def find_subclass(name: str, built_in: Mapping[str, str], group: str, base: type, method: str) -> Any:
+    """A strategy that must be a class, with the base's abstract `method` defined."""
+    found = find_plugin(name, built_in, group)
+    if not (isinstance(found, type) and issubclass(found, base)) or isabstract(found):
+        raise SettingError("strategy", f"{name} is not a {base.__name__}; subclass it and define {method}")
+    return found
 
 
 def load_file_plugin(path: Path, attribute: str) -> Any:

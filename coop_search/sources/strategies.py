@@ -1,9 +1,6 @@
 """The source strategies, by name."""
 
-from inspect import isabstract
-
-from coop_search.core.errors import SettingError
-from coop_search.core.plugins import find_plugin
+from coop_search.core.plugins import find_subclass
 from coop_search.sources.strategy import SourceStrategy
 
 STRATEGIES = {
@@ -17,7 +14,4 @@ STRATEGIES = {
 
 
 def find_strategy(name: str) -> type[SourceStrategy]:
-    strategy = find_plugin(name, STRATEGIES, "coop_search.source_strategies")
-    if not (isinstance(strategy, type) and issubclass(strategy, SourceStrategy)) or isabstract(strategy):
-        raise SettingError("strategy", f"{name} is not a SourceStrategy; subclass it and define decide")
-    return strategy
+    return find_subclass(name, STRATEGIES, "coop_search.source_strategies", SourceStrategy, "decide")

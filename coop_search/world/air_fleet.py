@@ -1,6 +1,6 @@
 """Simulated UAVs, with their heights and batteries."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -27,18 +27,23 @@ class AirFleet:
 
     def step(self, now_s: float, inbox: Inbox) -> tuple[list[Message], list[tuple[Header, Sensor, View]]]:
         """What the autopilots report, and for each UAV in the air what its scan is made from."""
-        self._fleet.advance(now_s, inbox)
-        elapsed_s, self._time_s = now_s - self._time_s, now_s
         messages, aloft = list[Message](), []
-        for name, uav in self.team.items():
-            flight, header = self._climb(uav, elapsed_s), self._authors[name].header(now_s)
+        for uav, (flight, charge) in zip(self.team.values(), self._states(now_s, inbox), strict=True):
+            header = self._authors[uav.name].header(now_s)
             messages.append(uav.motion.odometry(header, flight, flight.z_m))
-            if name in self._crews:
-                charge = float(np.float32(self._crews[name].charge))  # as BatteryState carries it
+            if uav.base:
                 messages.append(Battery(header, charge))
             if not uav.is_grounded(flight):
                 aloft.append((header, uav.sensor, uav.sensor.view(flight)))
         return messages, aloft
+
+    def _states(self, now_s: float, inbox: Inbox) -> Iterator[tuple[Flight, float]]:
+        """Each UAV's flight and charge at this step, in the team's order."""
+        self._fleet.advance(now_s, inbox)
+        elapsed_s, self._time_s = now_s - self._time_s, now_s
+        for name, uav in self.team.items():
+            flight, crew = self._climb(uav, elapsed_s), self._crews.get(name)
+            yield flight, float(np.float32(crew.charge)) if crew else 1.0  # as BatteryState carries it
 
     def _climb(self, uav: Uav, elapsed_s: float) -> Flight:
         """Move toward the commanded height, or to the pad if the pilot is landing it."""

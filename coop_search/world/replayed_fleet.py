@@ -1,16 +1,14 @@
 """Simulated UAVs that fly uploaded missions, and so take no commands."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.messages import Battery, Header, Inbox, Message
+from coop_search.core.messages import Inbox
 from coop_search.flying.briefing import Uav
 from coop_search.models.motion.flight import Flight
-from coop_search.models.sensors.sensor import Sensor
-from coop_search.models.sensors.view import View
 from coop_search.models.site.site import Site
 from coop_search.world.air_fleet import AirFleet
 
@@ -34,13 +32,5 @@ class ReplayedFleet(AirFleet):
         super().__init__(site, team, {name: timeline.at(0.0)[0] for name, timeline in timelines.items()})
         self._timelines = timelines
 
-    def step(self, now_s: float, inbox: Inbox) -> tuple[list[Message], list[tuple[Header, Sensor, View]]]:
-        messages, aloft = list[Message](), []
-        for name, uav in self.team.items():
-            (flight, charge), header = self._timelines[name].at(now_s), self._authors[name].header(now_s)
-            messages.append(uav.motion.odometry(header, flight, flight.z_m))
-            if uav.base:
-                messages.append(Battery(header, charge))
-            if not uav.is_grounded(flight):
-                aloft.append((header, uav.sensor, uav.sensor.view(flight)))
-        return messages, aloft
+    def _states(self, now_s: float, inbox: Inbox) -> Iterator[tuple[Flight, float]]:
+        return (self._timelines[name].at(now_s) for name in self.team)

@@ -60,13 +60,12 @@ def assignments_of(mission: "AerialMission[Any]", on_step: Callable[[int], None]
 
 def _assigned(mission: "AerialMission[Any]", sketch: dict[str, list[Floats]]) -> dict[str, Assignment]:
     scenario, briefing, team = mission.scenario, mission.briefing, mission.true_team
-    widest = max((uav.airspace.shape for uav in team.values()), key=lambda each: each.area)
     assignments = {}
     for (name, uav), member in zip(team.items(), team_members(scenario), strict=True):
         paths_m = sketch[name]
         x_m, y_m = _takeoff_m(uav, member, paths_m[0][0])
         takeoff = shapely.Point(x_m, y_m)
-        part = min(shapely.get_parts(widest), key=takeoff.distance)
+        part = min(shapely.get_parts(briefing.airspace), key=takeoff.distance)
         fence = geofence_of(part, takeoff.buffer(HOME_ROOM_M), np.vstack(paths_m))
         autopilot = AUTOPILOTS[uav.motion.command_type](
             uav,
