@@ -37,9 +37,11 @@ def means(outcomes):
     return table.select("success", "wrong_stop", "held", "spl", "search_time_s").mean().row(0, named=True)
 
 
-def trial(scenario, settings, seeds=SEEDS, strategy="bayes"):
+def trial(scenario, settings, seeds=SEEDS, strategy=None):
     mission = open_mission(scenario, settings)
-    return means(outcome(mission.variant(strategy, seed).run()) for seed in seeds)
+    return means(
+        outcome(mission.variant(strategy or mission.scenario.strategy, seed).run()) for seed in seeds
+    )
 
 
 def show(title, figures):

@@ -7,6 +7,7 @@ import numpy as np
 
 from coop_search.core.arrays import Bools, Floats
 from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.coverage import plateau_radius
 from coop_search.sources.estimator.choice import posterior_for
 from coop_search.sources.estimator.posterior import Posterior
 from coop_search.sources.estimator.summary import RIVAL_RADII, densest
@@ -75,7 +76,7 @@ class BayesSearch(SourceStrategy):
         self._waited_steps += bool(near.any() and not standing.sure)
         leader, scout = ranges.argmin(), self._choose_scout(picture, standing, near)
         if not standing.sure and self._waited_steps > WAITING_STEPS:
-            reach = max(posterior.altitude, briefing.stop_radius)
+            reach = max(posterior.altitude, briefing.stop_radius, plateau_radius(centre, posterior.samples))
             near |= ranges < 2 * reach
             goals[near] = self._surveyor.goals(picture, centre, reach)[near]
         elif not standing.sure and near[leader] and scout is None:

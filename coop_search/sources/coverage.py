@@ -3,12 +3,15 @@
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.models.fields.samples import Samples
 from coop_search.sources.briefing import SourceBriefing
+from coop_search.sources.foresight import ring_of
 from coop_search.sources.gathering import distances, travel
 
 SPACING = 0.1  # of the places that stand for the whole area
-RING = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
+RING, RIM = ring_of(4), ring_of(8)
 RING_RADII, VISIT_RADII, DETOUR_RADII = 0.8, 0.5, 3.0
+WIDEST_PLATEAU = 0.35  # saturated readings farther from a place belong to another source
 
 
 def reachable(briefing: SourceBriefing, places: Floats) -> Floats:
@@ -25,6 +28,23 @@ def unvisited_round(briefing: SourceBriefing, centre: Floats, visited: Floats) -
     ring = reachable(briefing, centre + RING_RADII * radius * RING)
     ring = ring[distances(ring, visited).min(1) > VISIT_RADII * radius]
     return ring[travel(briefing, ring, centre) < DETOUR_RADII * radius] if len(ring) else ring
+
+
+def plateau_radius(centre: Floats, samples: Samples) -> float:
+    """How far from a place the sensors have saturated."""
+    ranges = np.hypot(samples.x - centre[0], samples.y - centre[1])
+    return float(ranges[samples.saturated & (ranges < WIDEST_PLATEAU)].max(initial=0))
+
+
+def unvisited_rim(briefing: SourceBriefing, centre: Floats, radius: float, samples: Samples) -> Floats:
+    """Those sides of a wider circle that have no reading yet, other than saturated ones."""
+    places, beyond = np.column_stack([samples.x, samples.y]), briefing.stop_radius / 2
+    ranges, sides = np.hypot(*(places - centre).T), ((places - centre) @ RIM.T).argmax(1)
+    telling = ~samples.saturated & (radius / 2 < ranges) & (ranges < radius + 3 * beyond)
+    open_sides = ~np.isin(np.arange(len(RIM)), sides[telling])
+    rim = reachable(briefing, centre + (radius + beyond) * RIM[open_sides])
+    rim = rim[distances(rim, places).min(1) > beyond / 2]
+    return rim[travel(briefing, rim, centre) < DETOUR_RADII * (radius + beyond)] if len(rim) else rim
 
 
 class Coverage:

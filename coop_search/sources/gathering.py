@@ -18,7 +18,7 @@ SPOTS_APART = 3  # places tried from one parking place to the next
 
 def distances(points: Floats, others: Floats) -> Floats:
     """From each point to each of the others."""
-    return np.hypot(points[:, :1] - others[:, 0], points[:, 1:] - others[:, 1])
+    return np.sqrt((points[:, :1] - others[:, 0]) ** 2 + (points[:, 1:] - others[:, 1]) ** 2)
 
 
 def travel(briefing: SourceBriefing, positions: Floats, place: Floats) -> Floats:

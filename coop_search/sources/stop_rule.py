@@ -7,7 +7,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.sources.briefing import SourceBriefing
-from coop_search.sources.coverage import Coverage, unvisited_round
+from coop_search.sources.coverage import Coverage, plateau_radius, unvisited_rim, unvisited_round
 from coop_search.sources.estimator.posterior import Posterior
 from coop_search.sources.estimator.summary import RIVAL_RADII, Source, Summary, summarise
 from coop_search.sources.gathering import assign, gather, travel
@@ -15,11 +15,11 @@ from coop_search.sources.messages import Verdict
 from coop_search.sources.strategy import Decision, Estimate, Picture
 
 # Multiples of the estimate's RMS error, against the stop radius
-SHARP_ERRORS, PARKING_ERRORS, CLEAR_ERRORS = 2.2, 2.9, 4.0
+SHARP_ERRORS, PARKING_ERRORS, CLEAR_ERRORS = 2.2, 3.6, 4.0
 ABSENCE, ABSENCE_STEPS = 0.95, 10  # no source is claimed once it is so likely, on average over so long
 CHECKING_STEPS = 60  # after which a side that cannot be reached is let be
 FINE_GAP, COARSE_GAP = 0.15, 0.27  # the farthest that a place may be from a reading, in a covered area
-CROWD = 6  # so many sources can stand in for a stronger one that is far from all readings
+CROWD = 5  # so many sources can stand in for a stronger one that is far from all readings
 LIKELY = 0.01  # of the best hypothesis's weight
 SPARE_STEPS = 15
 NOWHERE = np.empty((0, 2))
@@ -61,7 +61,8 @@ class StopRule:
         self._weigh_doubt(summary)
         self._absence += (posterior.absence - self._absence) / ABSENCE_STEPS
         absent = min(self._absence, posterior.absence) >= ABSENCE
-        sure = posterior.settled and self._doubt <= 1 - briefing.confidence and SHARP_ERRORS * error < radius
+        sharp = SHARP_ERRORS * error < radius and (summary.core_radius <= radius or not posterior.fits)
+        sure = posterior.settled and self._doubt <= 1 - briefing.confidence and sharp
 
         ranges = travel(briefing, picture.positions, centre)
         parking, parked = np.tile(centre, (len(ranges), 1)), False
@@ -104,13 +105,19 @@ class StopRule:
         return int(np.count_nonzero(strengths[weights > LIKELY * weights.max()], axis=1).min())
 
     def _unchecked(self, centre: Floats, error: float, ranges: Floats) -> Floats:
-        """A place needs readings on every side, unless it is in the open and known very sharply."""
+        """A place needs readings on every side, unless it is in the open and known very sharply.
+
+        If the sensors saturate there, it first needs readings round the rim of that plateau.
+        """
         briefing, samples = self._briefing, self._posterior.samples
-        clear = briefing.floor is None and CLEAR_ERRORS * error < briefing.stop_radius
-        if clear or self._checking_steps >= CHECKING_STEPS:
+        if self._checking_steps >= CHECKING_STEPS:
             return NOWHERE
-        self._checking_steps += ranges.min() < 2 * briefing.stop_radius
-        return unvisited_round(briefing, centre, np.column_stack([samples.x, samples.y]))
+        radius = plateau_radius(centre, samples)
+        places = unvisited_rim(briefing, centre, radius, samples) if radius else NOWHERE
+        if not len(places) and (briefing.floor or CLEAR_ERRORS * error >= briefing.stop_radius):
+            places = unvisited_round(briefing, centre, np.column_stack([samples.x, samples.y]))
+        self._checking_steps += len(places) > 0 and ranges.min() < 2 * briefing.stop_radius + radius
+        return places
 
     def _estimate(self, source: Source) -> Estimate:
         x, y = source.place

@@ -33,11 +33,14 @@ FALLOFF_SPREAD, BACKGROUND_SPREAD, MOST_BACKGROUND = 1.0, 3.0, 16.0  # in their 
 # A hypothesis stands for one of many layouts of the other sources, so Laplace's approximation undervalues
 # rich models and is too sure. These discounts calibrate it.
 OCCAM_SHARE, LIKELIHOOD_SHARE, LONE_SOURCE_PENALTY = 0.7, 0.9, 1.0
+SOURCE_PENALTY = 1.0  # nats for each source, once they overlap wholly: one more would else cost nothing
 CELL_BONUS = 6.0  # nats: the best of each cell is kept before the runners-up of likelier cells
 MISFIT_REDUNDANCY, MISFIT_SHARE = 1.5, 0.02  # errors that are this alike and this large show a wrong model
 MISFIT_SOURCES = 7  # as do errors that remain though so many sources try to soak them up
 MISFIT_STEPS = 15  # for which that finding stands
-OVERLAP_ALTITUDE = 0.18  # above this, sources' fields overlap so much that Laplace's errors are far too small
+# Above this altitude, the fields of so many sources overlap so much that Laplace's errors are far too small.
+OVERLAP_ALTITUDE, OVERLAP_SOURCES = 0.18, 4
+HIDDEN_NEIGHBOURS = 1.8  # on each variance: a weak source that has merged with another shifts it
 OUTLIER_SHARE, OUTLIER_SAMPLES = 0.3, 30
 FAINTEST = 0.1  # a target that adds less than this share to the background is no source
 
@@ -85,6 +88,7 @@ class HypothesisBank(Posterior):
         scores = score(hypotheses, cells, len(self._cells), samples, self._prior)
 
         logs = OCCAM_SHARE * scores.occam - LONE_SOURCE_PENALTY * (hypotheses.counts == 1)
+        logs -= SOURCE_PENALTY * hypotheses.counts / (1 + (OVERLAP_ALTITUDE / self.altitude) ** 2)
         logs -= LIKELIHOOD_SHARE * scores.costs / (2 * max(excess_of(scores.costs.min(), len(samples.x)), 1))
         kept = _select(logs, cells, hypotheses.counts, round(effort * KEPT))
         self.hypotheses, self._cells = hypotheses.take(kept), cells[kept]
@@ -105,7 +109,8 @@ class HypothesisBank(Posterior):
         scales = self._lamps.unit * np.exp(self._log_scales) * self.assumptions.side_m**falloffs
         strengths = scales[:, None] * np.exp(sources["log_strength"])
         strengths[np.arange(sources.shape[1]) >= counts[:, None]] = 0
-        overlaps = 1 + (np.exp(parameters[:, LOG_ALTITUDE, None]) / OVERLAP_ALTITUDE) ** 2
+        crowding = np.maximum(counts / OVERLAP_SOURCES, 1) * np.exp(parameters[:, LOG_ALTITUDE])
+        overlaps = HIDDEN_NEIGHBOURS + (crowding[:, None] / OVERLAP_ALTITUDE) ** 2
         self.layouts = Layouts(np.dstack([sources["x"], sources["y"]]), strengths, overlaps * variances)
         self.weights = np.exp(self._logs) / np.exp(self._logs).sum()
         self.altitude = math.exp(self.weights @ parameters[:, LOG_ALTITUDE])

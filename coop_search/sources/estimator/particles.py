@@ -15,6 +15,7 @@ from coop_search.sources.estimator.pool import Pool
 from coop_search.sources.estimator.posterior import Layouts, Posterior, Readings
 
 CELL, REACH, OPEN_REACH = 0.35, 1.0, 3.0  # of the pool, as shares of the resolution
+POOLING_ERROR = 0.12  # of a source's place, in cells: a sample is taken to be read at its mean place
 LEAST_SHARE = 0.5  # of effective particles, below which they are resampled
 STRANDED = 20.0  # nats behind the best: such a particle has missed a source that a lucky move has found
 GAIN_TURN = 5  # every so many sweeps move the sensors' gains
@@ -170,7 +171,8 @@ class ParticleFilter(Posterior):
         log_strengths = particles["log_strength"] + np.median(particles["log_gain"], 1)
         strengths = used * np.exp(log_strengths[:, None] + particles["log_ratio"])
         order = np.arange(len(particles))[:, None], np.argsort(-strengths, axis=1)
-        self.layouts = Layouts(particles["place"][order], strengths[order], np.zeros(used.shape))
+        variances = np.full(used.shape, (POOLING_ERROR * self._pool.cell) ** 2)
+        self.layouts = Layouts(particles["place"][order], strengths[order], variances)
         self.altitude = math.exp(self.weights @ particles["log_altitude_m"]) / self.assumptions.side_m
         self.noise = math.exp(weights @ self._particles["log_scatter"])
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
+from coop_search.core.series import exp, log
 from coop_search.sources.estimator.hypotheses import (
     BACKGROUND,
     BACKGROUND_UNIT,
@@ -54,9 +55,9 @@ def _evaluate(count: int, parameters: Floats, x: Floats, y: Floats, terms: Terms
         )
         source_x, source_y, log_strength = source.x, source.y, source.log_strength
         for i in range(len(x)):
-            log_squares[i] = math.log(altitude_squared + (x[i] - source_x) ** 2 + (y[i] - source_y) ** 2)
+            log_squares[i] = log(altitude_squared + (x[i] - source_x) ** 2 + (y[i] - source_y) ** 2)
         for i in range(len(x)):
-            parts[i] = math.exp(log_strength + power * log_squares[i])
+            parts[i] = exp(log_strength + power * log_squares[i])
             levels[i] += parts[i]
 
 
@@ -67,9 +68,9 @@ def misfit(count: int, parameters: Floats, samples: Weighted, terms: Terms) -> t
     A saturated sample is in error only where the hypothesis expects less than it.
     """
     _evaluate(count, parameters, samples.x, samples.y, terms)
-    errors, total = terms.errors, 0.0
+    errors, levels, log_levels, total = terms.errors, terms.levels, samples.log_levels, 0.0
     for i in range(len(errors)):
-        errors[i] = math.log(terms.levels[i]) - samples.log_levels[i]
+        errors[i] = log(levels[i]) - log_levels[i]
     log_scale = -whiten(errors, samples, np.empty(len(samples.votes)))
     for i in range(len(errors)):
         if samples.saturated[i] and errors[i] > 0:

@@ -34,6 +34,7 @@ class Summary(NamedTuple):
     others: tuple[Source, ...]
     rivals: Floats  # the weights of the hypotheses that have the target elsewhere, and 0 for the rest
     error: float  # of the target, RMS, leaving out its rivals
+    core_radius: float  # its 95% radius, likewise
 
 
 def densest(points: Floats, weights: Floats) -> Floats:
@@ -61,23 +62,29 @@ def summarise(posterior: Posterior) -> Summary:
     strength = _quantile(posterior.layouts.strengths[:, 0], allies, 0.5)
     radius = max(_radius(offsets, posterior.variances, weights), least_radius)
     target = Source(centre, strength, radius, 1 - posterior.absence)
-    return Summary(target, _others(posterior, allies) if posterior.fits else (), rivals, error)
+    others = _others(posterior, allies) if posterior.fits else ()
+    return Summary(target, others, rivals, error, _radius(offsets, posterior.variances, allies))
 
 
 def all_sources(posterior: Posterior) -> tuple[Source, ...]:
     """The strongest first. Here the first one's radius is about itself, though another might be as strong."""
-    target, others, _, _ = summarise(posterior)
+    target, others, *_ = summarise(posterior)
     if posterior.fits:
-        target = _source_near(posterior, target.place, math.inf, np.empty((0, 2)))
+        offsets = _offsets(posterior, target.place[None])[0]
+        target = _source_near(posterior, target.place, offsets, math.inf)
     return tuple(sorted((target, *others), key=lambda source: -source.strength))
 
 
-def _source_near(posterior: Posterior, place: Floats, within: float, apart_from: Floats) -> Source:
-    """What the hypotheses say of their source nearest to a place, if it is not nearer to another."""
-    places, strengths, variances = posterior.layouts
-    offsets = np.linalg.norm(places - place, axis=-1)
-    elsewhere = (np.linalg.norm(places[:, :, None] - apart_from, axis=-1) < offsets[..., None]).any(-1)
-    offsets[elsewhere | (strengths == 0)] = np.inf
+def _offsets(posterior: Posterior, places: Floats) -> Floats:
+    """As [place, hypothesis, source]; infinite where the source is unused, or nearer to another place."""
+    layouts, (x, y) = posterior.layouts, places.T[:, :, None, None]
+    offsets = np.sqrt((layouts.places[..., 0] - x) ** 2 + (layouts.places[..., 1] - y) ** 2)
+    return np.where((offsets > offsets.min(0)) | (layouts.strengths == 0), np.inf, offsets)
+
+
+def _source_near(posterior: Posterior, place: Floats, offsets: Floats, within: float) -> Source:
+    """What the hypotheses say of their source nearest to a place."""
+    _, strengths, variances = posterior.layouts
     nearest = np.arange(len(offsets)), offsets.argmin(1)
     weights = posterior.weights * (offsets[nearest] <= within)
     radius = _radius(offsets[nearest], variances[nearest], weights)
@@ -91,10 +98,17 @@ def _others(posterior: Posterior, allies: Floats) -> tuple[Source, ...]:
     places, strengths, _ = posterior.layouts
     counts = (strengths > 0).sum(1)
     typical = (allies * (counts == np.bincount(counts, allies).argmax())).argmax()
+    if counts[typical] < 2:
+        return ()
     listed = places[typical, : counts[typical]]
-    others = [_source_near(posterior, place, SAME_SOURCE, listed) for place in listed[1:]]
-    likely = (other for other in others if other.probability >= LEAST_PROBABILITY)
-    return tuple(sorted(likely, key=lambda other: -other.strength))
+    offsets = _offsets(posterior, listed)
+    chances = (1 - posterior.absence) * ((offsets.min(2) <= SAME_SOURCE) @ posterior.weights)
+    others = (
+        _source_near(posterior, listed[index], offsets[index], SAME_SOURCE)
+        for index in range(1, len(listed))
+        if chances[index] >= LEAST_PROBABILITY
+    )
+    return tuple(sorted(others, key=lambda other: -other.strength))
 
 
 def _peak(posterior: Posterior) -> tuple[Floats, float]:
