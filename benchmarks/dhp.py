@@ -13,7 +13,8 @@ from scipy.stats import bootstrap
 from coop_search.study.compare import compare
 
 FIRST_SEED, RUNS = 30_000, 200  # seeds that neither tuning nor training saw
-GREEDY_RUNS = 30  # they are long
+GREEDY_RUNS, LOOKAHEAD_RUNS = 60, 120  # they are long
+LOOKAHEAD = f"{Path(__file__).with_name('lookahead.py')}:Lookahead"
 LAMP_RUNS, LAMP_CELLS = 25, {"team.count": [1, 2, 4], "sensor.noise": [0.0, 0.05]}
 
 
@@ -75,6 +76,7 @@ def report_leak(folder):
     show("dhp", dhp := leak("dhp", folder / "dhp"), dhp)
     for name in ("infotaxis-space-aware", "infotaxis"):
         show(name, leak(name, folder / name), dhp)
+    show("three runs ahead", leak(LOOKAHEAD, folder / "lookahead", runs=LOOKAHEAD_RUNS), dhp)
     show(
         "dhp, discount 0",
         leak("dhp", folder / "greedy", without_foresight(folder / "discount-0"), GREEDY_RUNS),

@@ -34,10 +34,12 @@ def assign(positions: Floats, places: Floats, briefing: SourceBriefing | None = 
     """Which robots go to which places. The least sum of squares keeps their paths from crossing."""
     from scipy.optimize import linear_sum_assignment
 
-    if briefing and briefing.floor:
-        return linear_sum_assignment(
-            np.reshape([travel(briefing, places, each) for each in positions], (len(positions), -1)) ** 2
-        )
+    if briefing and briefing.floor and len(places):
+        if len(places) <= len(positions):  # the routes from a place that stays put are found only once
+            ways = np.column_stack([travel(briefing, positions, place) for place in places])
+        else:
+            ways = np.array([travel(briefing, places, position) for position in positions])
+        return linear_sum_assignment(ways**2)
     return linear_sum_assignment(distances(positions, places) ** 2)
 
 
