@@ -11,6 +11,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
+from coop_search.core.plugins import define
 from coop_search.jobs.loading import open_mission
 from coop_search.jobs.mission import Mission, Plan
 from coop_search.jobs.recorder import GridMaps
@@ -29,40 +30,44 @@ class Experiment:
     allow_code: bool = False
 
     def __post_init__(self) -> None:
-        _ = self._mission
+        _ = self.mission
 
     @cached_property
-    def _mission(self) -> Mission[Any]:
+    def mission(self) -> Mission[Any]:
+        """For coop_search's own use."""
         return open_mission(self.scenario, self.changes, allow_code=self.allow_code)
 
     @property
     def settings(self) -> Any:
         """Every setting as resolved, by attribute: `experiment.settings.team.count`."""
-        return self._mission.scenario
+        return self.mission.scenario
 
     def change(self, settings: Mapping[str, Any] | None = None, /, **top_level: Any) -> "Experiment":
         """A copy with other settings: `change({"team.count": 4}, duration_s=300)`."""
         changes = {**self.changes, **(settings or {}), **top_level}
+        if changes.get("strategy") is not None:
+            changes["strategy"] = define(changes["strategy"])
         plain = {
             key: value.tolist() if isinstance(value, np.ndarray | np.generic) else value
             for key, value in changes.items()
         }
         return Experiment(self.scenario, plain, self.allow_code)
 
-    def run(self, strategy: str | None = None, seed: int | None = None) -> "Run":
+    def run(self, strategy: Any = None, seed: int | None = None) -> "Run":
+        """`strategy` is a name, or a strategy of your own."""
         return Run(self._variant(strategy, seed))
 
-    def plan(self, strategy: str | None = None, seed: int | None = None) -> "PlannedRun":
+    def plan(self, strategy: Any = None, seed: int | None = None) -> "PlannedRun":
         """A mission for each UAV and battery, with the results of flying them and detecting nothing."""
         return PlannedRun(self._variant(strategy, seed).without_detections().plan())
 
-    def _variant(self, strategy: str | None, seed: int | None) -> Mission[Any]:
+    def _variant(self, strategy: Any, seed: int | None) -> Mission[Any]:
         chosen = {key: value for key, value in (("strategy", strategy), ("seed", seed)) if value is not None}
-        return (self.change(chosen) if chosen else self)._mission
+        return (self.change(chosen) if chosen else self).mission
 
     def compare(
         self,
-        strategies: Sequence[str],
+        strategies: Sequence[Any] | Mapping[str, Any],
         runs: int = 20,
         *,
         sweep: Mapping[str, Iterable[Any]] | None = None,
@@ -70,13 +75,20 @@ class Experiment:
         jobs: int | None = None,
         scheduler: str | None = None,
     ) -> "pl.DataFrame":
-        """The rows of runs.csv. With `out`, the study and its report are kept there, and can be resumed."""
+        """The rows of runs.csv. With `out`, the study and its report are kept there, and can be resumed.
+
+        A mapping gives names to strategies of your own.
+        """
         from coop_search.study.compare import compare
 
         overrides = {key: value for key, value in self.changes.items() if key != "strategy"}
+        if isinstance(strategies, Mapping):
+            names = [define(strategy, name) for name, strategy in strategies.items()]
+        else:
+            names = list(map(define, strategies.split(",") if isinstance(strategies, str) else strategies))
         return compare(
             self.scenario,
-            strategies,
+            names,
             runs,
             overrides=overrides,
             sweep=sweep,
@@ -94,6 +106,13 @@ def load(scenario: str | Path, *, allow_code: bool = False) -> Experiment:
     return Experiment(scenario, allow_code=allow_code)
 
 
+def export(study: str | Path, labels: Mapping[str, str] | None = None) -> Path:
+    """Write a study's charts and tables for a paper, as `coop-search export` does. Returns their folder."""
+    from coop_search.study.compare.export import export_study
+
+    return export_study(Path(study), labels or {})
+
+
 class Run:
     """A finished mission. A notebook shows it as its picture."""
 
@@ -102,7 +121,7 @@ class Run:
 
     @property
     def figures(self) -> dict[str, float]:
-        return self._recorder.figures()
+        return self._recorder.all_figures()
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -113,6 +132,13 @@ class Run:
     def paths(self) -> dict[str, Floats]:
         """For each vehicle, rows of time, x, y and heading."""
         return self._recorder.poses()
+
+    @property
+    def tracks(self) -> "pl.DataFrame":
+        """Of a UAV search: the rows of tracks.csv."""
+        if (tracks := self._recorder.tracks_table()) is None:
+            raise InputError(f"a run of the job {self._mission.scenario.job} has no tracks; see its summary")
+        return tracks
 
     @property
     def density(self) -> Floats:

@@ -7,6 +7,7 @@ import typer
 
 from coop_search.cli.check_driver import check_driver
 from coop_search.cli.compare import compare
+from coop_search.cli.export import export
 from coop_search.cli.fit_kernel import fit_kernel
 from coop_search.cli.launch import launch
 from coop_search.cli.locate import locate
@@ -28,6 +29,7 @@ for command in (
     plan,
     launch,
     compare,
+    export,
     locate,
     replay,
     init,

@@ -1,5 +1,6 @@
 """coop-search compare"""
 
+import shlex
 import signal
 import sys
 from contextlib import suppress
@@ -65,6 +66,7 @@ def compare(
             )
             print_sheet(f"{metric.title}: paired differences", sheet)
     print(f"Runs: {study.folder / 'runs.csv'}\nReport: {study.folder / 'report.html'}")
+    print(f"For a paper: coop-search export {shlex.quote(str(study.folder))}")
     if warn_of_gaps(results):
         raise typer.Exit(1)
 

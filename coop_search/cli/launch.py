@@ -13,6 +13,7 @@ import typer
 from coop_search.cli import options
 from coop_search.cli.console import print_notes, stop_requests
 from coop_search.cli.run import AllowCode
+from coop_search.core.errors import InputError
 
 Speed = Annotated[
     str, typer.Option(metavar="N|max", help="Factor on real time. Default: 10 for sim, else 1.")
@@ -52,6 +53,8 @@ def launch(
 
     overrides = options.overrides_of(strategy, seed, traffic, area, sets)
     mission = open_mission(scenario, overrides, find_backend(backend).simulated, allow_code=allow_code)
+    if mission.only_in_process:
+        raise InputError(f"{scenario}: {mission.only_in_process}")
     choices = LaunchChoices(backend, speed, rviz, tuple(nodes.replace(",", " ").split()), record)
     choices.check(mission)
     print_notes(mission.notes)

@@ -1,6 +1,7 @@
 """coop-search run"""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 AllowCode = Annotated[
     bool, typer.Option("--allow-code", help="Run the FILE.py that the scenario file names as its strategy.")
 ]
+Recording = Annotated[
+    Path | None, typer.Option(metavar="BAG", help="Track and map this recorded flight, instead of flying.")
+]
 
 
 def run(
@@ -24,6 +28,7 @@ def run(
     seed: options.Seed = None,
     traffic: options.TrafficFile = None,
     area: options.AreaFile = None,
+    recording: Recording = None,
     sets: options.Sets = None,
     out: options.Out = None,
     overwrite: options.Overwrite = False,
@@ -35,6 +40,7 @@ def run(
     from coop_search.study.run_output import claim_for_run
 
     overrides = options.overrides_of(strategy, seed, traffic, area, sets)
+    overrides |= {"recording.file": recording} if recording else {}
     mission = open_mission(scenario, overrides, allow_code=allow_code)
     print_notes(mission.notes)
     started = mission.start(recorded=record)

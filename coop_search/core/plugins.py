@@ -11,6 +11,25 @@ from typing import Any
 
 from coop_search.core.errors import SettingError
 
+IN_PYTHON = "python:"  # starts the name of a strategy that a program has handed over
+
+_defined: dict[str, Any] = {}
+
+
+def define(strategy: Any, name: str | None = None) -> str:
+    """Make an object known in this process, in place of any of the same name. Returns what it is known as."""
+    if isinstance(strategy, str):
+        return strategy
+    name = IN_PYTHON + (name or getattr(strategy, "__name__", type(strategy).__name__))
+    _defined[name] = strategy
+    return name
+
+
+def defined(name: str) -> Any:
+    if name not in _defined:
+        raise SettingError("strategy", f"{name} was defined in a Python program; pass it to `run` again")
+    return _defined[name]
+
 
 def find_installed(key: str, name: str, built_in: Mapping[str, str], group: str, also: str = "") -> Any:
     """`name`, the value of the setting `key`, is a key of `built_in` or an entry point of the group."""
@@ -24,15 +43,16 @@ def find_installed(key: str, name: str, built_in: Mapping[str, str], group: str,
 
 
 def find_plugin(name: str, built_in: Mapping[str, str], group: str) -> Any:
-    """A strategy, which may also be named as `FILE.py:NAME`."""
+    """A strategy, which may also be named as `FILE.py:NAME`, or have been defined."""
+    if name.startswith(IN_PYTHON):
+        return defined(name)
     if in_file := split_file_plugin(name):
         return load_file_plugin(*in_file)
     return find_installed("strategy", name, built_in, group, ", or FILE.py:NAME for your own")
 
 
-def find_subclass(name: str, built_in: Mapping[str, str], group: str, base: type, method: str) -> Any:
+def as_subclass(found: Any, name: str, base: type, method: str) -> Any:
     """A strategy that must be a class, with the base's abstract `method` defined."""
-    found = find_plugin(name, built_in, group)
     if not (isinstance(found, type) and issubclass(found, base)) or isabstract(found):
         raise SettingError("strategy", f"{name} is not a {base.__name__}; subclass it and define {method}")
     return found

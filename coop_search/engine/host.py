@@ -38,7 +38,7 @@ class Host:
             for channel, mailboxes in runner.mailboxes.items():
                 self._readers[channel] += mailboxes
         self._stages = 1 + max(task.stage for _, task in graph.tasks())
-        self._finished = False
+        self.finished = False  # the team has decided to stop
         self._events = simpy.Environment()
         for node, task in graph.tasks():
             self._events.process(self._repeat(self.runners[node.name], task))
@@ -51,17 +51,21 @@ class Host:
         """Run the mission, yielding the number of each step once it is done."""
         with _one_thread():
             for step in range(self.graph.last_step + 1):
-                self._events.run(until=(step + 1) * self._stages)
+                self.run_step(step)
                 yield step
-                if self._finished:
+                if self.finished:
                     return
+
+    def run_step(self, step: int) -> None:
+        """Unlike `steps`, it leaves the libraries' threads alone, for a program that trains meanwhile."""
+        self._events.run(until=(step + 1) * self._stages)
 
     def _repeat(self, runner: NodeRunner, task: Task) -> Generator[simpy.Event, None, None]:
         for step in range(self.graph.last_step + 1):
             if self.graph.is_due(task, step):
                 yield self._events.timeout(step * self._stages + task.stage - self._events.now)
                 for message in runner.run(task, self.graph.time_s(step)):
-                    self._finished |= isinstance(message, Finished)
+                    self.finished |= isinstance(message, Finished)
                     # Channel.of, without the cost of making one
                     for mail in self._readers[
                         type(message), message.header.source if message.onboard else ""

@@ -52,9 +52,12 @@ class RouteFollower:
 class Trip:
     """The shortest way to one place, worked out again now and then from wherever the UAV has got to."""
 
-    def __init__(self, briefing: FlightBriefing, uav: Uav, goal_m: Floats) -> None:
+    def __init__(
+        self, briefing: FlightBriefing, uav: Uav, goal_m: Floats, start: Flight | None = None
+    ) -> None:
+        """With a `start`, a goal in another part of the airspace becomes the nearest point of this one."""
         self._name, self._mover = uav.name, MoveGenerator.of(uav, briefing)
-        self._router = nearest_router(briefing.airspace_of(uav), goal_m)
+        self._router = nearest_router(briefing.airspace_of(uav), start[:2] if start else goal_m)
         self.goal_m = self._router.nearest_m(goal_m)
         self._follower: RouteFollower | None = None
         self._routed_s = -math.inf

@@ -93,8 +93,12 @@ class ScenarioDraft:
             del self.settings["strategy"]
 
     def files(self) -> tuple[Path, ...]:
-        """The scenario file, and each file that its settings name."""
-        return (self.path, *named_files(self.settings).values())
+        """The scenario file, and each file that its settings name, alone or in a folder."""
+        named = named_files(self.settings).values()
+        return (
+            self.path,
+            *(file for each in named for file in (each.iterdir() if each.is_dir() else [each])),
+        )
 
     def _assign(self, settings: Mapping[str, Any], folder: Path, originals: Mapping[str, Any]) -> None:
         """The names of files count from `folder`."""

@@ -1,5 +1,6 @@
-"""A study's runs.csv."""
+"""A study's tables as CSV."""
 
+import re
 from pathlib import Path
 
 import polars as pl
@@ -9,4 +10,5 @@ FORMULA_START = r"^(\s*[=+\-@])"
 
 def write_runs(path: Path, runs: pl.DataFrame) -> None:
     """Text that a spreadsheet would take for a formula gets the apostrophe that keeps it text."""
-    runs.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'${1}")).write_csv(path)
+    runs = runs.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'${1}"))
+    runs.rename(lambda title: re.sub(FORMULA_START, r"'\1", title)).write_csv(path)

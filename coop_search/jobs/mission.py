@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
 from coop_search.core.errors import InputError
 from coop_search.core.messages import Message
+from coop_search.core.policy import PolicySizes
 from coop_search.core.scenario import Scenario
 from coop_search.core.strategy_settings import StrategySettings
 from coop_search.engine.graph import RECORDER, SIMULATOR, Graph
@@ -40,6 +41,7 @@ class Mission(ABC, Generic[AnyScenario]):
     """It holds all that a run reads from users' files, so it can be sent to a machine that lacks them."""
 
     result_files: ClassVar[tuple[str, ...]] = ()  # those that it writes besides every job's
+    only_in_process: ClassVar[str] = ""  # why it cannot be a ROS graph, if so
 
     scenario: AnyScenario
     simulated: bool = field(default=True, kw_only=True)
@@ -107,6 +109,10 @@ class Mission(ABC, Generic[AnyScenario]):
     def yardstick(self, name: str, seed: int) -> "Mission[Any]":
         """The variant that flies one of the yardsticks of the job's report."""
         raise NotImplementedError(f"{type(self).__name__} has no yardstick {name}")
+
+    def policy_sizes(self) -> dict[str, PolicySizes]:
+        """For each vehicle, if a `Policy` can be the strategy. The recorder then has `earned`."""
+        raise InputError(f"the job {self.scenario.job} has no learning environment; use uav, find or source")
 
     def without_detections(self) -> Self:
         """The variant that a plan is made from. A job that has one also has `plan`."""

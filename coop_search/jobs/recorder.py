@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Inbox, Message, Odometry
 from coop_search.core.scenario import Scenario
 from coop_search.core.scene import Scene
@@ -20,6 +21,8 @@ from coop_search.formats.results import SCENARIO, read_rows, run_names, run_titl
 from coop_search.formats.scenario_file import write_scenario
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from coop_search.formats.bag import Bag
 
 
@@ -43,8 +46,9 @@ class Recorder(ABC):
         self.restarted = False  # so it has missed a part of the mission
         self.first_step_s: float | None = None
         self.states: dict[str, Odometry] = {}
-        self.keeps_frames = True  # for a replay
+        self.keeps_frames = True  # and all else that only a run's files need
         self.bag: Bag | None = None
+        self._strategy_figures: dict[str, float] = {}
         self._poses = {name: array("d") for name in vehicles}
         self.z_m = {name: array("d") for name in self._poses}  # at each pose
 
@@ -56,6 +60,14 @@ class Recorder(ABC):
     def describe_scene(self) -> Scene:
         """It is called once. The layers read this recorder as the run goes on."""
 
+    def all_figures(self) -> dict[str, float]:
+        """With those that the strategy has reported."""
+        return self.figures() | self._strategy_figures
+
+    def earned(self) -> float:
+        """What a learning team has earned so far."""
+        raise NotImplementedError(f"{type(self).__name__} has no reward")
+
     def estimate(self) -> Floats | None:
         """What the team believes now, if a study should plot its error over time."""
         return None
@@ -66,6 +78,10 @@ class Recorder(ABC):
 
     def maps(self) -> GridMaps | None:
         """Those that the Python interface offers."""
+        return None
+
+    def tracks_table(self) -> "pl.DataFrame | None":
+        """For the Python interface, if the job tracks targets."""
         return None
 
     @cached_property
@@ -118,6 +134,11 @@ class Recorder(ABC):
                 poses.extend((state.header.stamp_s, *state.position_m[:2], state.heading_rad))
                 self.z_m[name].append(state.position_m[2])
 
+    def note_figures(self, messages: Iterable[StrategyFigures]) -> None:
+        for each in messages:
+            names = (f"strategy.{name}" for name in each.names)
+            self._strategy_figures.update(zip(names, each.values.tolist(), strict=True))
+
     def heights_m(self) -> dict[str, float]:
         return {name: state.position_m[2] for name, state in self.states.items()}
 
@@ -136,7 +157,7 @@ class Recorder(ABC):
         """`destination` is the folder that the files will be moved to."""
         write_scenario(self.scenario, folder / SCENARIO, destination)
         self.write_tables(folder)
-        write_summary(folder, self.scenario, self.figures() | self.facts())
+        write_summary(folder, self.scenario, self.all_figures() | self.facts())
 
     def write_tables(self, folder: Path) -> None:
         poses = self.poses()

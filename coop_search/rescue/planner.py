@@ -7,6 +7,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import CoopSearchError
+from coop_search.core.figures import figures_of
 from coop_search.core.messages import Author, Finished, Inbox, Message
 from coop_search.core.scene import NO_POINTS
 from coop_search.models.motion.route import Route
@@ -80,6 +81,7 @@ class FindPlanner:
         self.state = "starting"
         self._briefing, self._cop, self._author = briefing, SearchCop(), Author("planner")
         self._dispatcher = Dispatcher(briefing, strategy, self._cop)
+        self._strategy = strategy
         self._finds: dict[str, Sighting] = {}
         self._first_heard_s = np.inf
 
@@ -97,4 +99,5 @@ class FindPlanner:
             self.state = "waiting for the team"
             return [SearchRoutes(header, (), ())] if latest else []
         self.state = "searching"
-        return [SearchRoutes(header, tuple(self._dispatcher.routes(now_s)), ())]
+        routes = SearchRoutes(header, tuple(self._dispatcher.routes(now_s)), ())
+        return [routes, *figures_of(self._strategy, header)]

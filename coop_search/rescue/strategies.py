@@ -1,6 +1,8 @@
 """The strategies for finding a person, by name."""
 
-from coop_search.core.plugins import find_subclass
+from coop_search.core.plugins import as_subclass, find_plugin
+from coop_search.core.policy import Policy
+from coop_search.rescue.policy import strategy_of
 from coop_search.rescue.strategy import FindStrategy
 
 STRATEGIES = {
@@ -13,4 +15,5 @@ STRATEGIES = {
 
 
 def find_strategy(name: str) -> type[FindStrategy]:
-    return find_subclass(name, STRATEGIES, "coop_search.find_strategies", FindStrategy, "plan")
+    found = find_plugin(name, STRATEGIES, "coop_search.find_strategies")
+    return strategy_of(found) if isinstance(found, Policy) else as_subclass(found, name, FindStrategy, "plan")

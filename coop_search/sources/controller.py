@@ -7,6 +7,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.duty import Duty
 from coop_search.core.errors import CoopSearchError
+from coop_search.core.figures import figures_of
 from coop_search.core.messages import Author, Finished, Inbox, Message
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.cop import RobotCop
@@ -49,15 +50,16 @@ class Controller:
         estimates = SourceEstimates(
             header, tuple(map(self._in_metres, decision.estimates)), decision.verdict, decision.fits
         )
+        reports: list[Message] = [estimates, *figures_of(self._strategy, header)]
         if decision.finished:
-            return [Orders(header, ()), estimates, Finished(header)]
+            return [Orders(header, ()), *reports, Finished(header)]
         if np.shape(decision.goals) != picture.positions.shape or not np.isfinite(decision.goals).all():
             name = type(self._strategy).__name__
             raise CoopSearchError(
                 f"{name}.decide must give a finite goal, x and y, for each robot of the picture"
             )
         if picture.steps_left <= 0:
-            return [Orders(header, ()), estimates]
+            return [Orders(header, ()), *reports]
         goals_m = self._goals_m(picture, decision.goals).tolist()
         places = self._dispatcher.places(now_s)  # before these orders count
         goals = tuple(
@@ -65,7 +67,7 @@ class Controller:
             for robot, goal_m in zip(picture.robots, goals_m, strict=True)
             if self._dispatcher.admit_order(robot, now_s)
         )
-        return [Orders(header, goals, places), estimates]
+        return [Orders(header, goals, places), *reports]
 
     def _goals_m(self, picture: Picture, goals: Floats) -> Floats:
         """The nearest places that robots can reach, or where they must go first to let another by."""

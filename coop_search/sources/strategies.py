@@ -1,6 +1,8 @@
 """The source strategies, by name."""
 
-from coop_search.core.plugins import find_subclass
+from coop_search.core.plugins import as_subclass, find_plugin
+from coop_search.core.policy import Policy
+from coop_search.sources.policy import strategy_of
 from coop_search.sources.strategy import SourceStrategy
 
 STRATEGIES = {
@@ -16,4 +18,9 @@ STRATEGIES = {
 
 
 def find_strategy(name: str) -> type[SourceStrategy]:
-    return find_subclass(name, STRATEGIES, "coop_search.source_strategies", SourceStrategy, "decide")
+    found = find_plugin(name, STRATEGIES, "coop_search.source_strategies")
+    return (
+        strategy_of(found)
+        if isinstance(found, Policy)
+        else as_subclass(found, name, SourceStrategy, "decide")
+    )

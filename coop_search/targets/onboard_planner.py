@@ -3,6 +3,8 @@
 from collections import deque
 from functools import cached_property
 
+from coop_search.core.figures import StrategyFigures, figures_of
+from coop_search.core.messages import Header
 from coop_search.flying.messages import Plan
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.messages import CopUpdate, Maps, Rewards, TargetCop
@@ -33,6 +35,9 @@ class OnboardPlanner:
         rewards = self._catch_up(now_s)
         plans = self._planner.plan(now_s, rewards) if rewards.team else ()
         return next((plan for plan in plans if plan.vehicle == self._name), None)
+
+    def figures(self, header: Header) -> list[StrategyFigures]:
+        return figures_of(self._reward_map.model, header) + figures_of(self._planner, header)
 
     def maps(self, now_s: float) -> list[Maps]:
         if self._backlog:

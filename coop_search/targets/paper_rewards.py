@@ -8,6 +8,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.targets.briefing import Briefing
+from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.pooling import PooledRegression, regression_over
 from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.heat_map import HeatMap
@@ -76,13 +77,15 @@ class HeatMapRewards(GrowingRewards):
 
 
 class GpRewards(GrowingRewards):
-    """A cell is worth the GP's mean plus one standard deviation."""
+    """A cell is worth the GP's mean plus one standard deviation. It trains on the cells that were counted."""
 
     def __init__(self, briefing: Briefing, settings: GpSettings) -> None:
-        variance = float(np.var(briefing.reward.initial_counts))
-        self.regression = regression_over(briefing.grid, settings, variance)
+        grid = briefing.grid
+        kernel = Kernel(settings.signal_variance, settings.length_cells(grid.cell_m))
+        self.regression = regression_over(grid, kernel)
         stride_m = max(uav.motion.speed_mps for uav in briefing.team.values()) * briefing.plan_period_s
-        fit_m = FIT_LENGTH_SCALES * settings.length_scale_m * isinstance(self.regression, PooledRegression)
+        is_pooled = isinstance(self.regression, PooledRegression)
+        fit_m = FIT_LENGTH_SCALES * kernel.length_cells * grid.cell_m * is_pooled
         self._plans_per_fit = max(int(min(fit_m, MOST_FIT_M) / stride_m), 1)
         self._waiting: list[Ints] = [np.empty(0, np.int64)] * self._plans_per_fit
         super().__init__(briefing, settings)
@@ -94,6 +97,22 @@ class GpRewards(GrowingRewards):
             if len(self._waiting) < self._plans_per_fit:
                 return changed_cells[:0], np.empty(0)
             changed_cells, self._waiting = np.unique(np.concatenate(self._waiting)), []
-        moments = heat.moments(changed_cells, self.briefing.reward.initial_counts)
-        cells = self.regression.observe(changed_cells, *moments)
+        measured = changed_cells[heat.looks[changed_cells] > 0]
+        cells = changed_cells
+        if len(measured):
+            data = training_data(heat, measured, self.briefing.reward.initial_counts, self.settings)
+            cells = self.regression.observe(measured, *data)
         return cells, self.regression.mean.take(cells) + self.regression.deviation.take(cells)
+
+
+def training_data(
+    heat: HeatMap, cells: Ints, initial_counts: tuple[float, ...], settings: GpSettings
+) -> tuple[Floats, Floats]:
+    """The mean counts of these cells, and the noise of each."""
+    import os
+
+    if os.environ.get("NOINIT"):
+        initial_counts = ()
+    means, variances = heat.moments(cells, initial_counts)
+    counts = heat.looks[cells] + len(initial_counts) if settings.noise == "mean" else 1
+    return means, np.maximum(variances, settings.noise_floor) / counts

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from coop_search.core.figures import figures_of
 from coop_search.core.messages import Author, Inbox, Message
 from coop_search.targets.checkpoints import CheckpointKeeper
 from coop_search.targets.messages import Checkpoint, Plans, Rewards
@@ -19,8 +20,9 @@ class Planner:
     def plan(self, now_s: float, inbox: Inbox) -> list[Message]:
         return [*self._plans(inbox.of(Rewards)), *self._keeper.answer(inbox.of(Checkpoint))]
 
-    def _plans(self, rewards: Sequence[Rewards]) -> list[Plans]:
+    def _plans(self, rewards: Sequence[Rewards]) -> list[Message]:
         if not rewards or not rewards[-1].team:
             return []
         stamp_s = rewards[-1].header.stamp_s
-        return [Plans(self._author.header(stamp_s), tuple(self._path_planner.plan(stamp_s, rewards[-1])))]
+        plans = Plans(self._author.header(stamp_s), tuple(self._path_planner.plan(stamp_s, rewards[-1])))
+        return [plans, *figures_of(self._path_planner, plans.header)]

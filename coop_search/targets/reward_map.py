@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from coop_search.core.figures import figures_of
 from coop_search.core.messages import Author, Inbox, Message
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.checkpoints import CheckpointSender
@@ -22,6 +23,7 @@ from coop_search.targets.messages import (
 )
 from coop_search.targets.strategy import News, Restorable, RewardModel
 
+MAP_PERIOD_S = 3.0  # at the least
 MAP_CELLS_PER_PLAN = 2500  # larger grids are sent whole less often, so that a step costs the same
 LOST_AFTER_STEPS = 10
 CHECKPOINT_PERIOD_S = 30.0  # or that of the whole maps, if longer
@@ -36,7 +38,7 @@ class RewardMap:
         self.heat = HeatMap(briefing.grid)
         self._briefing = briefing
         self._author = Author(name)
-        self._maps_period_s = briefing.plan_period_s * math.ceil(briefing.grid.size / MAP_CELLS_PER_PLAN)
+        self._maps_period_s = max(briefing.plan_period_s, MAP_PERIOD_S) * math.ceil(briefing.grid.size / MAP_CELLS_PER_PLAN)
         self._maps_due_s = 0.0
         self._checkpoints = CheckpointSender(name, max(CHECKPOINT_PERIOD_S, self._maps_period_s))
 
@@ -44,7 +46,8 @@ class RewardMap:
         state = self._checkpoints.recovered(inbox.of(Recovery))
         patches = self._restore(state) if state and state.patches else ()
         rewards = self.rewards(now_s, inbox.of(CopUpdate), patches)
-        return [rewards, *self.maps(now_s), *self._checkpoints.send(now_s, self._state)]
+        figures = figures_of(self.model, rewards.header)
+        return [rewards, *self.maps(now_s), *figures, *self._checkpoints.send(now_s, self._state)]
 
     def rewards(
         self, now_s: float, updates: Iterable[CopUpdate], patches: Iterable[HeatPatch] = ()

@@ -17,6 +17,7 @@ class TrackerSettings(Settings):
     gate_probability: float = Field(0.9995, ge=0.5, lt=1, description="Share of true detections in the gate")
     confirm_hits: int = Field(2, ge=1, le=100, description="Least detections that confirm a track")
     coast_s: float = Field(5.0, ge=0, le=3600, description="How long a track outlives its last detection")
+    interval_s: float = Field(60.0, ge=1, le=1e6, description="Length of the intervals of counts.csv")
 
 
 class RewardSettings(Settings):

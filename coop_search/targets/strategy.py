@@ -64,6 +64,11 @@ class UavStrategy:
     planner: Callable[..., PathPlanner]
     settings_type: type[StrategySettings] | None = None
 
+    @property
+    def __name__(self) -> str:
+        """What it is called in results, if a program hands it over with no name."""
+        return getattr(self.reward_model, "__name__", "strategy")
+
     def given(self, settings: Any) -> "UavStrategy":
         """The strategy whose parts need only the briefing."""
         return UavStrategy(

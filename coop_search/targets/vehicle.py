@@ -103,8 +103,8 @@ class Vehicle:
         return commands
 
     def share_maps(self, now_s: float, inbox: Inbox) -> Sequence[Message]:
-        """With no ground nodes, one UAV's maps stand for the team's."""
-        return self._onboard.maps(now_s)
+        """With no ground nodes, one UAV's maps and figures stand for the team's."""
+        return [*self._onboard.maps(now_s), *self._onboard.figures(Header(now_s, self._uav.name, 0))]
 
     def _new_scans_over(self, mine: Footprint, scans: Sequence[Detections]) -> list[Detections]:
         new = []

@@ -6,12 +6,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
-from rosbags.highlevel import AnyReader, AnyReaderError
-from rosbags.rosbag2 import ReaderError
-from rosbags.typesys import Stores, get_typestore
+from rosbags.highlevel import AnyReader
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
+from coop_search.formats.bag_reader import open_bag
 from coop_search.formats.readings.roles import rate_period_s
 from coop_search.formats.readings.survey import Survey, check_count, left_out
 from coop_search.formats.ros_encoding import field_hints, type_name
@@ -36,17 +35,12 @@ def read_recording(
     path: Path, message: type[Measurement], topics: Sequence[str], pose_topics: Sequence[str]
 ) -> Survey:
     """By default, every topic of the message's type, each with the poses that share most of its name."""
-    try:
-        with AnyReader([path], default_typestore=get_typestore(Stores.ROS2_JAZZY)) as reader:
-            types = {each.topic: each.msgtype for each in reader.connections if each.msgcount}
-            wanted = _choose(types, topics, {type_name(message)}, NUMBERS, "--topic")
-            poses = _choose(types, pose_topics, set(PLACES), set(), "--pose-topic")
-            pairs = {topic: _nearest(topic, poses) for topic in wanted}
-            rows = _read(reader, {*pairs, *pairs.values()}, message)
-    except (AnyReaderError, ReaderError) as error:
-        raise InputError(
-            f"is not a whole rosbag2 ({error}); give its folder, or run `ros2 bag reindex`"
-        ) from error
+    with open_bag(path) as reader:
+        types = {each.topic: each.msgtype for each in reader.connections if each.msgcount}
+        wanted = _choose(types, topics, {type_name(message)}, NUMBERS, "--topic")
+        poses = _choose(types, pose_topics, set(PLACES), set(), "--pose-topic")
+        pairs = {topic: _nearest(topic, poses) for topic in wanted}
+        rows = _read(reader, {*pairs, *pairs.values()}, message)
     in_degrees = {types[topic] == FIX for topic in pairs.values()}
     if len(in_degrees) > 1:
         raise InputError("has poses in both metres and degrees; choose with --pose-topic")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from functools import partial
 
+from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Battery, Finished, Hold, Odometry
 from coop_search.engine.graph import Channel, Node, Task
 from coop_search.rescue.briefing import FindBriefing
@@ -23,7 +24,7 @@ class FindStage(IntEnum):
 
 def search_nodes(briefing: FindBriefing, strategy: Callable[[], FindStrategy]) -> tuple[Node, ...]:
     """The nodes that are the same in simulation and in the field."""
-    sends = Channel(SearchRoutes), Channel(Finished)
+    sends = Channel(SearchRoutes), Channel(Finished), Channel(StrategyFigures)
     plan = Task("plan", FindStage.PLAN, (Channel(SearchUpdate),), sends, briefing.steps_per_plan)
     planner = Node("planner", lambda: FindPlanner(briefing, strategy()), (plan,))
     return *(_vehicle_node(briefing, name) for name in briefing.team), planner

@@ -6,7 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Finished, Odometry
+from coop_search.core.policy import PolicySizes
 from coop_search.core.seeds import random_stream
 from coop_search.core.settings import departed
 from coop_search.core.strategy_settings import build
@@ -29,6 +31,7 @@ from coop_search.models.subject.settings import SubjectSettings
 from coop_search.models.subject.subject import Subject
 from coop_search.rescue.briefing import FindBriefing
 from coop_search.rescue.messages import SearchRoutes, SearchUpdate, SubjectTruth
+from coop_search.rescue.policy import SIZES
 from coop_search.rescue.strategies import find_strategy
 from coop_search.rescue.strategy import FindStrategy
 from coop_search.world.find_simulator import FindSimulator, LostPerson
@@ -92,7 +95,7 @@ class FindMission(AerialMission[FindScenario]):
         briefing = self.briefing
         watched = (
             *(Channel(Odometry, name) for name in briefing.team),
-            *map(Channel, (SubjectTruth, SearchUpdate, SearchRoutes, Finished)),
+            *map(Channel, (SubjectTruth, SearchUpdate, SearchRoutes, Finished, StrategyFigures)),
         )
         nodes = (
             simulator_node(briefing, self._simulator, SubjectTruth),
@@ -104,6 +107,9 @@ class FindMission(AerialMission[FindScenario]):
     def strategy(self) -> FindStrategy:
         kind = find_strategy(self.scenario.strategy)
         return build(kind, self.briefing, settings=self.settings_for(kind.settings_type))
+
+    def policy_sizes(self) -> dict[str, PolicySizes]:
+        return dict.fromkeys(self.briefing.team, SIZES)
 
     def recorder(self) -> FindRecorder:
         return FindRecorder(self.scenario, self.briefing, self.known_features, self.simulated, self.detects)

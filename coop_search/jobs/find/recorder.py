@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Finished, Inbox, Message, Odometry
 from coop_search.core.scene import NO_POINTS, Scene
 from coop_search.formats.probability_file import POD, REMAINING, write_probabilities
@@ -53,6 +54,7 @@ class FindRecorder(AerialRecorder):
 
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
+        self.note_figures(inbox.of(StrategyFigures))
         for truth in inbox.of(SubjectTruth):
             self.subject_m = truth.positions_m
         for update in inbox.of(SearchUpdate):
@@ -112,6 +114,10 @@ class FindRecorder(AerialRecorder):
             "sightings": float(len(self._reported)),
             **({"false_finds": float(self._false_finds)} if self.simulated else {}),
         }
+
+    def earned(self) -> float:
+        """The chance of success, which a find makes 1."""
+        return 1.0 if self._found_s is not None else min(self.belief.success, 1.0)
 
     def facts(self) -> dict[str, Any]:
         truth = (

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from functools import partial
 
+from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Battery, Finished, Hold, Odometry
 from coop_search.engine.graph import SIMULATOR, Channel, Node, Task
 from coop_search.models.messages import DriveCommand
@@ -33,7 +34,7 @@ def simulator_node(briefing: SourceBriefing, build: Callable[[], object]) -> Nod
 
 def search_nodes(briefing: SourceBriefing, strategy: Callable[[], SourceStrategy]) -> tuple[Node, ...]:
     """The nodes that are the same in simulation and in the field."""
-    decisions = tuple(map(Channel, (Orders, SourceEstimates, Finished)))
+    decisions = tuple(map(Channel, (Orders, SourceEstimates, Finished, StrategyFigures)))
     decide = Task("decide", SourceStage.DECIDE, (Channel(RobotUpdate), Channel(Hold)), decisions)
     return (
         *(_robot_node(briefing, name) for name in briefing.robots),

@@ -7,7 +7,9 @@ from typing import Self
 import numpy as np
 
 from coop_search.core.errors import SettingError
+from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Finished, Odometry
+from coop_search.core.policy import PolicySizes
 from coop_search.core.seeds import random_stream, searchers_stream
 from coop_search.core.strategy_settings import build
 from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
@@ -26,6 +28,7 @@ from coop_search.models.motion.wheeled import RobotState
 from coop_search.models.site.floor_plan import FloorPlan
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.messages import SourceEstimates
+from coop_search.sources.policy import SIZES
 from coop_search.sources.strategies import find_strategy
 from coop_search.sources.strategy import SourceStrategy
 from coop_search.world.fleet import Fleet
@@ -84,12 +87,14 @@ class SourceMission(Mission[SourceScenario]):
         kind, random = find_strategy(self.scenario.strategy), searchers_stream(self.scenario.seed, "strategy")
         return build(kind, self.briefing, random, settings=self.settings_for(kind.settings_type))
 
+    def policy_sizes(self) -> dict[str, PolicySizes]:
+        return dict.fromkeys(self.briefing.robots, SIZES)
+
     def graph(self) -> Graph:
         briefing = self.briefing
         watched = (
             *(Channel(kind, name) for name in briefing.robots for kind in (Odometry, briefing.field.message)),
-            Channel(SourceEstimates),
-            Channel(Finished),
+            *map(Channel, (SourceEstimates, Finished, StrategyFigures)),
         )
         nodes = (
             simulator_node(briefing, self.simulator),

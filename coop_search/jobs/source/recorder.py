@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Finished, Inbox, Message, Odometry
 from coop_search.core.scene import Scene
 from coop_search.formats.source_results import SOURCES, write_sources
@@ -23,6 +24,8 @@ OUTCOMES = {Verdict.FOUND: "found the target", Verdict.NONE: "no source here", V
 class SourceRecorder(Recorder):
     """Scores where the robots stop and how far they drive, against the true target."""
 
+    scenario: SourceScenario
+
     def __init__(self, scenario: SourceScenario, briefing: SourceBriefing, truth: TrueField | None) -> None:
         super().__init__(scenario, briefing.robots, simulated=truth is not None)
         self.briefing, self.truth = briefing, truth
@@ -39,6 +42,7 @@ class SourceRecorder(Recorder):
 
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
+        self.note_figures(inbox.of(StrategyFigures))
         self._readings.add(inbox.of(self.briefing.field.message), self.states)
         for estimates in inbox.of(SourceEstimates):
             self.estimates, self._claim, self.fits = estimates.sources, estimates.verdict, estimates.fits
@@ -80,6 +84,16 @@ class SourceRecorder(Recorder):
             "source_found": self.verdict == Verdict.FOUND,
             "model_fits": self.fits,
         }
+
+    def earned(self) -> float:
+        """Success, less the share of the time that is used and the mean distance to the target in sides."""
+        assert self.truth
+        places_m = np.reshape([state.position_m[:2] for state in self.states.values()], (-1, 1, 2))
+        ways_m = np.linalg.norm(places_m - self.truth.sources.positions_m[:1], axis=-1)
+        left = ways_m.sum() / len(self.briefing.robots) / self.briefing.side_m
+        return (
+            float(self.stopped and self.figures()["success"]) - self.time_s / self.scenario.duration_s - left
+        )
 
     def facts(self) -> dict[str, Any]:
         facts = super().facts() | {"verdict": self.verdict}

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from functools import partial
 
+from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Battery, Hold, Odometry
 from coop_search.engine.graph import Channel, Node, Task
 from coop_search.targets.briefing import Briefing
@@ -19,6 +20,8 @@ from coop_search.targets.planner import Planner
 from coop_search.targets.reward_map import RewardMap
 from coop_search.targets.strategy import UavStrategy
 from coop_search.targets.vehicle import Vehicle
+
+SHOWN = Channel(Maps), Channel(StrategyFigures)
 
 
 class UavStage(IntEnum):
@@ -38,10 +41,10 @@ def search_nodes(briefing: Briefing, strategy: UavStrategy) -> tuple[Node, ...]:
         return vehicles
     every = briefing.steps_per_plan
     to_planner, recovery = (Channel(Rewards), Channel(Checkpoint)), Channel(Recovery)
-    reward = Task(
-        "update", UavStage.REWARD, (Channel(CopUpdate), recovery), (*to_planner, Channel(Maps)), every
+    reward = Task("update", UavStage.REWARD, (Channel(CopUpdate), recovery), (*to_planner, *SHOWN), every)
+    plan = Task(
+        "plan", UavStage.PLAN, to_planner, (Channel(Plans), recovery, Channel(StrategyFigures)), every
     )
-    plan = Task("plan", UavStage.PLAN, to_planner, (Channel(Plans), recovery), every)
     return (
         *vehicles,
         Node("reward_map", lambda: RewardMap(briefing, strategy.reward_model(briefing)), (reward,)),
@@ -63,5 +66,5 @@ def _vehicle_node(briefing: Briefing, strategy: UavStrategy, name: str) -> Node:
         Task("steer", UavStage.STEER, steering, (Channel(briefing.team[name].motion.command_type, name),)),
     ]
     if briefing.planner.aboard and name == next(iter(briefing.team)):
-        tasks.append(Task("share_maps", UavStage.REWARD, (), (Channel(Maps),), briefing.steps_per_plan))
+        tasks.append(Task("share_maps", UavStage.REWARD, (), SHOWN, briefing.steps_per_plan))
     return Node(name, partial(Vehicle, briefing, strategy, name), tuple(tasks), aboard=True)

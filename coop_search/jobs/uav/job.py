@@ -9,21 +9,25 @@ from coop_search.targets.gp.settings import GpSettings
 
 ORACLE = "oracle"
 SEEN = Metric("seen_fraction", "Targets seen", 1, share=True, headline=True)
-TRACKED = Metric("tracked_fraction", "Targets tracked", 1, share=True, headline=True)
+TRACKED = Metric("tracked_fraction", "Targets tracked", 1, share=True)
 MAP_ERROR = Metric("map_rmse", "Map error", -1, headline=True)
 
 REPORT = Report(
     metrics=(
         SEEN,
-        TRACKED,
+        Metric("found_fraction", "Targets found", 1, share=True, headline=True),
+        Metric("coverage", "Coverage", 1, share=True, headline=True),
+        Metric("common_map_rmse", "Common map error", -1, headline=True),
         MAP_ERROR,
+        TRACKED,
         Metric("raw_map_rmse", "Raw map error", -1),
-        Metric("found_fraction", "Targets found", 1, share=True),
-        Metric("coverage", "Coverage", 1, share=True),
+        Metric("gospa_m", "GOSPA (m)", -1),
+        Metric("switches_per_minute", "Id switches a minute", -1),
         Metric("max_idle_s", "Longest idle (s)", -1),
     ),
-    means_note="Seen and tracked are the mean shares of the area's targets that are detected, and that have "
-    "a confirmed track within 50 m. Map error is the RMS difference from the true mean count of a cell.",
+    means_note="Seen is the mean share of the area's targets that are detected, and found the share that "
+    "ever were. Map error is the RMS difference from the true mean count of a cell, by the strategy's own "
+    "estimator. The common map error puts every flight through the same one.",
     trade_off=TradeOff(SEEN, MAP_ERROR, "Targets seen against map error", "Lower right is better."),
     curve=ErrorCurve(
         "Map error over time",

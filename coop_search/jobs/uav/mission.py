@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import Self
 
 from coop_search.core.errors import SettingError
+from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Odometry
+from coop_search.core.policy import PolicySizes
 from coop_search.core.seeds import random_stream
 from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
 from coop_search.formats.traffic.recorded import Traffic
@@ -17,9 +19,11 @@ from coop_search.jobs.uav.oracle import oracle
 from coop_search.jobs.uav.place import read_place
 from coop_search.jobs.uav.recorder import UavRecorder
 from coop_search.jobs.uav.resolve import resolve_uav_scenario
+from coop_search.jobs.uav.review import COUNTS, TRACKS
 from coop_search.jobs.uav.scenario import UavScenario
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.messages import CopUpdate, Maps, Plans, TargetTruth
+from coop_search.targets.policy import sizes_of
 from coop_search.targets.strategies import find_strategy
 from coop_search.targets.strategy import UavStrategy
 from coop_search.world.camps import Camps
@@ -32,7 +36,7 @@ from coop_search.world.windows import TrafficWindows
 class UavMission(AerialMission[UavScenario]):
     """Aircraft that look for moving targets, with the traffic that it has read."""
 
-    result_files = ("map.csv", "results.geojson")
+    result_files = ("map.csv", TRACKS, COUNTS, "results.geojson")
 
     traffic: Traffic | None = None
 
@@ -41,7 +45,11 @@ class UavMission(AerialMission[UavScenario]):
         return find_strategy(name)
 
     @classmethod
-    def prepare(cls, scenario: UavScenario) -> Self:
+    def prepare(cls, scenario: UavScenario) -> "UavMission":
+        if scenario.recording.file:
+            from coop_search.jobs.uav.recorded import RecordedMission
+
+            return RecordedMission.read(scenario)
         scenario, traffic, notes = read_place(scenario)
         if scenario.world.kind == "real":
             raise SettingError("world.kind", "is real, which cannot be simulated; use camps or chatsworth")
@@ -52,6 +60,8 @@ class UavMission(AerialMission[UavScenario]):
     @classmethod
     def prepare_for_field(cls, scenario: UavScenario) -> Self:
         """Traffic, if given, only places and sizes the area."""
+        if scenario.recording.file:
+            raise SettingError("recording.file", "stands in for real vehicles; leave out one or the other")
         real = {"world": scenario.world.model_copy(update={"kind": "real"})}
         scenario, traffic, notes = read_place(scenario.model_copy(update=real))
         scenario = resolve_uav_scenario(scenario, traffic).model_copy(update=real)
@@ -75,7 +85,14 @@ class UavMission(AerialMission[UavScenario]):
         strategy = find_strategy(self.scenario.strategy)
         return strategy.given(self.settings_for(strategy.settings_type))
 
-    def yardstick(self, name: str, seed: int) -> "OracleMission":
+    def policy_sizes(self) -> dict[str, PolicySizes]:
+        if self.scenario.planner.aboard:
+            raise SettingError(
+                "planner.aboard", "leaves no one planner for a learner to stand in for; unset it"
+            )
+        return {name: sizes_of(uav) for name, uav in self.briefing.team.items()}
+
+    def yardstick(self, name: str, seed: int) -> "UavMission":
         return OracleMission(self.scenario, self.traffic, terrain=self.terrain).variant(name, seed)
 
     def targets(self) -> Targets:
@@ -96,7 +113,7 @@ class UavMission(AerialMission[UavScenario]):
         briefing = self.briefing
         watched = (
             *(Channel(Odometry, name) for name in briefing.team),
-            *map(Channel, (TargetTruth, CopUpdate, Maps, Plans)),
+            *map(Channel, (TargetTruth, CopUpdate, Maps, Plans, StrategyFigures)),
         )
         nodes = (
             simulator_node(briefing, self._simulator, TargetTruth),

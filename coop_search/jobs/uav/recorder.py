@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Inbox, Message, Odometry
 from coop_search.core.scene import Scene
 from coop_search.flying.briefing import Uav
@@ -14,6 +16,7 @@ from coop_search.formats.results import write_table
 from coop_search.formats.results_geojson import write_results_geojson
 from coop_search.jobs.aerial.recorder import AerialRecorder
 from coop_search.jobs.recorder import GridMaps
+from coop_search.jobs.uav.review import Review, Step
 from coop_search.jobs.uav.scenario import UavScenario
 from coop_search.jobs.uav.scene import uav_layers, uav_panels
 from coop_search.jobs.uav.score import CoverageScore, TargetScore
@@ -22,6 +25,9 @@ from coop_search.models.sensors.view import View
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.heat_map import HeatMap
 from coop_search.targets.messages import CopUpdate, Maps, Plans, TargetCop, TargetTruth, Tracks
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class UavRecorder(AerialRecorder):
@@ -52,6 +58,7 @@ class UavRecorder(AerialRecorder):
         self.plans: tuple[Plan, ...] = ()
         self.target_score = TargetScore(briefing)
         self._coverage_score = CoverageScore(briefing)
+        self._review = Review(briefing, simulated)
         self._cop, self._summed = TargetCop(), TargetCop()
 
     @property
@@ -62,6 +69,7 @@ class UavRecorder(AerialRecorder):
 
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
+        self.note_figures(inbox.of(StrategyFigures))
         for state in inbox.of(Odometry):
             self._note_look(state.header.source, state.header.stamp_s, Flight.posed(state))
         self.tracks = {}
@@ -74,7 +82,10 @@ class UavRecorder(AerialRecorder):
             self.plans = plans.plans
         for self.truth in inbox.of(TargetTruth):
             self.target_score.note(self.truth, self.track_states())
-        self.end_step(now_s, self.is_last(now_s))
+        truth, is_last = self.truth if inbox.of(TargetTruth) else None, self.is_last(now_s)
+        looks = [(self.team[name].sensor, view) for name, view in self.views.items()]
+        self._review.add(Step(now_s, inbox.of(CopUpdate), truth, looks, is_last, self.keeps_frames))
+        self.end_step(now_s, is_last)
         return []
 
     def _note_maps(self, maps: Maps) -> None:
@@ -96,6 +107,7 @@ class UavRecorder(AerialRecorder):
 
     def resume(self, folder: Path) -> None:
         super().resume(folder)
+        self._review.resume(folder)
         for name, poses in self.poses().items():
             for (time_s, *pose), z_m in zip(poses.tolist(), self.z_m[name], strict=True):
                 self._note_look(name, time_s, Flight(*pose)._replace(z_m=z_m))
@@ -107,8 +119,16 @@ class UavRecorder(AerialRecorder):
         errors = {
             "map_rmse": self.error_of(self.density),
             "raw_map_rmse": self.error_of(self.heat.density()),
+            "common_map_rmse": self.error_of(self._review.common_map()),
         }
-        return self.target_score.figures() | errors | coverage
+        return self.target_score.figures() | errors | coverage | self._review.track_figures()
+
+    def earned(self) -> float:
+        """At the end, this is `seen_fraction` if there were always targets in the area."""
+        return self.target_score.seen_sum / (self.briefing.last_step + 1)
+
+    def tracks_table(self) -> "pl.DataFrame":
+        return self._review.tracks_table()
 
     def estimate(self) -> Floats:
         return self.density
@@ -142,7 +162,9 @@ class UavRecorder(AerialRecorder):
         )
 
     def _status(self) -> str:
-        figures = self.figures()
+        figures = self._coverage_score.figures(self.time_s) | (
+            self.target_score.figures() if self.truth else {}
+        )
         shares = {
             "seen": "seen_fraction",
             "tracked": "tracked_fraction",
@@ -150,11 +172,12 @@ class UavRecorder(AerialRecorder):
             "covered": "coverage",
         }
         score = [f"{word} {figures[name]:.1%}" for word, name in shares.items() if name in figures]
-        score += [f"map error {figures['map_rmse']:.3f}"] if self.truth else []
+        score += [f"map error {self.error_of(self.density):.3f}"] if self.truth else []
         return f"{self.time_s:.0f} s{', partial' * self.restarted}: {', '.join(score)}"
 
     def write_tables(self, folder: Path) -> None:
         super().write_tables(folder)
+        self._review.write_tables(folder)
         inside = self.briefing.inside
         x_m, y_m = self.briefing.grid.centres_m()[inside].T
         columns = {"x": x_m, "y": y_m, "density": self.density[inside], "seen_s": self.in_view_s[inside]}

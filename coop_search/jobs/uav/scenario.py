@@ -1,11 +1,13 @@
 """The settings of a UAV search."""
 
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from coop_search.core.errors import SettingError
 from coop_search.core.scenario import JOB_CHOICES
+from coop_search.core.settings import Settings
 from coop_search.formats.traffic.settings import TrafficSettings
 from coop_search.jobs.aerial.scenario import AerialScenario, AerialWorldSettings
 from coop_search.targets.settings import PlannerSettings, RewardSettings, TrackerSettings
@@ -24,6 +26,12 @@ class WorldSettings(AerialWorldSettings):
     camps: CampSettings = CampSettings()
 
 
+class RecordingSettings(Settings):
+    """An earlier flight, to be tracked and mapped again."""
+
+    file: Path | None = Field(None, description="A rosbag2 whose odometry and scans stand in for the world")
+
+
 class UavScenario(AerialScenario):
     """Every setting of a UAV search, besides those of its strategies."""
 
@@ -34,6 +42,7 @@ class UavScenario(AerialScenario):
     )
     world: WorldSettings = WorldSettings()
     traffic: TrafficSettings = TrafficSettings()
+    recording: RecordingSettings = RecordingSettings()
     tracker: TrackerSettings = TrackerSettings()
     reward: RewardSettings = RewardSettings()
     planner: PlannerSettings = PlannerSettings()

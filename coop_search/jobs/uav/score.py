@@ -18,7 +18,7 @@ class TargetScore:
     def __init__(self, briefing: Briefing) -> None:
         self._briefing = briefing
         self._steps = self._occupied_steps = 0
-        self._seen_sum = self._tracked_sum = 0.0
+        self.seen_sum = self._tracked_sum = 0.0
         self._counts = np.zeros(briefing.grid.size, np.int64)
         self._ever = np.zeros((0, 2), bool)  # by target id: in the area, and detected
 
@@ -38,7 +38,7 @@ class TargetScore:
         self._steps += 1
         if present:
             self._occupied_steps += 1
-            self._seen_sum += seen / present
+            self.seen_sum += seen / present
             self._tracked_sum += count_matches(truth.positions_m[inside], tracks_m) / present
 
     def true_density(self) -> Floats:
@@ -49,7 +49,7 @@ class TargetScore:
         """Steps with no target in the area have no fraction, and are left out of the means."""
         present, found = int(self._ever[:, 0].sum()), int(self._ever.all(axis=1).sum())
         return {
-            "seen_fraction": self._seen_sum / max(self._occupied_steps, 1),
+            "seen_fraction": self.seen_sum / max(self._occupied_steps, 1),
             "tracked_fraction": self._tracked_sum / max(self._occupied_steps, 1),
             "found_fraction": found / max(present, 1),
         }

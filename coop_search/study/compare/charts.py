@@ -2,7 +2,8 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from io import StringIO
 from typing import Any
 
@@ -24,7 +25,9 @@ WIDTH_IN = 10.0
 DOTS = 300  # of single runs, for each strategy
 LABEL_LENGTH = 26
 SWEEP_ROWS = 8
+NO_METADATA = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
 STYLE = {
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "svg.fonttype": "none",
     "svg.hashsalt": "coop_search",
     "text.parse_math": False,
@@ -43,11 +46,16 @@ STYLE = {
 
 def svg_of(draw: Callable[..., Figure], *arguments: Any) -> str:
     """Text stays text, so the browser's fonts draw any letters that matplotlib's lack."""
+    with chart_style():
+        draw(*arguments).savefig(svg := StringIO(), format="svg", dpi=150, metadata=NO_METADATA["svg"])
+    return svg.getvalue()
+
+
+@contextmanager
+def chart_style() -> Iterator[None]:
     with style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        svg = StringIO()
-        draw(*arguments).savefig(svg, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
-    return svg.getvalue()
+        yield
 
 
 def short(name: str) -> str:

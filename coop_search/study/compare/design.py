@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from coop_search.core.errors import InputError, SettingError
-from coop_search.core.plugins import load_file_plugin, split_file_plugin
+from coop_search.core.plugins import IN_PYTHON, defined, load_file_plugin, split_file_plugin
 from coop_search.formats import scenario_yaml
 from coop_search.jobs.loading import open_mission
 from coop_search.jobs.mission import Mission
@@ -100,7 +100,9 @@ class Design:
         return replace(mission, **shared)
 
     def inputs(self, point_numbers: Sequence[int]) -> StudyInputs:
-        return StudyInputs(dict(zip(point_numbers, map(replace, self.missions), strict=True)), self._files)
+        missions = dict(zip(point_numbers, map(replace, self.missions), strict=True))
+        objects = {name: defined(name) for name in self.strategies if name.startswith(IN_PYTHON)}
+        return StudyInputs(missions, self._files, objects)
 
 
 def _checked_names(strategies: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -10,14 +11,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
 import numpy as np
 from pydantic import BaseModel
 
-from coop_search.core.plugins import split_file_plugin
+from coop_search.core.plugins import IN_PYTHON, defined, split_file_plugin
 from coop_search.jobs.mission import Mission
 
 PACKAGE = Path(__file__).parents[2]
-FLYING_CODE = ("core", "data", "engine", "jobs", "models", "sources", "targets", "world")
+FLYING_CODE = ("core", "data", "engine", "flying", "jobs", "models", "rescue", "sources", "targets", "world")
 LABELS = ("name", "seed", "strategy")
 REMARKS = ("notes", "inputs")  # fields that may name paths, and decide no figure
 
@@ -35,7 +37,11 @@ def code_digest() -> str:
 
 
 def strategy_digest(name: str) -> str:
-    """Of the file or installed module that defines a user's strategy."""
+    """Of the file or installed module that defines a user's strategy, or of the object and all it uses."""
+    if name.startswith(IN_PYTHON):
+        strategy = defined(name)
+        module = getattr(sys.modules.get(strategy.__module__), "__file__", None)
+        return digest([np.frombuffer(cloudpickle.dumps(strategy), np.uint8), module and Path(module)])
     if in_file := split_file_plugin(name):
         return digest(in_file[0])
     specs = [find_spec(one.module) for one in entry_points(name=name) if one.group.startswith("coop_search.")]
@@ -72,6 +78,8 @@ def _simplify(value: Any) -> Any:
         return value.model_dump(exclude_unset=True)
     if is_dataclass(value):
         return [getattr(value, part.name) for part in fields(value) if part.name not in REMARKS]
+    if isinstance(value, Path) and value.is_dir():
+        return sorted(value.iterdir())
     if isinstance(value, Path):
         with value.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

@@ -16,6 +16,8 @@ UNKNOWN = "n/a"
 
 def estimate(metric: Metric, arm: Arm) -> Interval:
     values = arm.values(metric.name)
+    if not len(values):
+        return Interval(math.nan)
     if metric.per:
         return statistics.ratio_interval(values, arm.values(metric.per))
     if metric.binary:
@@ -64,14 +66,18 @@ def contrasts(results: Results, metric: Metric) -> list[Contrast]:
         families = [[(groups[0][0], arms[0]) for arms in groups[1:]]]
     found = []
     for family in families:
-        tested = [contrast(arm, base, metric) for base, arm in family if arm.runs.keys() & base.runs.keys()]
+        tested = [contrast(arm, base, metric) for base, arm in family if _shared_seeds(arm, base, metric)]
         adjusted = statistics.holm([one.paired_p for one in tested])
         found += [replace(one, adjusted_p=p) for one, p in zip(tested, adjusted, strict=True)]
     return found
 
 
+def _shared_seeds(arm: Arm, base: Arm, metric: Metric) -> list[int]:
+    return sorted(arm.seeds_with(metric.name) & base.seeds_with(metric.name))
+
+
 def contrast(arm: Arm, base: Arm, metric: Metric) -> Contrast:
-    seeds = sorted(arm.runs.keys() & base.runs.keys())
+    seeds = _shared_seeds(arm, base, metric)
     ours, theirs = arm.values(metric.name, seeds), base.values(metric.name, seeds)
     if metric.binary:
         difference = statistics.rate_difference_interval(ours, theirs)

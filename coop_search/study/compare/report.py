@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from coop_search.jobs.job import Metric
-from coop_search.study.compare import charts, pictures
+from coop_search.study.compare.chart_list import Chart, point_charts, sweep_chart
 from coop_search.study.compare.charts import svg_of
 from coop_search.study.compare.metrics import contrasts, estimate, format_value, metrics_of
 from coop_search.study.compare.page import document, folded, picture, table, tag
@@ -51,8 +51,7 @@ def _sections(results: Results) -> Iterator[Element]:
 
     yield tag("h2", "Means")
     if results.swept_keys:
-        caption = f"Means with 95% intervals. At most {charts.SWEEP_ROWS} rows of charts are drawn."
-        yield picture(svg_of(charts.draw_sweep, results, main), "The sweep", caption)
+        yield _picture(sweep_chart(results, main))
     yield table(means_sheet(results, main))
     yardsticks = (note for name, note in report.yardsticks.items() if name in manifest.strategies)
     yield tag("p", " ".join([MEANS_NOTE, report.means_note, *yardsticks]), kind="note")
@@ -103,19 +102,11 @@ def _tests(results: Results, metrics: list[Metric]) -> Iterator[Element]:
 
 
 def _charts(results: Results, arms: list[Arm], metrics: list[Metric]) -> Iterator[Element]:
-    dots = f"Dots are single runs (at most {charts.DOTS} a strategy); marks are means with 95% intervals."
-    yield picture(svg_of(charts.draw_spread, results, arms, metrics), "Means and runs", dots)
-    report = results.job.report
-    if curve := report.curve:
-        yield picture(svg_of(charts.draw_curves, results, arms, curve.axis), curve.title, curve.caption)
-    if trade := report.trade_off:
-        chart = svg_of(charts.draw_trade, results, arms, trade.across, trade.up)
-        key = "Means with 95% intervals." if trade.up.binary else dots
-        yield picture(chart, trade.title, f"{trade.caption} {key}")
-    seed, scenes = pictures.scenes_of(arms)
-    if scenes:
-        key = f"Paths start at the open dots. {report.pictures_note}"
-        yield picture(svg_of(pictures.draw_scenes, scenes), f"Paths and maps of seed {seed}", key)
+    return map(_picture, point_charts(results, arms, metrics))
+
+
+def _picture(chart: Chart) -> Element:
+    return picture(svg_of(chart.draw), chart.title, chart.caption)
 
 
 def _provenance(results: Results) -> Iterator[Element]:
@@ -124,7 +115,7 @@ def _provenance(results: Results) -> Iterator[Element]:
     yield tag(
         "p",
         f"Flown by coop_search (code digest {manifest.code}). Every run is in runs.csv. "
-        "The charts are vector images: save one from its context menu.",
+        "`coop-search export` writes the charts and tables for a paper.",
         kind="note",
     )
     rows = [

@@ -32,7 +32,12 @@ class Arm:
     failed: int
 
     def values(self, figure: str, seeds: list[int] | None = None) -> Floats:
-        return np.array([self.runs[seed].figures[figure] for seed in (self.runs if seeds is None else seeds)])
+        """Of the runs that have the figure: one that a strategy adds may be missing."""
+        seeds = sorted(self.seeds_with(figure)) if seeds is None else seeds
+        return np.array([self.runs[seed].figures[figure] for seed in seeds])
+
+    def seeds_with(self, figure: str) -> set[int]:
+        return {seed for seed, run in self.runs.items() if figure in run.figures}
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,7 @@ class Results:
 
     @cached_property
     def figure_names(self) -> list[str]:
-        return next((list(run.figures) for run in self.runs if run.figures), [])
+        return list(dict.fromkeys(name for run in self.runs for name in run.figures))
 
     @cached_property
     def arms(self) -> list[Arm]:

@@ -120,11 +120,11 @@ def p_text(p: float) -> str:
 
 
 def _mean_cell(arm: Arm, metric: Metric) -> Cell:
-    if not arm.runs:
+    if not arm.seeds_with(metric.name):
         return Cell(UNKNOWN)
     mean = estimate(metric, arm)
     text = partial(format_value, metric, like=mean.value)
-    spread = len(arm.runs) > 1 and not (metric.binary or metric.per)
+    spread = len(arm.seeds_with(metric.name)) > 1 and not (metric.binary or metric.per)
     return _cell(mean, text)._replace(spread=f"sd {text(deviation(arm.values(metric.name)))}" * spread)
 
 

@@ -15,7 +15,7 @@ from typing import Any, Self
 import numpy as np
 
 from coop_search.core.errors import CoopSearchError
-from coop_search.core.plugins import split_file_plugin
+from coop_search.core.plugins import IN_PYTHON, define, split_file_plugin
 from coop_search.formats.frames import Frames
 from coop_search.formats.study_store import RunKey, StoredRun
 from coop_search.jobs.loading import find_job
@@ -71,9 +71,12 @@ class StudyInputs:
 
     missions: dict[int, Mission[Any]]
     files: dict[str, StrategyFile]
+    objects: dict[str, Any]  # the strategies that were defined in Python
     code: str = field(default_factory=code_digest)
 
     def mission(self, key: RunKey) -> Mission[Any]:
+        if key.strategy in self.objects:
+            define(self.objects[key.strategy], key.strategy.removeprefix(IN_PYTHON))
         strategy = self.files[key.strategy].name_here() if key.strategy in self.files else key.strategy
         return mission_for(self.missions[key.point], strategy, key.seed)
 
@@ -92,7 +95,7 @@ def fly(inputs: StudyInputs, trial: Trial) -> StoredRun:
     gc.collect(1)  # the last run's maps are in cycles, which Python counts by objects and not by size
     try:
         recorder, curve = _run_with_curve(inputs.mission(trial.key))
-        figures = {name: float(value) for name, value in recorder.figures().items()}
+        figures = {name: float(value) for name, value in recorder.all_figures().items()}
         if broken := [name for name, value in figures.items() if not math.isfinite(value)]:
             return StoredRun(trial.key, error=f"{broken[0]} is {figures[broken[0]]}")
         return StoredRun(trial.key, figures, curve, _picture_of(recorder) if trial.pictured else None)

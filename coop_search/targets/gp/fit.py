@@ -13,7 +13,7 @@ from coop_search.targets.briefing import Briefing
 from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.heat_map import HeatMap
 
-MAX_FITTED_CELLS = 1200  # the fit is cubic in this
+MAX_FITTED_CELLS = 2500  # the fit is cubic in this
 
 
 def fit_kernel(heat: HeatMap, briefing: Briefing, start: GpSettings) -> GpSettings:

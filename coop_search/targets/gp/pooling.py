@@ -14,48 +14,40 @@ from coop_search.core.compiled import compiled
 from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.regression import GridRegression
-from coop_search.targets.gp.settings import GpSettings
-from coop_search.targets.gp.variance import MAX_HALO, halo_cells
+from coop_search.targets.gp.variance import MAX_HALO, OPEN_LENGTHS
 
-QUICK_HALO = 5.0  # a little over that of the default settings
-TOLERABLE_HALO = 7.0  # pooling costs accuracy, so up to here no cells are pooled
+LONGEST_KERNEL_CELLS = 5.0  # that is quick enough, where the cells are fine or many
 FINE_CELL_M = 100.0
 SMALL_GRID_CELLS = 2500
 
 
-def regression_over(grid: Grid, settings: GpSettings, variance: float) -> "GridRegression | PooledRegression":
-    """`variance` is that of a cell's counts at the start."""
-    side = block_side(grid, settings, max(variance, settings.noise_floor))
-    return GridRegression(grid, settings) if side == 1 else PooledRegression(grid, settings, side)
+def regression_over(grid: Grid, kernel: Kernel) -> "GridRegression | PooledRegression":
+    side = block_side(grid, kernel)
+    return GridRegression(grid, kernel) if side == 1 else PooledRegression(grid, kernel, side)
 
 
-def block_side(grid: Grid, settings: GpSettings, noise: float) -> int:
+def block_side(grid: Grid, kernel: Kernel) -> int:
     """The fewest cells that make the halo quick. A small grid of coarse cells need only keep it in bounds."""
-    widest_for_speed = max(FINE_CELL_M / grid.cell_m, math.sqrt(grid.size / SMALL_GRID_CELLS))
-    for side in range(1, max(grid.shape)):
-        kernel = Kernel(settings.signal_variance, settings.length_scale_m / (side * grid.cell_m))
-        wanted = TOLERABLE_HALO if side == 1 else QUICK_HALO
-        if halo_cells(kernel, noise / side**2) <= (wanted if side + 1 <= widest_for_speed else MAX_HALO):
-            return side
-    return max(grid.shape)
+    is_small = grid.cell_m >= FINE_CELL_M and grid.size <= SMALL_GRID_CELLS
+    longest_cells = MAX_HALO / OPEN_LENGTHS if is_small else LONGEST_KERNEL_CELLS
+    return min(math.ceil(kernel.length_cells / longest_cells), max(grid.shape))
 
 
 class PooledRegression:
     """`GridRegression` on blocks of `side` x `side` cells, with its posterior at the cells themselves."""
 
-    def __init__(self, grid: Grid, settings: GpSettings, side: int) -> None:
-        self._noise_floor, self._side = settings.noise_floor, side
+    def __init__(self, grid: Grid, kernel: Kernel, side: int) -> None:
+        self._side = side
         rows, columns = (math.ceil(cells / side) for cells in grid.shape)
         blocks = Grid(grid.west_m, grid.south_m, side * grid.cell_m, rows, columns)
-        floor = {"noise_floor": settings.noise_floor / side**2}
-        self._blocks = GridRegression(blocks, settings.model_copy(update=floor))
+        self._blocks = GridRegression(blocks, kernel._replace(length_cells=kernel.length_cells / side))
         self._values, self._precisions = np.zeros(grid.shape), np.zeros(grid.shape)
-        self.mean, self.deviation = np.zeros(grid.shape), np.zeros(grid.shape)
+        self.mean, self.deviation = np.zeros(grid.shape), np.full(grid.shape, math.sqrt(kernel.variance))
 
-    def observe(self, cells: Ints, values: Floats, variances: Floats) -> Ints:
+    def observe(self, cells: Ints, values: Floats, noise: Floats) -> Ints:
         """Set the cells' training values and noise. Returns the cells whose posterior may have changed."""
         self._values.put(cells, values)
-        self._precisions.put(cells, 1 / np.maximum(variances, self._noise_floor))
+        self._precisions.put(cells, 1 / noise)
         blocks, (rows, columns) = self._blocks, np.unravel_index(cells, self.mean.shape)
         changed = np.unique(rows // self._side * blocks.mean.shape[1] + columns // self._side)
         refreshed = blocks.observe(changed, *_pool(self._values, self._precisions, changed, self._side))
@@ -81,26 +73,21 @@ def _pool(values: Floats, precisions: Floats, blocks: Ints, side: int) -> tuple[
 def _interpolate(
     mean: Floats, deviation: Floats, block_mean: Floats, block_deviation: Floats, blocks: Ints, side: int
 ) -> Ints:
-    """Fill in these blocks' cells, bilinearly between the observed blocks. Returns those cells."""
+    """Fill in these blocks' cells, bilinearly between the blocks. Returns those cells."""
     down, across = block_mean.shape
     cells, count = np.empty(len(blocks) * side**2, np.int64), 0
     for block in blocks:
         block_row, block_column = divmod(block, across)
-        if block_deviation[block_row, block_column] == 0:
-            continue
         for row in range(block_row * side, min((block_row + 1) * side, mean.shape[0])):
             next_row, north = _neighbour(row, block_row, side, down)
             for column in range(block_column * side, min((block_column + 1) * side, mean.shape[1])):
                 next_column, east = _neighbour(column, block_column, side, across)
-                weights = means = deviations = 0.0
+                means = deviations = 0.0
                 for near_row, row_weight in ((block_row, 1 - north), (next_row, north)):
                     for near_column, column_weight in ((block_column, 1 - east), (next_column, east)):
-                        if block_deviation[near_row, near_column] > 0:
-                            weight = row_weight * column_weight
-                            weights += weight
-                            means += weight * block_mean[near_row, near_column]
-                            deviations += weight * block_deviation[near_row, near_column]
-                mean[row, column], deviation[row, column] = means / weights, deviations / weights
+                        means += row_weight * column_weight * block_mean[near_row, near_column]
+                        deviations += row_weight * column_weight * block_deviation[near_row, near_column]
+                mean[row, column], deviation[row, column] = means, deviations
                 cells[count] = row * mean.shape[1] + column
                 count += 1
     return cells[:count]

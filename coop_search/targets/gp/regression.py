@@ -9,9 +9,8 @@ from coop_search.core.arrays import Bools, Floats, Ints
 from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.mean import solve_mean
-from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.gp.sparse_prior import whitening_filters
-from coop_search.targets.gp.variance import MAX_HALO, TILE, solve_tiles, stale_tiles
+from coop_search.targets.gp.variance import MAX_HALO, TILE, open_halo_cells, solve_tiles, stale_tiles
 
 Box = tuple[slice, ...]
 
@@ -21,21 +20,20 @@ SOLVED_HALOS = 2.5
 
 
 class GridRegression:
-    """`mean` and `deviation` hold the posterior, as [row, column], at every cell that has been observed."""
+    """`mean` and `deviation` hold the posterior, as [row, column], at every cell, measured or not."""
 
-    def __init__(self, grid: Grid, settings: GpSettings) -> None:
-        self._noise_floor = settings.noise_floor
-        self._kernel = Kernel(settings.signal_variance, settings.length_scale_m / grid.cell_m)
+    def __init__(self, grid: Grid, kernel: Kernel) -> None:
+        self._kernel = kernel
         self._filters = whitening_filters(self._kernel)
         self._by_offset = self._kernel.at(*np.indices((TILE + 2 * MAX_HALO,) * 2, float))
         self._values, self._noise = np.zeros(grid.shape), np.full(grid.shape, np.inf)
-        self._halos = np.zeros((math.ceil(grid.rows / TILE), math.ceil(grid.columns / TILE)))
+        tiles = math.ceil(grid.rows / TILE), math.ceil(grid.columns / TILE)
+        self._halos = np.full(tiles, open_halo_cells(kernel))
         self._numbers = np.arange(grid.size).reshape(grid.shape)
-        self.mean, self.deviation = np.zeros(grid.shape), np.zeros(grid.shape)
+        self.mean, self.deviation = np.zeros(grid.shape), np.full(grid.shape, math.sqrt(kernel.variance))
 
-    def observe(self, cells: Ints, values: Floats, variances: Floats) -> Ints:
+    def observe(self, cells: Ints, values: Floats, noise: Floats) -> Ints:
         """Set the cells' training values and noise. Returns the cells whose posterior may have changed."""
-        noise = np.maximum(variances, self._noise_floor)
         new_noise = cells[noise != self._noise.take(cells)]
         self._values.put(cells, values)
         self._noise.put(cells, noise)

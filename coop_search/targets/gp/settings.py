@@ -1,15 +1,29 @@
 """The settings of the `gp` strategy."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from coop_search.core.strategy_settings import StrategySettings
 
+# As `fit-kernel` finds them on the made-up town of benchmarks/gp_kernel.py. At any size of cell, the length
+# comes out as about one cell, since roads are narrower than that.
+FITTED_LENGTH_CELLS, FITTED_VARIANCE = 1.0, 0.059
+
 
 class GpSettings(StrategySettings):
-    """The kernel k(d) = signal_variance exp(-d / length_scale), and the least noise."""
+    """The kernel k(d) = signal_variance exp(-d / length_scale), and the noise of a measured cell."""
 
     section = "gp"
 
-    length_scale_m: float = Field(500.0, ge=1, le=1e5, description="Length scale of the Laplacian kernel")
-    signal_variance: float = Field(0.1, ge=1e-4, le=1e3, description="Variance of the kernel")
+    length_scale_m: float | None = Field(
+        None, ge=1, le=1e5, description="Length scale of the Laplacian kernel; by default one cell"
+    )
+    signal_variance: float = Field(FITTED_VARIANCE, ge=1e-4, le=1e3, description="Variance of the kernel")
+    noise: Literal["mean", "counts"] = Field(
+        "mean", description="A cell's noise is the variance of its mean, or as in equation 4 of its counts"
+    )
     noise_floor: float = Field(0.01, ge=1e-4, le=1e3, description="Least variance of a cell's counts")
+
+    def length_cells(self, cell_m: float) -> float:
+        return self.length_scale_m / cell_m if self.length_scale_m else FITTED_LENGTH_CELLS

@@ -1,8 +1,8 @@
 """The posterior standard deviation (equation 5), tile by tile.
 
-At an observed cell, the diagonal of K - K (K + E)^-1 K is e - e^2 [(K + E)^-1]_ii. A tile takes it from its
-own cells and a halo. With the tile's cells last, that block of the inverse needs only the last block of
-the Cholesky factor.
+At a measured cell, the diagonal of K - K (K + E)^-1 K is e - e^2 [(K + E)^-1]_ii. Any other cell is as one
+measured with a vast noise. A tile takes this from its own cells and the measured ones in a halo. With the
+tile's cells last, that block of the inverse needs only the last block of the Cholesky factor.
 """
 
 import math
@@ -18,6 +18,8 @@ TILE = 6  # cells
 HALO_SCREENINGS = 2.2
 LEAST_HALO = 1.7
 GAP_STRETCH = 2.0
+OPEN_LENGTHS = 3.0  # over unmeasured ground, a cell's influence on the variance ends at so many length scales
+VAST_NOISE = 1e6  # signal variances
 LONG_KERNEL_CELLS, TAIL_POWER = 5.0, 0.15  # a longer kernel's tail outlasts the screening
 MAX_HALO = 24
 
@@ -30,10 +32,16 @@ def halo_cells(kernel: Kernel, noise: float) -> float:
 
 
 @compiled
+def open_halo_cells(kernel: Kernel) -> float:
+    """The reach that a tile needs if it has unmeasured cells."""
+    return min(OPEN_LENGTHS * kernel.length_cells + LEAST_HALO, MAX_HALO)
+
+
+@compiled
 def _tile_halo(kernel: Kernel, noise: Floats, first_row: int, first_column: int) -> float:
     """The reach needed by the tile's worst-observed cell, judged by the 3 x 3 cells around it."""
     rows, columns = noise.shape
-    least_precision = math.inf
+    least_precision, least_halo = math.inf, 0.0
     for row in range(first_row, min(first_row + TILE, rows)):
         for column in range(first_column, min(first_column + TILE, columns)):
             if noise[row, column] < math.inf:
@@ -42,13 +50,16 @@ def _tile_halo(kernel: Kernel, noise: Floats, first_row: int, first_column: int)
                     for near_column in range(max(column - 1, 0), min(column + 2, columns)):
                         precision += 1 / (9 * noise[near_row, near_column])
                 least_precision = min(least_precision, precision)
+            else:
+                least_halo = open_halo_cells(kernel)
     halo = halo_cells(kernel, 1 / least_precision)
-    reach = int(halo)  # cells outside the area screen nothing, so the halo must stretch across them
+    reach = int(halo)  # unmeasured cells screen nothing, so the halo must stretch across them
     around = noise[
         max(first_row - reach, 0) : first_row + TILE + reach,
         max(first_column - reach, 0) : first_column + TILE + reach,
     ]
-    return min(halo * (1 + GAP_STRETCH * np.sum(around == math.inf) / around.size), MAX_HALO)
+    stretched = halo * (1 + GAP_STRETCH * np.sum(around == math.inf) / around.size)
+    return min(max(stretched, least_halo), MAX_HALO)
 
 
 @compiled
@@ -92,11 +103,10 @@ def _solve_tile(
                 max(first_column - reach, 0), min(first_column + TILE + reach, noise.shape[1])
             ):
                 away = _cells_from_tile(row, column, first_row, first_column)
-                if away <= halo and (away == 0) == own and noise[row, column] < math.inf:
+                if away == 0 if own else 0 < away <= halo and noise[row, column] < math.inf:
                     rows[count], columns[count] = row, column
                     count += 1
-    if count == halo_count:
-        return 0.0
+    vast = VAST_NOISE * kernel.variance
 
     covariance = np.empty((count, count))  # only the lower triangle is read
     for first in range(count):
@@ -105,11 +115,11 @@ def _solve_tile(
             line[second] = by_offset[
                 np.uint64(abs(row - rows[second])), np.uint64(abs(column - columns[second]))
             ]
-        line[first] += noise[row, column]
+        line[first] += min(noise[row, column], vast)
 
     inverse_diagonal = _inverse_diagonal(np.linalg.cholesky(covariance), halo_count)
     for cell in range(halo_count, count):
-        own_noise = noise[rows[cell], columns[cell]]
+        own_noise = min(noise[rows[cell], columns[cell]], vast)
         variance = own_noise - own_noise**2 * inverse_diagonal[cell - halo_count]
         deviation[rows[cell], columns[cell]] = math.sqrt(max(variance, 0.0))
     return halo

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
@@ -26,6 +27,15 @@ def is_small(tracks: int, detections: int) -> bool:
 def nearest_detections(tracks_m: Floats, detections_m: Floats) -> Ints:
     """As [track, candidate]."""
     return np.asarray(KDTree(detections_m).query(tracks_m, NEAREST)[1])
+
+
+def pair_up(points: Floats, others: Floats, reach: float) -> Ints:
+    """Each point's partner or -1, for the least sum of squared distances. One left alone counts `reach`."""
+    if is_small(len(points), len(others)):
+        return assign(np.maximum(reach**2 - cdist(points, others, "sqeuclidean"), 0))
+    candidates = nearest_detections(points, others)
+    gains = np.maximum(reach**2 - ((points[:, None] - others[candidates]) ** 2).sum(-1), 0)
+    return assign_locally(gains, candidates, points)
 
 
 def assign(gains: Floats) -> Ints:

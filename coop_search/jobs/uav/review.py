@@ -1,0 +1,130 @@
+"""The figures and tables of a UAV search that are costly, and so are worked out only when they are needed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from coop_search.core.arrays import Floats
+from coop_search.formats.results import read_rows, write_table
+from coop_search.jobs.uav import interval_counts, track_log
+from coop_search.jobs.uav.track_score import Looks, TrackScore
+from coop_search.models.site.earth import to_degrees
+from coop_search.targets.briefing import Briefing
+from coop_search.targets.forecast.model import ForecastRewards
+from coop_search.targets.forecast.settings import ForecastSettings
+from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.messages import CopUpdate, TargetCop, TargetTruth
+from coop_search.targets.strategy import News
+from coop_search.targets.tracking.team import TrackMerger
+
+if TYPE_CHECKING:
+    import polars as pl
+
+TRACKS, COUNTS = "tracks.csv", "counts.csv"
+BACKLOG_ROWS = 300_000  # of targets and tracks; a UAV's update counts as a hundred
+MAP_PERIOD_S = 9.0
+
+
+class Step(NamedTuple):
+    """What the recorder heard in one step."""
+
+    now_s: float
+    updates: Sequence[CopUpdate]
+    truth: TargetTruth | None
+    looks: Looks
+    is_last: bool
+    is_logged: bool  # for the tables
+
+
+class Review:
+    """The team's tracks and their score, the counts by interval, and the map under one common estimator.
+
+    The steps are always taken in the same order and batches, so it does not matter when the results are read.
+    """
+
+    def __init__(self, briefing: Briefing, simulated: bool) -> None:
+        self._briefing = briefing
+        self._backlog: list[Step] = []
+        self._backlog_rows = 0
+        self._merger, self._log = TrackMerger(briefing.tracker.coast_s), track_log.TrackLog(briefing.tracker)
+        self._score, self._counts = TrackScore(briefing.step_s), interval_counts.IntervalCounts(briefing)
+        self._cop, self._heat = TargetCop(), HeatMap(briefing.grid)
+        self._estimator = ForecastRewards(briefing, ForecastSettings().load(briefing)) if simulated else None
+        self._unmapped: list[CopUpdate] = []
+        self._mapped_s = 0.0
+
+    def add(self, step: Step) -> None:
+        self._backlog.append(step)
+        self._backlog_rows += sum(100 + len(update.tracks.ids) for update in step.updates)
+        self._backlog_rows += len(step.truth.ids) if step.truth else 0
+        if self._backlog_rows > BACKLOG_ROWS:
+            self._catch_up()
+
+    def track_figures(self) -> dict[str, float]:
+        self._catch_up()
+        return self._score.figures()
+
+    def common_map(self) -> Floats:
+        """Each cell's mean count, by the estimator of `forecast` with its defaults."""
+        self._catch_up()
+        assert self._estimator
+        return self._estimator.density(self._heat)
+
+    def tracks_table(self) -> "pl.DataFrame":
+        self._catch_up()
+        return self._tracks_table(self._log.rows())
+
+    def write_tables(self, folder: Path) -> None:
+        self._catch_up()
+        rows = self._log.rows()
+        write_table(folder / TRACKS, self._tracks_table(rows).to_dict(), decimals=7)
+        write_table(folder / COUNTS, self._placed(self._counts.table(self._heat, rows)).to_dict(), decimals=7)
+
+    def resume(self, folder: Path) -> None:
+        """Keep what an earlier recorder saved. The tracks that were under way get new ids."""
+        if (folder / TRACKS).exists():
+            rows = np.reshape([row[:6] for row in read_rows(folder / TRACKS)], (-1, 6))
+            self._log.ended.append(rows)
+            self._merger.next_id = int(rows[:, 1].max(initial=-1)) + 1
+        if (folder / COUNTS).exists():
+            self._counts.resume(np.reshape([row[:5] for row in read_rows(folder / COUNTS)], (-1, 5)))
+
+    def _tracks_table(self, rows: Floats) -> "pl.DataFrame":
+        import polars as pl
+
+        table = pl.DataFrame(rows.round(3), track_log.COLUMNS, orient="row").cast({"track": pl.Int64})
+        return self._placed(table)
+
+    def _placed(self, table: "pl.DataFrame") -> "pl.DataFrame":
+        if not (origin := self._briefing.origin):
+            return table
+        longitudes, latitudes = to_degrees(origin, table.select("x", "y").to_numpy()).T
+        return table.with_columns(longitude=longitudes, latitude=latitudes)
+
+    def _catch_up(self) -> None:
+        for step in self._backlog:
+            tracks = self._merger.merge(list({each.header.source: each for each in step.updates}.values()))
+            if step.is_logged:
+                self._log.add(tracks)
+            if step.truth:
+                self._score.note(step.truth, tracks, step.looks)
+            self._unmapped += step.updates
+            starts_s = self._counts.start_of(np.array([step.now_s, step.now_s + self._briefing.step_s]))
+            closes = bool(starts_s[0] < starts_s[1])
+            if step.is_last or closes or step.now_s >= self._mapped_s + MAP_PERIOD_S:
+                self._map(step.now_s)
+            if closes and step.is_logged:
+                self._counts.close(self._heat)
+        self._backlog, self._backlog_rows = [], 0
+
+    def _map(self, now_s: float) -> None:
+        updates, self._unmapped, self._mapped_s = self._unmapped, [], now_s
+        newest_first = (patch for update in reversed(updates) for patch in update.patches)
+        changed = self._heat.replace(self._cop.merge_patches(newest_first))
+        cells = np.unique(np.concatenate([np.empty(0, np.int64), *changed]))
+        self._counts.note(now_s, cells)
+        if self._estimator:
+            self._estimator.learn(now_s, News(self._heat, cells, updates))
+            self._estimator.windows(())

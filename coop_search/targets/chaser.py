@@ -1,0 +1,27 @@
+"""A simple rival that follows targets: each UAV flies at the best group of tracks that no teammate has."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from coop_search.core.arrays import Floats
+from coop_search.targets.situation import Situation
+
+
+def chaser(
+    now: Situation,
+    lead_s: float = 15.0,
+    group_radii: float = 0.8,
+    track_radii: float = 0.5,
+    least: float = 0.0,
+) -> Floats:
+    """One more track is worth a flight of `track_radii`. With no group of over `least`, it explores."""
+    uav, ahead_m = now.uav, now.tracks.positions_m + lead_s * now.tracks.velocities_mps
+    for mate in now.teammates:
+        ahead_m = ahead_m[np.hypot(*(ahead_m - mate.waypoint_m).T) > mate.sensor_radius_m]
+    sizes = KDTree(ahead_m).query_ball_point(ahead_m, group_radii * uav.sensor_radius_m, return_length=True)
+    if sizes.max(initial=0) > least:
+        radii = np.hypot(*(ahead_m - uav.position_m).T) / uav.sensor_radius_m
+        return ahead_m[(sizes - radii / track_radii).argmax()]
+    front_m = uav.position_m + uav.sensor_radius_m * np.array([np.cos(uav.flight[2]), np.sin(uav.flight[2])])
+    ways_s = np.hypot(*(now.cells_m - front_m).T) / now.briefing.team[uav.name].motion.speed_mps
+    return now.cells_m[(np.minimum(now.unseen_s(), 600) - 3 * ways_s).argmax()]
