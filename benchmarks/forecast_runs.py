@@ -156,7 +156,7 @@ class Runs:
         self._log = self.folder / "runs.jsonl"
         lines = self._log.read_text().splitlines() if self._log.exists() else []
         self._flown = {tuple(key): figures for key, figures in map(json.loads, lines)}
-        self._mission, self._compiled = cache(self._open), set()
+        self.mission, self._compiled = cache(self._open), set()
 
     def figures(self, world, variant, seeds):
         """Arrays by figure. A variant is a strategy, an ablation, a prior, or settings as key=value."""
@@ -185,9 +185,9 @@ class Runs:
         return figures | {"both_camps": bool((by_camp[:2] >= size / 2).all())}
 
     def _variant(self, world, variant, seed):
-        mission, strategy = self._mission(world, ()), variant
+        mission, strategy = self.mission(world, ()), variant
         if "=" in variant:
-            mission, strategy = self._mission(world, tuple(variant.split())), "forecast"
+            mission, strategy = self.mission(world, tuple(variant.split())), "forecast"
         elif variant.endswith("prior"):
             options = mission.settings_for(ForecastSettings)._replace(
                 prior=self._prior(mission, variant, seed)

@@ -18,13 +18,11 @@ SUBSTEPS = 4
 GATE = 15.2
 
 
-def refit(centres_m, values, variances, settings):
-    """The exact GP's mean and standard deviation at every cell."""
-    kernel = ConstantKernel(settings.signal_variance) * Matern(settings.length_scale_m, nu=0.5)
-    regressor = GaussianProcessRegressor(
-        kernel, alpha=np.maximum(variances, settings.noise_floor), optimizer=None
-    )
-    return regressor.fit(centres_m, values).predict(centres_m, return_std=True)
+def refit(centres_m, values, noise, variance, length_m, at_m=None):
+    """The exact GP's mean and standard deviation, by default at the cells that it is trained on."""
+    kernel = ConstantKernel(variance) * Matern(length_m, nu=0.5)
+    regressor = GaussianProcessRegressor(kernel, alpha=noise, optimizer=None)
+    return regressor.fit(centres_m, values).predict(centres_m if at_m is None else at_m, return_std=True)
 
 
 class PlainMission:
@@ -37,8 +35,7 @@ class PlainMission:
             [flight[:4] for flight in starting_flights(mission.scenario, briefing).values()]
         )
         self.centres_m = briefing.grid.centres_m()
-        initial = np.array(briefing.reward.initial_counts)
-        self.sums = np.outer([len(initial), initial.sum(), initial @ initial], np.ones(briefing.grid.size))
+        self.sums = np.zeros((3, briefing.grid.size))
         self.ceiling, self.reward = np.ones((2, briefing.grid.size))
         self.tracks, self.seen = [], []
 
@@ -47,12 +44,18 @@ class PlainMission:
         for step in range(steps):
             self.sense(step * self.briefing.step_s)
             if step % self.briefing.steps_per_plan == 0:
-                mean = self.sums[1] / self.sums[0]
-                worth = sum(refit(self.centres_m, mean, self.sums[2] / self.sums[0] - mean**2, self.gp))
+                worth = self.worth()
                 self.ceiling = np.maximum(worth, 0) / worth.max()
                 banks = self.plan()
             self.states = self.fly(self.states, banks, self.briefing.step_s)
         return np.mean(self.seen)
+
+    def worth(self):
+        measured, cell_m = self.sums[0] > 0, self.briefing.grid.cell_m
+        looks, sums, squares = self.sums[:, measured]
+        noise = np.maximum(squares / looks - (sums / looks) ** 2, self.gp.noise_floor) / looks
+        kernel = self.gp.signal_variance, self.gp.length_cells(cell_m) * cell_m
+        return sum(refit(self.centres_m[measured], sums / looks, noise, *kernel, self.centres_m))
 
     def sense(self, now_s):
         sensor, grid = self.uav.sensor.settings, self.briefing.grid

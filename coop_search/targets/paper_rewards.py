@@ -108,11 +108,10 @@ class GpRewards(GrowingRewards):
 def training_data(
     heat: HeatMap, cells: Ints, initial_counts: tuple[float, ...], settings: GpSettings
 ) -> tuple[Floats, Floats]:
-    """The mean counts of these cells, and the noise of each."""
-    import os
+    """The mean counts of these cells, and the noise of each.
 
-    if os.environ.get("NOINIT"):
-        initial_counts = ()
-    means, variances = heat.moments(cells, initial_counts)
-    counts = heat.looks[cells] + len(initial_counts) if settings.noise == "mean" else 1
-    return means, np.maximum(variances, settings.noise_floor) / counts
+    Equation 4 needs the initial counts to give a cell a variance. The variance of the mean does without them.
+    """
+    as_printed = settings.noise == "counts"
+    means, variances = heat.moments(cells, initial_counts if as_printed else ())
+    return means, np.maximum(variances, settings.noise_floor) / (1 if as_printed else heat.looks[cells])

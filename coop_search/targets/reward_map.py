@@ -38,7 +38,9 @@ class RewardMap:
         self.heat = HeatMap(briefing.grid)
         self._briefing = briefing
         self._author = Author(name)
-        self._maps_period_s = max(briefing.plan_period_s, MAP_PERIOD_S) * math.ceil(briefing.grid.size / MAP_CELLS_PER_PLAN)
+        self._maps_period_s = max(briefing.plan_period_s, MAP_PERIOD_S) * math.ceil(
+            briefing.grid.size / MAP_CELLS_PER_PLAN
+        )
         self._maps_due_s = 0.0
         self._checkpoints = CheckpointSender(name, max(CHECKPOINT_PERIOD_S, self._maps_period_s))
 

@@ -34,24 +34,23 @@ def halo_cells(kernel: Kernel, noise: float) -> float:
 @compiled
 def open_halo_cells(kernel: Kernel) -> float:
     """The reach that a tile needs if it has unmeasured cells."""
-    return min(OPEN_LENGTHS * kernel.length_cells + LEAST_HALO, MAX_HALO)
+    return min(max(OPEN_LENGTHS * kernel.length_cells, LEAST_HALO), MAX_HALO)
 
 
 @compiled
 def _tile_halo(kernel: Kernel, noise: Floats, first_row: int, first_column: int) -> float:
     """The reach needed by the tile's worst-observed cell, judged by the 3 x 3 cells around it."""
     rows, columns = noise.shape
-    least_precision, least_halo = math.inf, 0.0
+    least_precision = math.inf
     for row in range(first_row, min(first_row + TILE, rows)):
         for column in range(first_column, min(first_column + TILE, columns)):
-            if noise[row, column] < math.inf:
-                precision = 0.0
-                for near_row in range(max(row - 1, 0), min(row + 2, rows)):
-                    for near_column in range(max(column - 1, 0), min(column + 2, columns)):
-                        precision += 1 / (9 * noise[near_row, near_column])
-                least_precision = min(least_precision, precision)
-            else:
-                least_halo = open_halo_cells(kernel)
+            if noise[row, column] == math.inf:
+                return open_halo_cells(kernel)
+            precision = 0.0
+            for near_row in range(max(row - 1, 0), min(row + 2, rows)):
+                for near_column in range(max(column - 1, 0), min(column + 2, columns)):
+                    precision += 1 / (9 * noise[near_row, near_column])
+            least_precision = min(least_precision, precision)
     halo = halo_cells(kernel, 1 / least_precision)
     reach = int(halo)  # unmeasured cells screen nothing, so the halo must stretch across them
     around = noise[
@@ -59,7 +58,7 @@ def _tile_halo(kernel: Kernel, noise: Floats, first_row: int, first_column: int)
         max(first_column - reach, 0) : first_column + TILE + reach,
     ]
     stretched = halo * (1 + GAP_STRETCH * np.sum(around == math.inf) / around.size)
-    return min(max(stretched, least_halo), MAX_HALO)
+    return min(stretched, open_halo_cells(kernel))
 
 
 @compiled

@@ -2,18 +2,22 @@ import numpy as np
 import pytest
 from random_areas import random_polygons_m
 
-from benchmarks.mission import gp_observations
-from benchmarks.plain import refit
+from benchmarks.mission import exact_posterior, gp_observations, kernel_of
 from coop_search.jobs.loading import open_mission
 from coop_search.models.site.grid import Grid
+from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.regression import GridRegression
 from coop_search.targets.gp.settings import GpSettings
+from coop_search.targets.heat_map import HeatMap
+from coop_search.targets.paper_rewards import GpRewards
 
 DEFAULT = GpSettings()
 RANGE = [
     DEFAULT,
+    GpSettings(noise="counts"),
     GpSettings(length_scale_m=50),
     GpSettings(length_scale_m=200, signal_variance=1),
+    GpSettings(length_scale_m=500, signal_variance=0.1, noise="counts"),
     GpSettings(length_scale_m=500, signal_variance=5, noise_floor=0.001),
     GpSettings(length_scale_m=1000, signal_variance=1),
     GpSettings(length_scale_m=1500, signal_variance=0.03),
@@ -22,20 +26,19 @@ RANGE = [
 
 
 def name(settings):
-    return f"{settings.length_scale_m:g} m, {settings.signal_variance:g}"
+    return f"{settings.length_scale_m} m, {settings.signal_variance:g}, {settings.noise}"
 
 
 def assert_matches_scikit_learn(grid, observations, settings, every):
-    regression, cells, errors = GridRegression(grid, settings), observations[0][0], []
-    values, variances = np.zeros((2, grid.size))
-    for index, (changed, *moments) in enumerate(observations):
-        values[changed], variances[changed] = moments
+    """At every cell, whether it was measured or not."""
+    regression, errors = GridRegression(grid, kernel := kernel_of(settings, grid)), []
+    for count, observation in enumerate(observations, 1):
         before = regression.mean + regression.deviation
-        reported = regression.observe(changed, *moments)
+        reported = regression.observe(*observation)
         assert set(np.flatnonzero(regression.mean + regression.deviation != before)) <= set(reported)
-        if index % every == 0 or index == len(observations) - 1:
-            exact = refit(grid.centres_m()[cells], values[cells], variances[cells], settings)
-            ours = regression.mean.take(cells), regression.deviation.take(cells)
+        if count % every == 0 or count == len(observations):
+            exact = exact_posterior(grid, observations[:count], kernel)
+            ours = regression.mean.ravel(), regression.deviation.ravel()
             errors.append([np.abs(a - b).max() / np.abs(b).max() for a, b in zip(ours, exact, strict=True)])
     print(
         "worst errors of the mean and the deviation:", *(f"{error:.2%}" for error in np.max(errors, axis=0))
@@ -43,15 +46,26 @@ def assert_matches_scikit_learn(grid, observations, settings, every):
     assert np.max(errors) < 0.005
 
 
-@pytest.fixture(scope="module")
-def small_run():
-    mission = open_mission("chatsworth", {"area.size_m": 2400, "duration_s": 120, "sensor.radius_m": 400})
-    return mission.briefing.grid, gp_observations(mission)
-
-
 @pytest.mark.parametrize("settings", RANGE, ids=name)
-def test_a_short_run(small_run, settings):
-    assert_matches_scikit_learn(*small_run, settings, every=13)
+def test_a_short_run(settings):
+    small = {"area.size_m": 2400, "duration_s": 75, "sensor.radius_m": 400, "strategy": "heatmap"}
+    mission = open_mission("chatsworth", small)
+    assert_matches_scikit_learn(mission.briefing.grid, gp_observations(mission, settings), settings, every=9)
+
+
+def test_gp_trains_on_measured_cells_and_predicts_into_the_others():
+    briefing = open_mission("sparse", {"area.size_m": 2000}).briefing
+    heat, cell = HeatMap(briefing.grid), 10 * briefing.grid.columns + 10
+    heat.tallies[:, cell] = 100, 200, 800  # a mean of 2, and a variance of 4
+    for noise, (mean, variance) in {
+        "mean": (2, 0.04),
+        "counts": (201 / 102, 801 / 102 - (201 / 102) ** 2),
+    }.items():
+        model = GpRewards(briefing, GpSettings(signal_variance=1, noise=noise))
+        model.worth(heat, np.array([cell, 0]))
+        means = model.regression.mean.ravel()[[cell, cell + 1, 0]]
+        assert means == pytest.approx(mean / (1 + variance) * np.array([1, np.exp(-1), 0]), abs=0.005)
+        assert model.regression.deviation[0, 0] == pytest.approx(1)
 
 
 @pytest.mark.parametrize(
@@ -71,8 +85,8 @@ def test_tiny_grids(shape):
 
 
 def test_a_map_of_zeros():
-    regression = GridRegression(Grid(0.0, 0.0, 100.0, 9, 9), DEFAULT)
-    regression.observe(np.arange(81), np.zeros(81), np.zeros(81))
+    regression = GridRegression(Grid(0.0, 0.0, 100.0, 9, 9), Kernel(0.1, 1.0))
+    regression.observe(np.arange(81), np.zeros(81), np.full(81, 0.01))
     assert not regression.mean.any()
     assert (regression.deviation > 0).all()
 
@@ -81,7 +95,7 @@ def test_a_map_of_zeros():
 @pytest.mark.parametrize("settings", RANGE, ids=name)
 def test_a_whole_run_on_the_reference_traffic(shared_data, settings):
     mission = open_mission("chatsworth", {"traffic.file": shared_data / "traffic/chatsworth.csv.gz"})
-    assert_matches_scikit_learn(mission.briefing.grid, gp_observations(mission), settings, every=23)
+    assert_matches_scikit_learn(mission.briefing.grid, gp_observations(mission, settings), settings, every=23)
 
 
 @pytest.mark.acceptance
