@@ -9,7 +9,6 @@ import sys
 
 import numpy as np
 
-from benchmarks.tracker import gospa_m
 from coop_search.jobs.loading import open_mission
 from coop_search.jobs.uav.matching import count_matches
 
@@ -21,12 +20,11 @@ def measure(mission):
     """Tracked and seen fractions, tracks, false tracks, and GOSPA."""
     (host, recorder), steps = mission.start(), []
     for _ in host.steps():
-        truth_m, tracks_m = recorder.truth.positions_m, recorder.snapshot().points_m["tracks"]
-        uavs_m = [state.position_m[:2] for state in recorder.states.values()]
+        truth_m, tracks_m = recorder.truth.positions_m, recorder.track_states()[:, :2]
         false = len(tracks_m) - count_matches(truth_m, tracks_m)
-        steps.append((len(tracks_m), false, gospa_m(truth_m, tracks_m, uavs_m)))
+        steps.append((len(tracks_m), false))
     figures = recorder.figures()
-    return figures["tracked_fraction"], figures["seen_fraction"], *np.mean(steps, axis=0)
+    return figures["tracked_fraction"], figures["seen_fraction"], *np.mean(steps, axis=0), figures["gospa_m"]
 
 
 if __name__ == "__main__":

@@ -14,7 +14,6 @@ from datetime import datetime, timedelta
 from itertools import product
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from stonesoup.dataassociator.neighbour import GNNWith2DAssignment
 from stonesoup.deleter.time import UpdateTimeStepsDeleter
@@ -31,6 +30,7 @@ from stonesoup.updater.kalman import KalmanUpdater
 
 from coop_search.core.messages import Header
 from coop_search.jobs.loading import open_mission
+from coop_search.jobs.uav import track_score
 from coop_search.models.motion.fixed_wing.turning import fly
 from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.disc import Disc
@@ -43,7 +43,6 @@ from coop_search.targets.tracking.tracker import Tracker
 
 SENSOR = SensorSettings(detection_probability=0.9, false_alarms=2)
 SETTINGS = TrackerSettings()
-CUTOFF_M = 50.0
 STEPS = 100
 TUNING_SEED, SEEDS = 10_000, (0, 1, 2)
 
@@ -100,9 +99,7 @@ def gospa_m(truth_m, tracks_m, uavs_m):
     truth_m, tracks_m = (
         points_m[cdist(points_m, uavs_m).min(axis=1) <= SENSOR.radius_m] for points_m in (truth_m, tracks_m)
     )
-    costs = np.minimum(cdist(truth_m, tracks_m), CUTOFF_M) ** 2
-    unpaired = abs(len(truth_m) - len(tracks_m))
-    return math.sqrt(costs[linear_sum_assignment(costs)].sum() + unpaired * CUTOFF_M**2 / 2)
+    return track_score.gospa_m(truth_m, tracks_m)
 
 
 def mean_gospa_m(scans, estimates):

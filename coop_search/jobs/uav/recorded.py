@@ -62,9 +62,8 @@ class RecordedMission(UavMission):
         duration_s = min(
             mission.briefing.duration_s, max(messages[-1].header.stamp_s, mission.briefing.step_s)
         )
-        scenario = mission.scenario.model_copy(
-            update={"recording": scenario.recording, "duration_s": duration_s}
-        )
+        kept = {"recording": scenario.recording, "world": scenario.world, "duration_s": duration_s}
+        scenario = mission.scenario.model_copy(update=kept)
         return replace(
             mission, scenario=scenario, messages=tuple(messages), simulated=Channel(TargetTruth) in heard
         )

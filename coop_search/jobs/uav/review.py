@@ -94,7 +94,7 @@ class Review:
     def _tracks_table(self, rows: Floats) -> "pl.DataFrame":
         import polars as pl
 
-        table = pl.DataFrame(rows.round(3), track_log.COLUMNS, orient="row").cast({"track": pl.Int64})
+        table = pl.DataFrame(rows, track_log.COLUMNS, orient="row").cast({"track": pl.Int64})
         return self._placed(table)
 
     def _placed(self, table: "pl.DataFrame") -> "pl.DataFrame":

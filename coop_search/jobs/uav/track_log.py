@@ -30,7 +30,7 @@ class TrackLog:
         """With the `COLUMNS`, in order of time and id."""
         self._smooth_ended()
         rows = np.vstack([*self.ended, smoothed(self._rough[0], self._settings.acceleration_noise)])
-        return rows[np.lexsort((rows[:, 1], rows[:, 0]))]
+        return rows[np.lexsort((rows[:, 1], rows[:, 0]))].round(3)
 
     def _smooth_ended(self) -> None:
         rough = TeamTracks.joined(self._rough)

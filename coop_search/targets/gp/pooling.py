@@ -27,10 +27,13 @@ def regression_over(grid: Grid, kernel: Kernel) -> "GridRegression | PooledRegre
 
 
 def block_side(grid: Grid, kernel: Kernel) -> int:
-    """The fewest cells that make the halo quick. A small grid of coarse cells need only keep it in bounds."""
+    """The fewest cells that make the halo quick. A small grid of coarse cells need only keep it in bounds.
+
+    Blocks need never be so large that the whole grid is narrower than the widest halo.
+    """
     is_small = grid.cell_m >= FINE_CELL_M and grid.size <= SMALL_GRID_CELLS
     longest_cells = MAX_HALO / OPEN_LENGTHS if is_small else LONGEST_KERNEL_CELLS
-    return min(math.ceil(kernel.length_cells / longest_cells), max(grid.shape))
+    return math.ceil(min(kernel.length_cells / longest_cells, max(grid.shape) / MAX_HALO))
 
 
 class PooledRegression:

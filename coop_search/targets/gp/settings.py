@@ -6,9 +6,8 @@ from pydantic import Field
 
 from coop_search.core.strategy_settings import StrategySettings
 
-# As `fit-kernel` finds them on the made-up town of benchmarks/gp_kernel.py. At any size of cell, the length
-# comes out as about one cell, since roads are narrower than that.
-FITTED_LENGTH_CELLS, FITTED_VARIANCE = 1.0, 0.059
+# From benchmarks/gp_kernel.py. Roads are narrower than a cell, so the fitted length follows the cell's size.
+FITTED_LENGTH_CELLS, FITTED_VARIANCE = 1.2, 0.031
 
 
 class GpSettings(StrategySettings):
@@ -17,7 +16,7 @@ class GpSettings(StrategySettings):
     section = "gp"
 
     length_scale_m: float | None = Field(
-        None, ge=1, le=1e5, description="Length scale of the Laplacian kernel; by default one cell"
+        None, ge=1, le=1e5, description="Length scale of the Laplacian kernel; by default 1.2 cells"
     )
     signal_variance: float = Field(FITTED_VARIANCE, ge=1e-4, le=1e3, description="Variance of the kernel")
     noise: Literal["mean", "counts"] = Field(

@@ -31,5 +31,5 @@ def test_an_empty_map_is_refused(briefing):
 def test_camps_are_not_taken_for_noise():
     survey = open_mission("sparse", {"strategy": "lawnmower", "seed": 1}).run()
     assert (
-        50 < fit_kernel(survey.heat, survey.briefing, GpSettings()).length_scale_m < 800
+        50 < fit_kernel(survey.heat, survey.briefing, GpSettings(), 700).length_scale_m < 800
     )  # a camp is 800 m across

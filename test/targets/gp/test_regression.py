@@ -39,7 +39,9 @@ def assert_matches_scikit_learn(grid, observations, settings, every):
         if count % every == 0 or count == len(observations):
             exact = exact_posterior(grid, observations[:count], kernel)
             ours = regression.mean.ravel(), regression.deviation.ravel()
-            errors.append([np.abs(a - b).max() / np.abs(b).max() for a, b in zip(ours, exact, strict=True)])
+            errors.append(
+                [np.abs(a - b).max() / (np.abs(b).max() or 1) for a, b in zip(ours, exact, strict=True)]
+            )
     print(
         "worst errors of the mean and the deviation:", *(f"{error:.2%}" for error in np.max(errors, axis=0))
     )
@@ -64,7 +66,7 @@ def test_gp_trains_on_measured_cells_and_predicts_into_the_others():
         model = GpRewards(briefing, GpSettings(signal_variance=1, noise=noise))
         model.worth(heat, np.array([cell, 0]))
         means = model.regression.mean.ravel()[[cell, cell + 1, 0]]
-        assert means == pytest.approx(mean / (1 + variance) * np.array([1, np.exp(-1), 0]), abs=0.005)
+        assert means == pytest.approx(mean / (1 + variance) * np.array([1, np.exp(-1 / 1.2), 0]), abs=0.005)
         assert model.regression.deviation[0, 0] == pytest.approx(1)
 
 
