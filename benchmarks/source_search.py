@@ -14,11 +14,14 @@ from coop_search.core.scene import vehicle_colour
 from coop_search.sources.strategies import STRATEGIES
 from coop_search.study.compare import compare
 
-FIRST_SEED, RUNS = 20_000, 100  # seeds that neither tuning nor training saw
+FIRST_SEED = 20_000  # neither tuning nor training saw these seeds
+RUNS = {"dhp": 50, "bayes": 50, "stochastic": 25, "gradient": 25}  # in each cell
+FEW_RUNS = 8  # for the other strategies, which are slow
 SOURCES, ROBOTS, NOISE = "field.sources", "team.count", "sensor.noise"
 CELLS = {SOURCES: [2, 4], ROBOTS: [1, 2, 4, 10], NOISE: [0.0, 0.05]}
 FIGURES = {
     "success": pl.col("success").mean(),
+    "wrong_stop": pl.col("wrong_stop").mean(),
     "route": pl.col("route_length").mean(),
     "detour": pl.col("route_length").mean() / pl.col("shortest_length").mean(),
     "spl": pl.col("spl").mean(),
@@ -26,9 +29,10 @@ FIGURES = {
 }
 
 
-def study(strategy, folder, cells=CELLS, settings=None):
-    overrides = {"seed": FIRST_SEED} | (settings or {})
-    runs = compare("illumination", [strategy], RUNS, overrides=overrides, sweep=cells, out=folder, jobs=1)
+def study(strategy, folder, count=None):
+    overrides = {"seed": FIRST_SEED}
+    count = count or RUNS.get(strategy, FEW_RUNS)
+    runs = compare("illumination", [strategy], count, overrides=overrides, sweep=CELLS, out=folder, jobs=1)
     return runs.cast({SOURCES: int, ROBOTS: int, NOISE: float}).sort(*CELLS, "seed")
 
 

@@ -15,7 +15,7 @@ from coop_search.sources.estimator.pool import Pool
 from coop_search.sources.estimator.posterior import Layouts, Posterior, Readings
 
 CELL, REACH, OPEN_REACH = 0.35, 1.0, 3.0  # of the pool, as shares of the resolution
-POOLING_ERROR = 0.12  # of a source's place, in cells: a sample is taken to be read at its mean place
+POOLING_ERROR = 0.2  # of a source's place, in cells: a sample is taken to be read at its mean place
 LEAST_SHARE = 0.5  # of effective particles, below which they are resampled
 STRANDED = 20.0  # nats behind the best: such a particle has missed a source that a lucky move has found
 GAIN_TURN = 5  # every so many sweeps move the sensors' gains

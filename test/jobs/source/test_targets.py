@@ -13,7 +13,7 @@ NOISY = pl.col(NOISE) > 0
 
 @cache
 def runs_of(strategy):
-    return study(strategy, None)
+    return study(strategy, None, 100)
 
 
 def pooled(runs):
