@@ -17,6 +17,11 @@ endforeach()
 file(GLOB messages CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" msg/*.msg)
 rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES builtin_interfaces)
 
+# The files of these two libraries clash if they are compiled as one.
+set_target_properties(
+  ${PROJECT_NAME}__rosidl_generator_c ${PROJECT_NAME}__rosidl_typesupport_introspection_cpp
+  PROPERTIES UNITY_BUILD OFF)
+
 # CMake refuses to export a folder inside the sources, which numpy's headers are if the venv is.
 set(bindings ${PROJECT_NAME}__rosidl_generator_py)
 get_target_property(folders ${bindings} INTERFACE_INCLUDE_DIRECTORIES)

@@ -3,6 +3,8 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint requirements/run.txt
 WITH_ROS := scripts/with-ros
 BUILT := .workspace/built
+# Each library of the messages is compiled as one file, so that its headers are read once.
+QUICK_BUILD := --cmake-args -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
 LOWEST := .venv-lowest
 LOWEST_TESTS := test/core test/formats --ignore test/formats/test_osm_file.py test/cli/test_settings.py \
 	test/cli/test_run.py test/study/compare/test_study.py
@@ -57,5 +59,5 @@ $(LOWEST)/ready: pyproject.toml setup.py requirements/lowest.txt
 
 $(BUILT): $(if $(ROS_DISTRO),.venv/has-package,.venv/has-ros-wheels) CMakeLists.txt package.xml $(wildcard msg/*.msg)
 	$(WITH_ROS) colcon --log-base .workspace/log build --paths . --symlink-install \
-		--build-base .workspace/build --install-base .workspace/install
+		--build-base .workspace/build --install-base .workspace/install $(if $(ROS_DISTRO),,$(QUICK_BUILD))
 	@touch $@

@@ -88,10 +88,7 @@ def test_darkness_is_refused():
 @pytest.mark.acceptance
 @pytest.mark.parametrize("noise", [0, 0.05])
 @pytest.mark.parametrize("name", LAMPS)
-def test_lamps_on_unseen_seeds(name, noise, request):
-    if noise:
-        reason = "not reached in every case: docs/source-search.md has the figures"
-        request.applymarker(pytest.mark.xfail(raises=AssertionError, reason=reason))
+def test_lamps_on_unseen_seeds(name, noise):
     figures = trial("illumination", LAMPS[name] | {"sensor.noise": noise})
     assert figures["success"] >= 0.95
     assert figures["wrong_stop"] <= 0.02
@@ -115,4 +112,4 @@ def test_floor_plans_on_unseen_seeds(plan, kind, shared_data, tmp_path):
         )
         return open_mission("building", {"area.file": path, "field.kind": kind, "seed": seed})
 
-    assert means(untouched(mission(seed)) for seed in SEEDS[:60])["success"] >= 0.95
+    assert means(untouched(mission(seed)) for seed in SEEDS[:100])["success"] >= 0.95

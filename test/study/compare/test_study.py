@@ -122,7 +122,7 @@ def test_other_code_may_read_a_study_but_not_add_to_it(fly, monkeypatch):
 
 def test_a_worker_with_other_code_flies_nothing():
     with pytest.raises(CoopSearchError, match="differs"):
-        fly_trial(StudyInputs({}, {}, "another"), Trial((0, "gp", 0), False))
+        fly_trial(StudyInputs({}, {}, {}, "another"), Trial((0, "gp", 0), False))
 
 
 def test_a_failed_run_is_reported_until_it_is_flown_again(fly, wanderer, monkeypatch):
