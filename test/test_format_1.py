@@ -92,6 +92,9 @@ def test_a_studys_report_is_written_again_from_its_runs(cli, stored):
     assert (stored / "study/runs.csv").read_text() == rows
     report = (stored / "study/report.html").read_text()
     assert all(text in report for text in ("Map error over time", "Paths and maps of seed 0"))
+    assert (
+        "gp.signal_variance = 0.1" in cli("compare", "sparse", *options, "--set=gp.signal_variance=2").stderr
+    )
 
 
 def test_both_traffic_files_load_and_are_searched(stored):

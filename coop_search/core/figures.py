@@ -29,7 +29,9 @@ def figures_of(part: object, header: Header) -> list[StrategyFigures]:
         return []
     for name, value in figures.items():
         if not (
-            str(name).isidentifier() and isinstance(value, int | float | np.number) and math.isfinite(value)
+            str(name).isidentifier()
+            and isinstance(value, int | float | np.number | np.bool_)
+            and math.isfinite(value)
         ):
             raise CoopSearchError(
                 f"the strategy's figure {name!r} is {value!r}; name it in one word, and give a finite number"

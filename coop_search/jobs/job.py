@@ -66,6 +66,8 @@ class Job:
     mission: "type[Mission[Any]] | str"  # or `module:Class`, so that reading settings imports no searchers
     report: Report = field(default_factory=Report)
     strategy_settings: tuple[type[StrategySettings], ...] = ()  # accepted whichever strategy is chosen
+    # Settings whose defaults differ from format 1's. A study of that time is still the same study.
+    changed_defaults: tuple[str, ...] = ()
     # For a scenario, the settings of a short run that compiles all that it needs.
     warm_up: Callable[[Any], Mapping[str, Any]] = lambda scenario: {}
 

@@ -37,7 +37,7 @@ def waypoint_strategy(choose: Callable[..., Any]) -> UavStrategy:
             raise SettingError("strategy", f"{choose.__name__} has no default for {each.name}; give it one")
         usual = {int: float, type(None): Any}.get(type(each.default), type(each.default))
         fields[each.name] = usual if each.annotation is Parameter.empty else each.annotation, each.default
-    section: Any = ClassVar[str], choose.__name__.lower()
+    section: Any = ClassVar[str], choose.__name__.strip("<>").lower()
     kind = create_model(f"{choose.__name__}_settings", __base__=StrategySettings, section=section, **fields)
     return UavStrategy(partial(WaypointChooser, choose), WaypointPlanner, kind if fields else None)
 

@@ -80,7 +80,8 @@ def test_the_manuals_table_is_the_contract():
     )
     jobs = {}
     multirotors = open_mission("sparse", {"team.kind": "multirotor"})
-    for mission in (open_mission("sparse"), multirotors, open_mission("illumination")):
+    robots = [open_mission("illumination", {"field.kind": kind}) for kind in ("light", "radiation", "radio")]
+    for mission in (open_mission("sparse"), multirotors, *robots):
         for topic in topics_of(mission.contracts().popitem()[1]):
             jobs.setdefault(topic, {})[mission.scenario.job] = None
     assert rows == [

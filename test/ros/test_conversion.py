@@ -1,7 +1,11 @@
 from dataclasses import fields, is_dataclass
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+
+from coop_search.core.figures import figures_of
+from coop_search.core.messages import Header
 
 pytest.importorskip("coop_search.msg")
 
@@ -36,6 +40,7 @@ def test_every_message_of_a_mission_crosses_the_wire_unchanged(scenario, setting
     for channel in channels:
         host.tap(channel, sent)
     list(host.steps())
+    sent += figures_of(SimpleNamespace(figures={"turns": 3, "gain": 0.5}), Header(1.0, "planner", 7))
     assert set(map(Channel.of, sent)) == channels
     for message in sent:
         wire = serialize_message(to_ros(message, Timebase()))

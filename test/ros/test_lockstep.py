@@ -146,6 +146,24 @@ def test_a_launch_replaces_earlier_results_and_runs_the_code_that_it_is_allowed_
     arguments = ["mine.yaml", "--allow-code", "--record"]
     with Launch(tmp_path, *arguments, "--overwrite", "--speed=max") as launch:
         assert_same_as_run(cli, tmp_path, launch, arguments)
+    assert launch.summary()["strategy.brightest"] > 0
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize(
+    ("scenario", "name"), [("chatsworth", "trained"), ("hiker", "trained"), ("chatsworth", "nearest")]
+)
+def test_a_policy_and_a_waypoint_function_fly_the_same_in_the_graph(cli, tmp_path, scenario, name):
+    (tmp_path / "mine.py").write_text(
+        "import numpy as np, coop_search\n"
+        "trained = coop_search.Policy(lambda seen: np.sin([seen.sum(), seen[:50].sum()])[: 1 + (len(seen) < 400)])\n"
+        "def nearest(now):\n"
+        "    now.figures['tracks'] = len(now.tracks.ids)\n"
+        "    return now.tracks.positions_m[0] if len(now.tracks.ids) else (0, 0)\n"
+    )
+    arguments = [scenario, f"--strategy={tmp_path}/mine.py:{name}", "--set=duration_s=90"]
+    with Launch(tmp_path, *arguments, "--speed=max") as launch:
+        assert_same_as_run(cli, tmp_path, launch, arguments)
 
 
 def test_a_launch_file_holds_its_folder_until_it_ends(tmp_path):

@@ -30,6 +30,7 @@ JOB = Job(
     "coop_search.jobs.source.mission:SourceMission",
     REPORT,
     strategy_settings=(DhpSettings,),
+    changed_defaults=("field.intensity", "prior.max_sources", "prior.altitude_m", "stop.confidence"),
     warm_up=lambda scenario: {
         "duration_s": 20,
         "field.kind": scenario.field.kind,

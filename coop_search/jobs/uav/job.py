@@ -58,5 +58,6 @@ JOB = Job(
     "coop_search.jobs.uav.mission:UavMission",
     REPORT,
     strategy_settings=(GpSettings, ForecastSettings),
+    changed_defaults=("gp.length_scale_m", "gp.signal_variance"),
     warm_up=_warm_up,
 )

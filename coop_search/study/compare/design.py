@@ -83,6 +83,11 @@ class Design:
         return list(dict.fromkeys(note for mission in self.missions for note in mission.notes))
 
     @property
+    def given_keys(self) -> set[str]:
+        """The settings that are set or swept."""
+        return {*self._overrides, *self.points[0]}
+
+    @property
     def input_files(self) -> set[Path]:
         strategies = {file.path for file in self._files.values()}
         return strategies.union(*(mission.inputs for mission in self.missions))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 from coop_search.core.errors import InputError
 from coop_search.formats.output import claim, default_folder
 from coop_search.formats.study_store import STORE_FILES, STORE_NAME, Manifest, RunKey, Store, open_store
+from coop_search.jobs.loading import find_job
 from coop_search.study.compare.cluster import fly_on_cluster
 from coop_search.study.compare.design import Design
 from coop_search.study.compare.identity import code_digest, describe, digest
@@ -167,17 +168,21 @@ class Study:
             if first.keys() != design.points[0].keys():
                 self._refuse(f"with a sweep of {', '.join(first) or 'nothing'}")
             if first not in design.points:
-                self._expect(manifest.settings[0], describe(design.open(first)))
+                self._expect(manifest, 0, describe(design.open(first)))
         for point, settings in zip(design.points, design.settings, strict=True):
             if point in manifest.points:
-                self._expect(manifest.settings[manifest.points.index(point)], settings)
+                self._expect(manifest, manifest.points.index(point), settings)
             else:
                 manifest.points.append(point)
                 manifest.settings.append(settings)
         return [manifest.points.index(point) for point in design.points]
 
-    def _expect(self, then: dict[str, str], now: dict[str, str]) -> None:
+    def _expect(self, manifest: Manifest, point: int, now: dict[str, str]) -> None:
         """A changed file is named first, since other settings may follow from it."""
+        then = manifest.settings[point]
+        if manifest.code != code_digest():  # so no more runs will be flown
+            excused = set(find_job(manifest.job).changed_defaults) - self.design.given_keys
+            then = {key: value for key, value in then.items() if key not in excused}
         files = {key: value for key, value in then.items() if "." in key and value.startswith("content ")}
         for key, value in (files | then).items():
             if now.get(key, value) != value:

@@ -18,6 +18,7 @@ from coop_search.targets.paper_rewards import training_data
 
 MAX_FITTED_CELLS = 1300  # the fit is cubic in this
 PATCH_CELLS = 5
+FLAT_SHARE = 0.1  # a kernel with less of the map's variance has taken the targets for noise
 
 
 def fit_kernel(
@@ -25,7 +26,8 @@ def fit_kernel(
 ) -> GpSettings:
     """Maximise the likelihood of the counted cells, or of a fair sample of them if there are many.
 
-    Their noise is the variance of the mean. That of equation 4 would make a flat map the likeliest.
+    A cell's noise is the variance of its mean, as in flight. Where nearly every cell is empty, that makes a
+    flat map the likeliest, as equation 4's noise does anywhere. All cells then get the mean of the variances.
     """
     cells = np.flatnonzero((heat.looks > 0) & briefing.inside)
     if not heat.tallies[1, cells].any():
@@ -33,20 +35,22 @@ def fit_kernel(
     cells = _sample(cells, heat.density()[cells], briefing.grid.columns, math.ceil(len(cells) / most_cells))
     mean, noise = training_data(heat, cells, (), start.model_copy(update={"noise": "mean"}))
 
-    cell_m = briefing.grid.cell_m
+    centres_m, cell_m, looks = briefing.grid.centres_m()[cells], briefing.grid.cell_m, heat.looks[cells]
+    variance, length_m = _likeliest(centres_m, mean, noise, cell_m)
+    if variance < FLAT_SHARE * np.mean(mean**2):
+        variance, length_m = _likeliest(centres_m, mean, np.mean(noise * looks) / looks, cell_m)
+    return start.model_copy(update={"signal_variance": variance, "length_scale_m": length_m})
+
+
+def _likeliest(centres_m: Floats, mean: Floats, noise: Floats, cell_m: float) -> tuple[float, float]:
+    """The kernel's variance and length scale."""
     kernel = ConstantKernel(np.clip(np.mean(mean**2), 1e-4, 1e3), (1e-4, 1e3)) * Matern(
         3 * cell_m, (max(cell_m / 4, 1), 1e5), nu=0.5
     )
-    regressor = GaussianProcessRegressor(kernel, alpha=noise)
     at_a_bound_is_fine = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
     with at_a_bound_is_fine, threadpool_limits(1):  # more threads are slower at this size
-        fitted = regressor.fit(briefing.grid.centres_m()[cells], mean).kernel_
-    return start.model_copy(
-        update={
-            "signal_variance": float(fitted.k1.constant_value),
-            "length_scale_m": float(fitted.k2.length_scale),
-        }
-    )
+        fitted = GaussianProcessRegressor(kernel, alpha=noise).fit(centres_m, mean).kernel_
+    return float(fitted.k1.constant_value), float(fitted.k2.length_scale)
 
 
 def _sample(cells: Ints, density: Floats, columns: int, every: int) -> Ints:

@@ -47,7 +47,9 @@ def test_every_figure_follows_its_definition():
         looked.append(cdist(uavs_m, centres_m).min(axis=0) <= 650)
         present, found = present | set(truth.ids[inside]), found | set(truth.ids[in_view])
     error = np.sqrt(np.mean((recorder.density - np.mean(counts, axis=0)) ** 2))
-    assert recorder.figures() == pytest.approx(
+    figures = recorder.figures()
+    del figures["common_map_rmse"], figures["gospa_m"], figures["switches_per_minute"]  # see test_tracks.py
+    assert figures == pytest.approx(
         {
             "seen_fraction": np.mean(seen),
             "tracked_fraction": np.mean(tracked),
