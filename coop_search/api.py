@@ -35,7 +35,14 @@ class Experiment:
     @cached_property
     def mission(self) -> Mission[Any]:
         """For coop_search's own use."""
-        return open_mission(self.scenario, self.changes, allow_code=self.allow_code)
+        return open_mission(
+            self.scenario, {**self.changes, **self._named_strategy()}, allow_code=self.allow_code
+        )
+
+    def _named_strategy(self) -> dict[str, str]:
+        """Another experiment may since have defined a strategy of the same name, so ours is defined again."""
+        strategy = self.changes.get("strategy")
+        return {} if strategy is None else {"strategy": define(strategy)}
 
     @property
     def settings(self) -> Any:
@@ -45,8 +52,6 @@ class Experiment:
     def change(self, settings: Mapping[str, Any] | None = None, /, **top_level: Any) -> "Experiment":
         """A copy with other settings: `change({"team.count": 4}, duration_s=300)`."""
         changes = {**self.changes, **(settings or {}), **top_level}
-        if changes.get("strategy") is not None:
-            changes["strategy"] = define(changes["strategy"])
         plain = {
             key: value.tolist() if isinstance(value, np.ndarray | np.generic) else value
             for key, value in changes.items()
@@ -63,7 +68,9 @@ class Experiment:
 
     def _variant(self, strategy: Any, seed: int | None) -> Mission[Any]:
         chosen = {key: value for key, value in (("strategy", strategy), ("seed", seed)) if value is not None}
-        return (self.change(chosen) if chosen else self).mission
+        experiment = self.change(chosen) if chosen else self
+        experiment._named_strategy()
+        return experiment.mission
 
     def compare(
         self,

@@ -49,11 +49,11 @@ class StochasticSearch(SourceStrategy):
         log = in_levels(self.briefing, picture).log
         self._samples = weigh(self._lamps.update(log, self._noise, 0.0), self._noise, gain_spread=0.0)
         self._train()
-        estimates, samples = self._estimates(), self._samples
+        estimates = self._estimates()
         briefing, places = self.briefing, np.array(estimates)[: len(picture.robots), :2]
         goals, gathered = gather(briefing, picture.positions, places[0], GATHER_RADII * briefing.stop_radius)
         reach = VISIT_RADII * briefing.stop_radius + briefing.separation_m / briefing.side_m
-        unvisited = places[distances(places, np.column_stack([samples.x, samples.y])).min(1) > reach]
+        unvisited = places[distances(places, picture.places).min(1) > reach]
         robots, visits = assign(picture.positions, unvisited)
         goals[robots] = unvisited[visits]
         trusted = self._steady_steps >= STEADY_STEPS or self._unfitted_steps >= PATIENCE

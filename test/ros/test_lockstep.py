@@ -156,7 +156,9 @@ def test_a_launch_replaces_earlier_results_and_runs_the_code_that_it_is_allowed_
 def test_a_policy_and_a_waypoint_function_fly_the_same_in_the_graph(cli, tmp_path, scenario, name):
     (tmp_path / "mine.py").write_text(
         "import numpy as np, coop_search\n"
-        "trained = coop_search.Policy(lambda seen: np.sin([seen.sum(), seen[:50].sum()])[: 1 + (len(seen) < 400)])\n"
+        "def act(seen):\n"
+        "    return np.sin([seen.sum(), seen[:50].sum()])[: 1 if len(seen) > 400 else 2]\n"
+        "trained = coop_search.Policy(act)\n"
         "def nearest(now):\n"
         "    now.figures['tracks'] = len(now.tracks.ids)\n"
         "    return now.tracks.positions_m[0] if len(now.tracks.ids) else (0, 0)\n"

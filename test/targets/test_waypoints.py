@@ -114,6 +114,11 @@ def test_strategies_of_a_program_go_to_workers_with_their_settings_and_figures(t
         town.compare([easterly, "lawnmower"], 3, sweep={"easterly.east_m": [0.5, 900]}, out=tmp_path, jobs=1)
 
 
+def test_two_strategies_of_one_name_are_not_mixed_up(town):
+    east, west = (town.change(strategy=each) for each in (lambda now: (2000, 0), lambda now: (-2000, 0)))
+    assert east.run().paths["uav_0"][-1, 1] > west.run().paths["uav_0"][-1, 1] + 300
+
+
 def test_a_class_of_a_program_reports_its_figures_and_is_not_saved(tmp_path, cli):
     class Counted(RandomWalk):
         def decide(self, picture):

@@ -86,7 +86,7 @@ class Review:
         """Keep what an earlier recorder saved. The tracks that were under way get new ids."""
         if (folder / TRACKS).exists():
             rows = np.reshape([row[:6] for row in read_rows(folder / TRACKS)], (-1, 6))
-            self._log.ended.append(rows)
+            self._log.settled.append(rows)
             self._merger.next_id = int(rows[:, 1].max(initial=-1)) + 1
         if (folder / COUNTS).exists():
             self._counts.resume(np.reshape([row[:5] for row in read_rows(folder / COUNTS)], (-1, 5)))

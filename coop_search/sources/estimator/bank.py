@@ -41,6 +41,9 @@ MISFIT_STEPS = 15  # for which that finding stands
 # Above this altitude, the fields of so many sources overlap so much that Laplace's errors are far too small.
 OVERLAP_ALTITUDE, OVERLAP_SOURCES = 0.18, 4
 HIDDEN_NEIGHBOURS = 1.8  # on each variance: a weak source that has merged with another shifts it
+# A target that is split into two sources in one place has no slope by their distance, so Laplace's variance
+# is vast. The curvature bounds it, in proportion to the noise.
+TWINS_APART, SPLIT_VARIANCE = 0.02, 0.1
 OUTLIER_SHARE, OUTLIER_SAMPLES = 0.3, 30
 FAINTEST = 0.1  # a target that adds less than this share to the background is no source
 
@@ -111,7 +114,11 @@ class HypothesisBank(Posterior):
         strengths[np.arange(sources.shape[1]) >= counts[:, None]] = 0
         crowding = np.maximum(counts / OVERLAP_SOURCES, 1) * np.exp(parameters[:, LOG_ALTITUDE])
         overlaps = HIDDEN_NEIGHBOURS + (crowding[:, None] / OVERLAP_ALTITUDE) ** 2
-        self.layouts = Layouts(np.dstack([sources["x"], sources["y"]]), strengths, overlaps * variances)
+        places = np.dstack([sources["x"], sources["y"]])
+        twins = (strengths[:, 1:] > 0) & (abs(places[:, 1:] - places[:, :1]).sum(-1) < TWINS_APART)
+        split = twins.any(1)
+        variances[split, 0] = np.minimum(variances[split, 0], SPLIT_VARIANCE * self.noise)
+        self.layouts = Layouts(places, strengths, overlaps * variances)
         self.weights = np.exp(self._logs) / np.exp(self._logs).sum()
         self.altitude = math.exp(self.weights @ parameters[:, LOG_ALTITUDE])
         peaks = np.exp(-falloffs * parameters[:, LOG_ALTITUDE])
