@@ -70,7 +70,7 @@ def table(sheet: TextTable) -> Element:
 
 
 def _cell(cell: Cell, title: str, kind: str) -> Element:
-    notes = [tag("small", " · ".join(filter(None, (cell.interval, cell.spread))))] if cell.interval else []
+    notes = [tag("small", text) for text in (cell.interval, cell.spread) if text]
     return tag("td", cell.text, *notes, kind=f"{kind} {cell.text}" if title == "Verdict" else kind)
 
 
