@@ -1,6 +1,6 @@
 """Learn to follow traffic by the cross-entropy method, and fly the result as a strategy.
 
-python examples/learner.py   trains for about two minutes, and compares the policy with random actions.
+python examples/learner.py   trains for about a minute, and compares the policy with random actions.
 """
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 import coop_search
 from coop_search.envs import single_env
 
-ROUNDS, TRIED, KEPT = 8, 24, 6
+ROUNDS, TRIED, KEPT = 5, 16, 4
 
 
 def policy_of(weights):
@@ -30,9 +30,9 @@ def earned(env, act, seed):
     return total
 
 
-def train(env, rounds=ROUNDS):
+def train(env):
     random, mean, spread = np.random.default_rng(0), np.zeros(10), np.ones(10)
-    for turn in range(rounds):
+    for turn in range(ROUNDS):
         tried = random.normal(mean, spread, (TRIED, 10))
         scores = [
             earned(env, policy_of(each), 2 * turn) + earned(env, policy_of(each), 2 * turn + 1)
@@ -51,4 +51,4 @@ if __name__ == "__main__":
     runs = town.change(seed=1000).compare(
         {name: coop_search.Policy(act) for name, act in policies.items()}, jobs=1
     )
-    print(runs.group_by("strategy", maintain_order=True).mean().select("strategy", "seen_fraction"))
+    print(runs.select("strategy", "seen_fraction").group_by("strategy", maintain_order=True).mean())
