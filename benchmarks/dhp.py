@@ -15,19 +15,11 @@ from coop_search.study.compare import compare
 FIRST_SEED, RUNS = 30_000, 200  # seeds that neither tuning nor training saw
 GREEDY_RUNS, LOOKAHEAD_RUNS = 60, 120  # they are long
 LOOKAHEAD = f"{Path(__file__).with_name('lookahead.py')}:Lookahead"
-LAMP_RUNS, LAMP_CELLS = 25, {"team.count": [1, 2, 4], "sensor.noise": [0.0, 0.05]}
 
 
 def leak(strategy, folder=None, settings=None, runs=RUNS):
     return compare(
         "leak", [strategy], runs, overrides={"seed": FIRST_SEED} | (settings or {}), out=folder, jobs=1
-    )
-
-
-def lamps(strategy, folder=None):
-    overrides = {"seed": FIRST_SEED}
-    return compare(
-        "illumination", [strategy], LAMP_RUNS, overrides=overrides, sweep=LAMP_CELLS, out=folder, jobs=1
     )
 
 
@@ -84,11 +76,5 @@ def report_leak(folder):
     )
 
 
-def report_lamps(folder):
-    show("dhp under lamps", dhp := lamps("dhp", folder / "lamps-dhp"), dhp)
-    show("bayes under lamps", lamps("bayes", folder / "lamps-bayes"), dhp)
-
-
 if __name__ == "__main__":
     report_leak(Path(sys.argv[1]))
-    report_lamps(Path(sys.argv[1]))

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
+from benchmarks.dhp import time_ratio
 from coop_search.core.scene import vehicle_colour
 from coop_search.sources.strategies import STRATEGIES
 from coop_search.study.compare import compare
@@ -71,6 +72,7 @@ def report(folder):
     cells = means(runs, "strategy", *CELLS)
     print(means(runs, "strategy", NOISE), means(runs, "strategy"))
     print(cells.filter(pl.col("strategy").is_in(["dhp", "bayes", "stochastic"])))
+    print("time of dhp against bayes", time_ratio(runs.filter(strategy="dhp"), runs.filter(strategy="bayes")))
     draw(cells, folder / "source-routes.png")
 
 

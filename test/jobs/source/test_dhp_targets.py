@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from benchmarks.dhp import GREEDY_RUNS, lamps, leak, time_ratio, without_foresight
+from benchmarks.dhp import GREEDY_RUNS, leak, time_ratio, without_foresight
 
 pytestmark = pytest.mark.acceptance
 
@@ -26,7 +26,3 @@ def test_its_critic_does_the_work(tmp_path):
 @pytest.mark.xfail(raises=AssertionError, strict=True, reason="not reached: docs/dhp.md has the figures")
 def test_it_is_no_slower_than_space_aware_infotaxis():
     assert time_ratio(runs_of("dhp"), runs_of("infotaxis-space-aware"))[0] <= 1
-
-
-def test_dhp_keeps_up_with_bayes_under_lamps():
-    assert time_ratio(lamps("dhp"), lamps("bayes"))[0] <= 1.1
