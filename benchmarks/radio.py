@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 import coop_search
 from coop_search.study.compare.statistics import mean_interval, ratio_interval
 
-RUNS = 30
+RUNS = 10
 STRATEGIES = ("gp", "forecast")
 FIGURES = {"seen_fraction": "Targets seen", "coverage": "Coverage"}
 SWEEPS = {

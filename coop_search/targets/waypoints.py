@@ -35,7 +35,7 @@ def waypoint_strategy(choose: Callable[..., Any]) -> UavStrategy:
     for each in list(signature(choose, eval_str=True).parameters.values())[1:]:
         if each.default is Parameter.empty:
             raise SettingError("strategy", f"{choose.__name__} has no default for {each.name}; give it one")
-        usual = {int: float, type(None): Any}.get(type(each.default), type(each.default))
+        usual = {int: int | float, type(None): Any}.get(type(each.default), type(each.default))
         fields[each.name] = usual if each.annotation is Parameter.empty else each.annotation, each.default
     section: Any = ClassVar[str], choose.__name__.strip("<>").lower()
     kind = create_model(f"{choose.__name__}_settings", __base__=StrategySettings, section=section, **fields)

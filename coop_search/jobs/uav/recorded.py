@@ -59,13 +59,17 @@ class RecordedMission(UavMission):
                         KEY, f"has nothing on /{channel.topic}; give the scenario that was flown"
                     )
         _check_clock([each for each in messages if Channel.of(each) == Channel(Odometry, name)])
-        duration_s = min(
-            mission.briefing.duration_s, max(messages[-1].header.stamp_s, mission.briefing.step_s)
-        )
+        recorded_s, step_s = messages[-1].header.stamp_s, mission.briefing.step_s
+        duration_s, notes = min(mission.briefing.duration_s, max(recorded_s, step_s)), mission.notes
+        if recorded_s > duration_s + step_s:
+            notes += (f"the recording lasts {recorded_s:.0f} s, of which duration_s takes {duration_s:g}",)
         kept = {"recording": scenario.recording, "world": scenario.world, "duration_s": duration_s}
-        scenario = mission.scenario.model_copy(update=kept)
         return replace(
-            mission, scenario=scenario, messages=tuple(messages), simulated=Channel(TargetTruth) in heard
+            mission,
+            scenario=mission.scenario.model_copy(update=kept),
+            messages=tuple(messages),
+            simulated=Channel(TargetTruth) in heard,
+            notes=notes,
         )
 
     def hosted_graph(self, recorded: bool = False) -> Graph:

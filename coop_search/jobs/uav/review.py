@@ -1,6 +1,7 @@
 """The figures and tables of a UAV search that are costly, and so are worked out only when they are needed."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 TRACKS, COUNTS = "tracks.csv", "counts.csv"
 BACKLOG_ROWS = 300_000  # of targets and tracks; a UAV's update counts as a hundred
 MAP_PERIOD_S = 9.0
+REFRESHED_CELLS = 10_000  # a larger grid's rates are worked out less often, so that a step costs the same
 
 
 class Step(NamedTuple):
@@ -54,6 +56,7 @@ class Review:
         self._estimator = ForecastRewards(briefing, ForecastSettings().load(briefing)) if simulated else None
         self._unmapped: list[CopUpdate] = []
         self._mapped_s = 0.0
+        self._refreshes_due = cycle([True] + [False] * (briefing.grid.size // REFRESHED_CELLS))
 
     def add(self, step: Step) -> None:
         self._backlog.append(step)
@@ -114,12 +117,12 @@ class Review:
             starts_s = self._counts.start_of(np.array([step.now_s, step.now_s + self._briefing.step_s]))
             closes = bool(starts_s[0] < starts_s[1])
             if step.is_last or closes or step.now_s >= self._mapped_s + MAP_PERIOD_S:
-                self._map(step.now_s)
+                self._map(step.now_s, step.is_last)
             if closes and step.is_logged:
                 self._counts.close(self._heat)
         self._backlog, self._backlog_rows = [], 0
 
-    def _map(self, now_s: float) -> None:
+    def _map(self, now_s: float, is_last: bool) -> None:
         updates, self._unmapped, self._mapped_s = self._unmapped, [], now_s
         newest_first = (patch for update in reversed(updates) for patch in update.patches)
         changed = self._heat.replace(self._cop.merge_patches(newest_first))
@@ -127,4 +130,5 @@ class Review:
         self._counts.note(now_s, cells)
         if self._estimator:
             self._estimator.learn(now_s, News(self._heat, cells, updates))
-            self._estimator.windows(())
+            if next(self._refreshes_due) or is_last:
+                self._estimator.windows(())

@@ -63,6 +63,7 @@ def test_a_field_recording_gives_tracks_and_no_scores(tmp_path):
     run = again.run()
     assert (run.summary["elapsed_s"], run.figures.keys()) == (40, {"coverage", "max_idle_s"})
     assert run.tracks[:, :6].equals(flown.tracks_table()[:, :6])
+    assert "lasts 40 s, of which duration_s takes 9" in again.change(duration_s=9).mission.notes[-1]
     for change, complaint in (
         ({"team.count": 3}, "has nothing on /uav_2/odom"),
         ({"sensor.kind": "camera"}, "has nothing on /uav_0/camera_scan"),
