@@ -14,6 +14,7 @@ from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.sparse_prior import solve_roughly, sparse_prior, times_precision
 
 TOLERANCE = 3e-3  # of the last correction, relative to the largest mean
+NEGLIGIBLE_MEAN = 1e-6  # far from any target, the mean dwindles until its squares underflow
 MAX_CORRECTIONS = 60
 
 
@@ -29,7 +30,7 @@ def solve_mean(guess: Floats, values: Floats, noise: Floats, kernel: Kernel, fil
     earlier: list[tuple[Floats, Floats]] = []
     for _ in range(MAX_CORRECTIONS):
         correction = solve_roughly(prior, precision, residual)
-        if np.abs(correction).max() <= TOLERANCE * np.abs(mean).max():
+        if np.abs(correction).max() <= TOLERANCE * max(np.abs(mean).max(), NEGLIGIBLE_MEAN):
             return (mean + correction).reshape(shape)
         image = image_of(correction, correction)
         for earlier_correction, earlier_image in earlier:

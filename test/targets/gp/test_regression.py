@@ -86,6 +86,13 @@ def test_tiny_grids(shape):
     assert_matches_scikit_learn(grid, observations, DEFAULT, every=1)
 
 
+def test_a_dwindling_mean_stays_finite():
+    regression = GridRegression(Grid(0.0, 0.0, 5.0, 20, 20), Kernel(0.03, 1.2))
+    for value in (1e-170, 0.0):
+        regression.observe(np.arange(60), np.full(60, value), np.full(60, 0.01))
+    assert np.abs(regression.mean).max() < 1e-100
+
+
 def test_a_map_of_zeros():
     regression = GridRegression(Grid(0.0, 0.0, 100.0, 9, 9), Kernel(0.1, 1.0))
     regression.observe(np.arange(81), np.zeros(81), np.full(81, 0.01))
