@@ -115,6 +115,22 @@ class Chart(NamedTuple):
     read: Callable[[], Floats]  # rows of the time and the share
 
 
+class VehicleState(NamedTuple):
+    """How one vehicle is, as the operator last heard."""
+
+    activity: str  # such as "searching" or "handed back: low battery"
+    charge: float | None  # from 0 to 1, if it reports one
+    age_s: float  # since it was last heard
+    trouble: str = ""  # what the operator must look into, such as "silent for 12 s"
+
+
+class Notice(NamedTuple):
+    """A line for the operator, such as an order and what came of it."""
+
+    text: str
+    is_warning: bool = False
+
+
 @dataclass(frozen=True)
 class Scene:
     """A run's layers, and how still pictures arrange them."""
@@ -126,6 +142,8 @@ class Scene:
     _: KW_ONLY
     status: Callable[[], str] = str  # the time and the score so far
     heights_m: Callable[[], Mapping[str, float]] = dict  # of the vehicles that are off the ground
+    team: Callable[[], Mapping[str, VehicleState]] = dict  # for each vehicle
+    notices: Callable[[], Sequence[Notice]] = tuple  # the latest few, oldest first
     panels: tuple[Panel, ...] = ()  # of run.png; by default one with every layer that is shown
     report_panels: tuple[Panel, ...] = ()  # of a study's report, for each strategy; by default the same
     charts: tuple[Chart, ...] = ()
