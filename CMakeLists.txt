@@ -5,17 +5,18 @@ find_package(ament_cmake REQUIRED)
 find_package(ament_cmake_python REQUIRED)
 find_package(builtin_interfaces REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
+find_package(service_msgs REQUIRED)
 
 # The ROS wheels export an include folder that they do not ship, which CMake refuses.
-foreach(target IN LISTS builtin_interfaces_TARGETS)
+foreach(target IN LISTS builtin_interfaces_TARGETS service_msgs_TARGETS)
   get_target_property(folders ${target} INTERFACE_INCLUDE_DIRECTORIES)
   if(folders AND NOT EXISTS "${folders}" AND target MATCHES "generator_py$")
     set_target_properties(${target} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "")
   endif()
 endforeach()
 
-file(GLOB messages CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" msg/*.msg)
-rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES builtin_interfaces)
+file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" msg/*.msg srv/*.srv)
+rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces} DEPENDENCIES builtin_interfaces)
 
 # The files of these two libraries clash if they are compiled as one.
 set_target_properties(

@@ -57,7 +57,7 @@ $(LOWEST)/ready: pyproject.toml setup.py requirements/lowest.txt
 	$(PIP) --requirement requirements/ros-wheels.txt
 	@touch $@
 
-$(BUILT): $(if $(ROS_DISTRO),.venv/has-package,.venv/has-ros-wheels) CMakeLists.txt package.xml $(wildcard msg/*.msg)
+$(BUILT): $(if $(ROS_DISTRO),.venv/has-package,.venv/has-ros-wheels) CMakeLists.txt package.xml $(wildcard msg/*.msg srv/*.srv)
 	$(WITH_ROS) colcon --log-base .workspace/log build --paths . --symlink-install \
 		--build-base .workspace/build --install-base .workspace/install $(if $(ROS_DISTRO),,$(QUICK_BUILD))
 	@touch $@

@@ -11,6 +11,7 @@
   <buildtool_depend>ament_cmake_python</buildtool_depend>
   <buildtool_depend>rosidl_default_generators</buildtool_depend>
   <depend>builtin_interfaces</depend>
+  <depend>service_msgs</depend>
 
   <!-- The Python libraries are newer than Ubuntu's, and come from pyproject.toml through pip. -->
   <exec_depend>action_msgs</exec_depend>
