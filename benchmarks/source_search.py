@@ -11,7 +11,7 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from benchmarks.dhp import time_ratio
-from coop_search.core.scene import vehicle_colour
+from coop_search.core.palette import vehicle_colour
 from coop_search.sources.strategies import STRATEGIES
 from coop_search.study.compare import compare
 

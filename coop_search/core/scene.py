@@ -1,7 +1,7 @@
 """What a run looks like: one description, which run.png, the report, the replay and RViz all draw.
 
 A layer holds a function that gives its present content, so only what someone looks at is worked out.
-Positions are metres east and north, and sizes are pixels.
+Positions are metres east and north, sizes are pixels, and colours are written as #rrggbb.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -11,17 +11,25 @@ from typing import NamedTuple
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.core.palette import INK, rgb_of
 
-VEHICLE_COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7b3294", "#8c510a", "#01665e")
-INK = "#455a64"
 CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 37)), np.sin(np.linspace(0, 2 * np.pi, 37))])
 NO_POINTS = np.empty((0, 2))
+SHAPES = {  # of points, as closed outlines of radius 1
+    "circle": CIRCLE[::3],
+    "square": 0.9 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]),
+    "diamond": 1.2 * CIRCLE[::9],
+    "triangle": 1.2 * CIRCLE[::12, ::-1],
+    "house": np.array([(0, 1.1), (-0.9, 0.2), (-0.9, -0.9), (0.9, -0.9), (0.9, 0.2), (0, 1.1)]),
+    "star": np.array(
+        [
+            (0.5, 1.2)[tip % 2] * np.array([np.sin(tip * np.pi / 5), -np.cos(tip * np.pi / 5)])
+            for tip in range(11)
+        ]
+    ),
+}
 
 Box = tuple[float, float, float, float]  # west, south, east, north
-
-
-def vehicle_colour(index: int) -> str:
-    return VEHICLE_COLOURS[index % len(VEHICLE_COLOURS)]
 
 
 @dataclass(frozen=True)
@@ -31,7 +39,7 @@ class Layer:
     name: str
     _: KW_ONLY
     colour: str = INK
-    topic: str = ""  # under /view, for RViz; layers may share one. By default it follows from the name.
+    topic: str = ""  # under view/, for RViz; layers may share one. By default it follows from the name.
     fixed: bool = False  # its content never changes
     replayed: bool = True  # it is stored for the replay
     shown: bool = True  # at first, in RViz and the replay
@@ -53,6 +61,17 @@ class Raster(Layer):
     scaled_as: str = ""  # another raster whose scale it shares
     top: float = 0.0  # the value of the full shade; by default one that a few high cells do not sway
 
+    def colours(self, shades: Floats) -> Floats:
+        """Red, green, blue and opacity for each shade: from clear to the colour, and on to the peak's."""
+        colour = rgb_of(self.colour)
+        stops = [
+            (*colour, 0.0),
+            (*colour, 0.9),
+            *([(*rgb_of(self.peak_colour), 1.0)] if self.peak_colour else []),
+        ]
+        places = np.linspace(0, 1, len(stops))
+        return np.stack([np.interp(shades, places, channel) for channel in np.transpose(stops)], axis=-1)
+
 
 @dataclass(frozen=True)
 class Lines(Layer):
@@ -61,19 +80,21 @@ class Lines(Layer):
     read: Callable[[], Sequence[Floats]]
     _: KW_ONLY
     width_px: float = 1.0
-    filled: bool = False
+    filled: bool = False  # faintly, inside the line
+    dashed: bool = False
     by_vehicle: bool = False  # there is one for each vehicle, in its colour; it may be empty
     aloft: bool = False  # at that vehicle's height
 
 
 @dataclass(frozen=True)
 class Points(Layer):
-    """Dots, as rows of x and y."""
+    """Symbols, as rows of x and y."""
 
     read: Callable[[], Floats]
     _: KW_ONLY
     radius_px: float = 2.0
     hollow: bool = False
+    shape: str = "circle"  # one of SHAPES
 
 
 class Label(NamedTuple):
@@ -89,6 +110,8 @@ class Labels(Layer):
     """Texts on the map."""
 
     read: Callable[[], Sequence[Label]]
+    _: KW_ONLY
+    size_px: float = 13.0
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,27 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from coop_search.core import palette
 from coop_search.core.arrays import Floats
-from coop_search.core.scene import NO_POINTS, Chart, Lines, Panel, Paths, Points, Raster, Scene, Vehicles
+from coop_search.core.scene import (
+    NO_POINTS,
+    Chart,
+    Label,
+    Labels,
+    Lines,
+    Panel,
+    Points,
+    Raster,
+    Scene,
+    Vehicles,
+)
+from coop_search.jobs.aerial.scene import (
+    SCENERY,
+    airspace_layers,
+    contour_layers,
+    cover_layers,
+    flight_layers,
+)
 from coop_search.jobs.find.scenario import FindScenario
 from coop_search.models.subject.features import Features
 from coop_search.rescue.belief import Belief
@@ -48,17 +67,23 @@ def find_scene(
     prior = briefing.subject.chances.reshape(briefing.grid.shape) * to_percent_per_km2
     shown = np.empty(prior.shape, np.float32)
     likely: dict[str, Any] = {
-        "colour": "#ff8f00",
-        "peak_colour": "#8c2d04",
+        "colour": palette.HEAT,
+        "peak_colour": palette.HEAT_PEAK,
         "quantity": "Probability (% per km²)",
     }
-    fixed: dict[str, Any] = {"fixed": True, "topic": "scenery"}
 
     def features_m(*kinds: str) -> list[Floats]:
         return [line_m for kind in kinds for line_m in run.features.get(kind, ())][:MOST_FEATURES]
 
     def places_m(sightings: list[Sighting]) -> Floats:
         return np.reshape([each.place_m for each in sightings], (-1, 2))
+
+    def finds() -> list[Sighting]:
+        return [find for _, find in run.finds]
+
+    def chances() -> list[Label]:
+        found = [Label(*each.place_m, f"found, {_percent(each.probability)}") for each in finds()]
+        return found + [Label(*each.place_m, _percent(each.probability)) for each in run.open_sightings()]
 
     def footprints_m() -> list[Floats]:
         flights = {name: update.flight for name, update in run.cop.latest.items()}
@@ -70,9 +95,11 @@ def find_scene(
         ]
 
     last_seen_m = run.scenario.subject.last_seen_m
-    last_seen = Points("last seen", lambda: np.array([last_seen_m]), colour="#000000", radius_px=3.5, **fixed)
-    subject = Points("subject", lambda: run.subject_m, colour="#d62728", radius_px=4)
+    last_seen = Points("last seen", lambda: np.array([last_seen_m]), radius_px=6, shape="triangle", **SCENERY)
+    subject = Points("subject", lambda: run.subject_m, colour=palette.DETECTED, radius_px=6, shape="star")
+    cover, contours = cover_layers(briefing), contour_layers(briefing)
     layers = (
+        *cover,
         Raster("prior", lambda: prior, box_m, fixed=True, shown=False, **likely),
         Raster(
             "not yet found",
@@ -81,38 +108,35 @@ def find_scene(
             scaled_as="prior",
             **likely,
         ),
-        Lines(
-            "trails and roads", lambda: features_m("path", "road"), colour="#8d6e63", width_px=0.7, **fixed
-        ),
-        Lines("water", lambda: features_m(*WATER), colour="#64b5f6", width_px=0.7, **fixed),
-        Lines("area", lambda: briefing.area.rings_m, width_px=1.5, **fixed),
-        Lines("footprints", footprints_m, filled=True, by_vehicle=True, topic="vehicles"),
-        Paths("paths", topic="flown_paths"),
-        Lines(
-            "planned paths",
-            lambda: [run.routes_m.get(name, NO_POINTS) for name in briefing.team],
-            by_vehicle=True,
-            aloft=True,
-            replayed=False,
-        ),
-        Vehicles("vehicles"),
+        *contours,
+        Lines("water", lambda: features_m(*WATER), colour=palette.WATER, **SCENERY),
+        Lines("trails and roads", lambda: features_m("path", "road"), colour=palette.TRAIL, **SCENERY),
+        *airspace_layers(briefing),
         *[last_seen] * bool(last_seen_m),
-        Points(
-            "sightings", lambda: places_m(run.open_sightings()), colour="#7b3294", radius_px=7, hollow=True
-        ),
+        *flight_layers(footprints_m, lambda: [run.routes_m.get(name, NO_POINTS) for name in briefing.team]),
+        Vehicles("vehicles"),
+        Points("sightings", lambda: places_m(run.open_sightings()), radius_px=8, hollow=True),
         Points(
             "finds",
-            lambda: places_m([find for _, find in run.finds]),
-            colour="#000000",
-            radius_px=10,
+            lambda: places_m(finds()),
+            colour=palette.DETECTED,
+            radius_px=11,
             hollow=True,
+            shape="diamond",
         ),
+        Labels("probabilities", chances, colour=palette.DETECTED, topic="finds"),
         *[subject] * run.simulated,
     )
-    marks = ("area", "last seen", *("sightings", "finds", "subject") * run.detects)
+    ground = (*(layer.name for layer in (*cover, *contours)), "trails and roads", "water")
+    marks = (
+        "area",
+        "no-fly zones",
+        "last seen",
+        *("sightings", "finds", "probabilities", "subject") * run.detects,
+    )
     panels = (
-        Panel("Flights, and the prior", ("prior", "paths", *marks)),
-        Panel("Where the subject may still be", ("not yet found", "trails and roads", "water", *marks)),
+        Panel("Flights, and the prior", ("prior", "home", "paths", *marks)),
+        Panel("Where the subject may still be", ("not yet found", *ground, *marks)),
     )
     charts = (Chart("Chance of success", run.success_curve),)
     return Scene(
@@ -125,3 +149,8 @@ def find_scene(
         panels=panels,
         charts=charts,
     )
+
+
+def _percent(probability: float) -> str:
+    """Rounding must not claim certainty."""
+    return f"{probability:.0%}" if probability < 0.995 else ">99%"

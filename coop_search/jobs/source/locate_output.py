@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.core.palette import OPERATOR
 from coop_search.core.scene import Labels, Lines, Points, Scene
 from coop_search.formats.readings.survey import Survey
 from coop_search.formats.source_results import SOURCES, write_places, write_sources
 from coop_search.jobs.source.locate import Located
 from coop_search.jobs.source.scene import (
-    ESTIMATE_COLOUR,
     circles_m,
     floor_layers,
     readings_layer,
@@ -38,14 +38,11 @@ def scene_of(title: str, located: Located, survey: Survey, field: Field, floor: 
         Points(
             "sources",
             lambda: np.reshape([each[:2] for each in sources], (-1, 2)),
-            colour=ESTIMATE_COLOUR,
             radius_px=4,
         ),
-        Lines("95% radius", lambda: circles_m(sources), colour=ESTIMATE_COLOUR),
-        Labels(
-            "strengths", lambda: [strength_label(field, each) for each in sources], colour=ESTIMATE_COLOUR
-        ),
-        Points("measure next", lambda: located.next_m, colour="#0072b2", radius_px=6, hollow=True),
+        Lines("95% radius", lambda: circles_m(sources)),
+        Labels("strengths", lambda: [strength_label(field, each) for each in sources]),
+        Points("measure next", lambda: located.next_m, colour=OPERATOR, radius_px=6, hollow=True),
     )
     return Scene(title, located.bounds_m, layers, dict, status=lambda: _headline(located))
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from coop_search.core import palette
 from coop_search.core.arrays import Bools, Floats
 from coop_search.core.scene import (
     CIRCLE,
-    INK,
     Box,
     Label,
     Labels,
@@ -28,7 +28,6 @@ from coop_search.sources.messages import SourceEstimate
 from coop_search.world.true_field import TrueField
 
 FIELD_CELLS, FLOOR_CELLS, READING_CELLS = 100, 400, 50  # along the longer side
-TARGET_COLOUR, ESTIMATE_COLOUR = "#d62728", "#1b9e3e"
 SITE = ("keep-out zones", "walls", "area")
 TRUTH = ("illumination", "stop radius", "target source", "other sources")
 
@@ -50,7 +49,7 @@ def source_layers(
     def intensities() -> list[Label]:
         return [strength_label(briefing.field, each) for each in estimates() if each.intensity]
 
-    believed: dict[str, Any] = {"colour": ESTIMATE_COLOUR, "topic": "estimates", "replayed": False}
+    believed: dict[str, Any] = {"topic": "estimates", "replayed": False}
     return (
         *(
             _true_layers(briefing, truth)
@@ -60,8 +59,8 @@ def source_layers(
         *(floor_layers(briefing.floor, briefing.bounds_m) if briefing.floor else ()),
         Lines("area", lambda: [outline_m], width_px=1.5, fixed=True, topic="scenery"),
         Paths("paths", topic="trails"),
-        Points("estimates", places_m, colour=ESTIMATE_COLOUR, radius_px=11, hollow=True),
-        Lines("95% radius", lambda: circles_m(estimates()), **believed),
+        Points("estimates", places_m, radius_px=11, hollow=True),
+        Lines("95% radius", lambda: circles_m(estimates()), dashed=True, **believed),
         Labels("intensities", intensities, **believed),
         Vehicles("vehicles"),
     )
@@ -97,8 +96,8 @@ def readings_layer(
         "readings",
         shades,
         bounds_m,
-        colour="#ffe082",
-        peak_colour="#b71c1c",
+        colour=palette.HEAT,
+        peak_colour=palette.HEAT_PEAK,
         quantity=field.quantity,
         replayed=False,
     )
@@ -118,7 +117,10 @@ def source_panels(simulated: bool) -> dict[str, Any]:
 
 
 def floor_layers(floor: FloorPlan, bounds_m: Box) -> list[Layer]:
-    masks = (("keep-out zones", floor.kept_out & ~floor.solid, "#f8bbd0"), ("walls", floor.solid, INK))
+    masks = (
+        ("keep-out zones", floor.kept_out & ~floor.solid, palette.KEEP_OUT),
+        ("walls", floor.solid, palette.INK),
+    )
     return [
         Raster(name, partial(_shrunk, cells), bounds_m, colour=colour, fixed=True)
         for name, cells, colour in masks
@@ -151,14 +153,22 @@ def _true_layers(briefing: SourceBriefing, truth: TrueField) -> tuple[Layer, ...
             "illumination",
             readings,
             briefing.bounds_m,
-            colour="#ffb300",
+            colour=palette.HEAT,
+            peak_colour=palette.HEAT_PEAK,
             quantity=field.quantity,
             fixed=True,
             topic="field",
         ),
-        Lines("stop radius", lambda: stop_circles_m, colour=TARGET_COLOUR, **scenery),
+        Lines("stop radius", lambda: stop_circles_m, colour=palette.TARGET, **scenery),
         Points(
-            "target source", lambda: sources.positions_m[:1], colour=TARGET_COLOUR, radius_px=7, **scenery
+            "target source",
+            lambda: sources.positions_m[:1],
+            colour=palette.DETECTED,
+            radius_px=7,
+            shape="star",
+            **scenery,
         ),
-        Points("other sources", lambda: sources.positions_m[1:], colour="#546e7a", radius_px=5, **scenery),
+        Points(
+            "other sources", lambda: sources.positions_m[1:], colour=palette.TARGET, radius_px=5, **scenery
+        ),
     )

@@ -153,12 +153,12 @@ class UavRecorder(AerialRecorder):
     def describe_scene(self) -> Scene:
         return Scene(
             self.title,
-            self.briefing.bounds_m,
+            self.briefing.airspace.bounds,
             uav_layers(self),
             self.poses,
             status=self._status,
             heights_m=self.heights_m,
-            **uav_panels(self.simulated),
+            **uav_panels(self.briefing, self.simulated),
         )
 
     def _status(self) -> str:

@@ -6,17 +6,35 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from coop_search.core import palette
 from coop_search.core.arrays import Bools, Floats, Singles
-from coop_search.core.scene import CIRCLE, NO_POINTS, Layer, Lines, Panel, Paths, Points, Raster, Vehicles
+from coop_search.core.scene import (
+    CIRCLE,
+    NO_POINTS,
+    Label,
+    Labels,
+    Layer,
+    Lines,
+    Panel,
+    Points,
+    Raster,
+    Vehicles,
+)
 from coop_search.flying.briefing import Uav
 from coop_search.flying.messages import Plan
+from coop_search.jobs.aerial.scene import (
+    SCENERY,
+    airspace_layers,
+    contour_layers,
+    cover_layers,
+    flight_layers,
+)
 from coop_search.jobs.uav.score import TargetScore
 from coop_search.models.sensors.view import View
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.messages import TargetTruth, Tracks
 
-HEAT = {"colour": "#ff8f00", "peak_colour": "#8c2d04", "quantity": "Mean targets per cell"}
-TRACK_COLOUR = "#1b9e3e"
+HEAT = {"colour": palette.HEAT, "peak_colour": palette.HEAT_PEAK, "quantity": "Mean targets per cell"}
 ELLIPSE_SIGMAS = 2.45  # holds 95%
 VELOCITY_LINE_S = 3.0
 
@@ -51,42 +69,54 @@ def uav_layers(run: Watched) -> tuple[Layer, ...]:
         return run.target_score.true_density() * briefing.inside
 
     maps = (
-        raster("never searched", lambda: run.never_searched, colour="#d9d9d9"),
-        raster("reward map", lambda: run.reward, colour="#78909c", quantity="Reward", shown=False),
+        raster("never searched", lambda: run.never_searched, colour=palette.UNSEARCHED),
+        raster("reward map", lambda: run.reward, colour=palette.REWARD, quantity="Reward", shown=False),
         raster("heat map", lambda: run.searched_density, scaled_as="true map", **HEAT),
         *[raster("true map", true_density, replayed=False, shown=False, **HEAT)] * run.simulated,
     )
     targets = (
-        Points("targets", lambda: run.truth.positions_m if run.truth else NO_POINTS, colour="#546e7a"),
-        Points("detected", partial(_detected_m, run), colour="#d62728", radius_px=2.6, topic="targets"),
-    )
-    live: dict[str, Any] = {"colour": TRACK_COLOUR, "topic": "tracks", "replayed": False}
-    return (
-        *maps,
-        Lines("roads", lambda: run.roads_m, colour="#b0b8bf", fixed=True, topic="scenery"),
-        Lines("area", lambda: briefing.area.rings_m, width_px=1.5, fixed=True, topic="scenery"),
-        Lines("footprints", partial(_footprints_m, run), filled=True, by_vehicle=True, topic="vehicles"),
-        Paths("paths", topic="flown_paths"),
-        Lines(
-            "planned paths", partial(_plans_m, run), width_px=3, by_vehicle=True, aloft=True, replayed=False
+        Points(
+            "targets",
+            lambda: run.truth.positions_m if run.truth else NO_POINTS,
+            colour=palette.TARGET,
+            radius_px=2.5,
         ),
+        Points(
+            "detected",
+            partial(_detected_m, run),
+            colour=palette.DETECTED,
+            radius_px=3,
+            shape="diamond",
+            topic="targets",
+        ),
+    )
+    return (
+        *cover_layers(briefing),
+        *maps,
+        *contour_layers(briefing),
+        Lines("roads", lambda: run.roads_m, colour=palette.ROAD, **SCENERY),
+        *airspace_layers(briefing),
+        *flight_layers(partial(_footprints_m, run), partial(_plans_m, run)),
         *targets * run.simulated,
-        Points("tracks", lambda: run.track_states()[:, :2], colour=TRACK_COLOUR, radius_px=5, hollow=True),
-        Lines("uncertainty", partial(_ellipses_m, run), **live),
-        Lines("velocity", partial(_velocities_m, run), **live),
+        Lines("uncertainty", partial(_ellipses_m, run), replayed=False, shown=False),
+        Lines("velocity", partial(_velocities_m, run), topic="tracks", replayed=False),
+        Points("tracks", lambda: run.track_states()[:, :2], radius_px=5.5, hollow=True, shape="square"),
+        Labels("track ids", partial(_track_ids, run), size_px=11, replayed=False),
         Vehicles("vehicles"),
     )
 
 
-def uav_panels(simulated: bool) -> dict[str, Any]:
+def uav_panels(briefing: Briefing, simulated: bool) -> dict[str, Any]:
     """Those of run.png and of a report."""
-    flights = ("area", "footprints", "paths", "vehicles")
-    learned = Panel("Learned map", ("never searched", "heat map", "area"))
+    area = ("area", "no-fly zones")
+    ground = (*(layer.name for layer in (*cover_layers(briefing), *contour_layers(briefing))), "roads")
+    flights = (*area, "home", "footprints", "paths", "vehicles")
+    learned = Panel("Learned map", ("never searched", "heat map", *area))
     if not simulated:
-        return {"panels": (Panel("Flights", ("roads", *flights)), learned)}
-    with_targets = Panel("Flights, and the last step's targets", ("roads", "targets", "detected", *flights))
+        return {"panels": (Panel("Flights", (*ground, *flights)), learned)}
+    with_targets = Panel("Flights, and the last step's targets", (*ground, "targets", "detected", *flights))
     return {
-        "panels": (with_targets, learned, Panel("True map", ("true map", "area"))),
+        "panels": (with_targets, learned, Panel("True map", ("true map", *area))),
         "report_panels": (Panel("Flights, true map", ("true map", *flights)), learned),
     }
 
@@ -105,6 +135,16 @@ def _footprints_m(run: Watched) -> list[Floats]:
 def _plans_m(run: Watched) -> list[Floats]:
     paths_m = {plan.vehicle: plan.path_m for plan in run.plans}
     return [paths_m.get(name, NO_POINTS) for name in run.team]
+
+
+def _track_ids(run: Watched) -> list[Label]:
+    """Each UAV numbers its own tracks, so 2:17 is track 17 of UAV 2."""
+    return [
+        Label(x_m, y_m, f"{number}:{track}")
+        for number, name in enumerate(run.team)
+        if (tracks := run.tracks.get(name))
+        for track, (x_m, y_m) in zip(tracks.ids.tolist(), tracks.states[:, :2].tolist(), strict=True)
+    ]
 
 
 def _ellipses_m(run: Watched) -> list[Floats]:

@@ -7,9 +7,9 @@ from nav_msgs.msg import OccupancyGrid
 from visualization_msgs.msg import Marker
 
 from coop_search.core.arrays import Floats
+from coop_search.core.palette import INK, vehicle_colour
 from coop_search.core.scene import (
     CIRCLE,
-    INK,
     Labels,
     Layer,
     Lines,
@@ -19,7 +19,6 @@ from coop_search.core.scene import (
     Scene,
     Vehicles,
     shades_of,
-    vehicle_colour,
 )
 from coop_search.ros.views import markers
 

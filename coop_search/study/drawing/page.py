@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from coop_search.core.scene import Labels, Layer, Lines, Points, Raster, shades_of, vehicle_colour
+from coop_search.core.palette import vehicle_colour
+from coop_search.core.scene import Labels, Layer, Lines, Points, Raster, shades_of
 from coop_search.formats.frames import Frames, style_of
 from coop_search.study.drawing.plot import ramp_of
 

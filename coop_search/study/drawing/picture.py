@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from coop_search.core.scene import INK, Chart, Raster, Scene
+from coop_search.core.palette import INK
+from coop_search.core.scene import Chart, Raster, Scene
 from coop_search.study.drawing.plot import draw_layers, frame_axes, legend_of, scale_of
 
 PANEL_IN, HEIGHT_IN = 4.4, 6.2

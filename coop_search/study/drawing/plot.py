@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 
 from coop_search.core.arrays import Floats
+from coop_search.core.palette import vehicle_colour
 from coop_search.core.scene import (
     Labels,
     Layer,
@@ -21,7 +22,6 @@ from coop_search.core.scene import (
     Raster,
     Scene,
     Vehicles,
-    vehicle_colour,
 )
 
 POINTS_PER_PIXEL = 0.72
