@@ -7,6 +7,7 @@ import time
 
 import rclpy
 from coop_search.msg import Maps, Plan, Plans
+from coop_search.srv import SetSpeed
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.parameter_client import AsyncParameterClient
@@ -58,13 +59,31 @@ def call(service):
     return answer(client.call_async(Trigger.Request())).success
 
 
+def set_speed(speed):
+    client = node.create_client(SetSpeed, "set_speed")
+    client.wait_for_service()
+    return answer(client.call_async(SetSpeed.Request(speed=float(speed)))).message
+
+
+def names_outside(namespace):
+    """The topics and services of the nodes in the namespace that are not in it themselves."""
+    listen(DiagnosticArray, "diagnostics", lambda heard: len(heard) > 10)  # meanwhile, all are discovered
+    finders = [
+        getattr(node, f"get_{kind}_names_and_types_by_node")
+        for kind in ("publisher", "subscriber", "service")
+    ]
+    owners = [each for each in node.get_node_names_and_namespaces() if each[1].startswith(namespace)]
+    names = {name for owner in owners for find in finders for name, _ in find(*owner)}
+    return sorted(name for name in names if not name.startswith(namespace))
+
+
 def await_state(name, *states):
     def reported(heard):
         return any(
             status.name == name and status.message in states for each in heard for status in each.status
         )
 
-    return bool(listen(DiagnosticArray, "/diagnostics", reported))
+    return bool(listen(DiagnosticArray, "diagnostics", reported))
 
 
 def next_stamp_s(vehicle):
@@ -75,17 +94,17 @@ def next_stamp_s(vehicle):
         until_s.extend([time.monotonic() + 1] * bool(heard))
         return until_s and time.monotonic() > until_s[0]
 
-    stamp = listen(Odometry, f"/{vehicle}/odom", settled, latched(100))[-1].header.stamp
+    stamp = listen(Odometry, f"{vehicle}/odom", settled, latched(100))[-1].header.stamp
     return stamp.sec + stamp.nanosec / 1e9
 
 
 def next_density():
-    return list(listen(Maps, "/maps")[-1].density)
+    return list(listen(Maps, "maps")[-1].density)
 
 
 def send_nonsense():
     """Plans that a faulty planner might send: one not finite, and one stamped an hour ahead."""
-    publisher = node.create_publisher(Plans, "/plans", 10)
+    publisher = node.create_publisher(Plans, "plans", 10)
     for _ in range(10):
         for bank_rad, ahead_s in ((math.nan, 0), (0.5, 3600)):
             plans = Plans(plans=[Plan(vehicle="uav_0", step_s=1e4, commands=[bank_rad], blind=True)])
@@ -96,6 +115,6 @@ def send_nonsense():
 
 if __name__ == "__main__":
     rclpy.init()
-    node = rclpy.create_node("probe")
+    node = rclpy.create_node("probe", namespace=sys.argv[3])
     print(json.dumps(globals()[sys.argv[1]](*json.loads(sys.argv[2]))))
     rclpy.shutdown()

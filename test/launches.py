@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -18,6 +19,11 @@ class Launch:
     def __init__(
         self, folder, *arguments, command=(sys.executable, "-m", "coop_search", "launch", "--no-rviz")
     ):
+        named = [
+            each.partition("=")[2] for each in map(str, arguments) if re.match("(--)?namespace:?=", each)
+        ]
+        self.namespace = f"/{''.join(named)}"
+        folder.mkdir(exist_ok=True)
         self.out, self._log = folder / "launched", folder / "launch.log"
         out = f"out:={self.out}" if command[0] == "ros2" else f"--out={self.out}"
         with self._log.open("w") as log:
@@ -67,12 +73,13 @@ class Launch:
             time.sleep(0.1)
 
     def probe(self, question, *arguments):
-        """Ask `graph_probe`, a separate ROS process."""
+        """Ask `graph_probe`, a separate ROS process in the team's namespace."""
         command = [
             sys.executable,
             Path(__file__).with_name("graph_probe.py"),
             question,
             json.dumps(arguments),
+            self.namespace,
         ]
         environment = os.environ | node_environment(False, False) | {"ROS_DOMAIN_ID": DOMAIN}
         return json.loads(subprocess.check_output(command, env=environment, timeout=300))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from coop_search.cli import options
-from coop_search.cli.launch import Network
+from coop_search.cli.launch import Namespace, Network
 from coop_search.core.errors import CoopSearchError, InputError
 
 LEAST_STEPS = 3
@@ -25,14 +25,17 @@ def check_driver(
     vehicles: Vehicles = "",
     seconds: Seconds = None,
     network: Network = False,
+    namespace: Namespace = "",
 ) -> None:
     """Listen to running drivers, and say what breaks the contract. It moves nothing."""
     from coop_search.drivers.audit import TopicLog
     from coop_search.drivers.contract import topics_of
     from coop_search.drivers.verdict import report
     from coop_search.jobs.loading import open_mission
+    from coop_search.ros.namespace import parse_namespace
     from coop_search.ros.network import node_environment
 
+    namespace = parse_namespace(namespace)
     overrides = options.overrides_of(None, None, None, area, sets) | {"strategy": None}  # none is loaded
     mission = open_mission(scenario, overrides, simulated=False)
     graph = mission.hosted_graph()
@@ -51,7 +54,11 @@ def check_driver(
 
     from coop_search.ros.check.listener import listen
 
-    logs = [TopicLog(topic, name) for name in names for topic in topics_of(mission.contracts()[name])]
+    logs = [
+        TopicLog(topic, name, namespace=namespace)
+        for name in names
+        for topic in topics_of(mission.contracts()[name])
+    ]
     print(f"Listening for {seconds:g} s in ROS domain {os.environ.get('ROS_DOMAIN_ID') or 0}.", flush=True)
     listen(logs, seconds)
     text, faults = report(logs, mission)

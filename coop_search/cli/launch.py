@@ -21,6 +21,9 @@ Speed = Annotated[
 Backend = Annotated[str, typer.Option(metavar="NAME", help="sim, rehearsal, mavlink, rover or external.")]
 Rviz = Annotated[bool | None, typer.Option(help="Default: where it is installed and there is a display.")]
 Nodes = Annotated[str, typer.Option(metavar="A,B", help="Start only these nodes; the rest run elsewhere.")]
+Namespace = Annotated[
+    str, typer.Option(metavar="NAME", help="The namespace of the team's nodes, topics and services.")
+]
 Network = Annotated[bool, typer.Option("--network", help="Let nodes talk beyond this machine.")]
 
 
@@ -40,12 +43,14 @@ def launch(
     rviz: Rviz = None,
     nodes: Nodes = "",
     network: Network = False,
+    namespace: Namespace = "",
     plan_into: Annotated[Path | None, typer.Option(hidden=True)] = None,  # for the launch files
 ) -> None:
     """Run one mission as a ROS 2 graph, one process a node."""
     from coop_search.formats.output import Output
     from coop_search.jobs.loading import open_mission
     from coop_search.ros.launch_plan import PLANNED, find_backend
+    from coop_search.ros.namespace import parse_namespace
     from coop_search.ros.network import node_environment
     from coop_search.ros.processes import LaunchChoices, plan_processes
     from coop_search.ros.supervisor import supervise
@@ -55,10 +60,12 @@ def launch(
     mission = open_mission(scenario, overrides, find_backend(backend).simulated, allow_code=allow_code)
     if mission.only_in_process:
         raise InputError(f"{scenario}: {mission.only_in_process}")
-    choices = LaunchChoices(backend, speed, rviz, tuple(nodes.replace(",", " ").split()), record)
+    choices = LaunchChoices(
+        backend, speed, rviz, tuple(nodes.replace(",", " ").split()), record, parse_namespace(namespace)
+    )
     choices.check(mission)
     print_notes(mission.notes)
-    environment = {} if plan_into else node_environment(network, choices.has_recorder)
+    environment = {} if plan_into else node_environment(network, choices.has_recorder, choices.namespace)
     with stop_requests() as stops, ExitStack() as held:
         folder = Path()
         if choices.has_recorder:

@@ -45,6 +45,11 @@ class TopicLog:
     samples: list[Arrival] = field(default_factory=list)
     malformed: int = 0  # messages that could not be read
     ended_s: float = 0.0
+    namespace: str = ""  # the team's
+
+    @property
+    def name(self) -> str:
+        return self.namespace + self.topic.name(self.vehicle)
 
 
 class Finding(NamedTuple):

@@ -1,6 +1,7 @@
 """The wheeled-robot driver: a stock robot's own frame and clock on one side, the contract on the other."""
 
 import math
+import posixpath
 
 from coop_search.core.duty import GRACE_S, Duty
 from coop_search.core.messages import Author, Battery, Header, Hold, Inbox, Message, Odometry
@@ -28,10 +29,10 @@ def rover_of(scenario: SourceScenario, index: int) -> RoverSettings:
     return rovers[index] if index < len(rovers) else RoverSettings()
 
 
-def own_topic(rover: RoverSettings, vehicle: str, topic: str) -> str:
-    """The full name of one of a robot's own topics."""
-    namespace = f"{vehicle}/base" if rover.namespace is None else rover.namespace.strip("/")
-    return topic if topic.startswith("/") else f"/{namespace}/{topic}" if namespace else f"/{topic}"
+def own_topic(rover: RoverSettings, vehicle: str, topic: str, team_namespace: str) -> str:
+    """The full name of one of a robot's own topics. As in ROS, a leading slash counts from the root."""
+    namespace = f"{vehicle}/base" if rover.namespace is None else rover.namespace
+    return posixpath.join(f"{team_namespace}/", namespace, topic)
 
 
 def sensor_topic(rover: RoverSettings, kind: type[Measurement]) -> str:

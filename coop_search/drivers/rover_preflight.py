@@ -12,12 +12,12 @@ TOPIC_NAME = re.compile(r"(/[A-Za-z_]\w*)+", re.ASCII)
 TOPIC_KEYS = ("odometry_topic", "battery_topic", "command_topic", "pose_topic", "goal_topic")
 
 
-def check_rovers(mission: SourceMission) -> None:
+def check_rovers(mission: SourceMission, namespace: str = "") -> None:
     scenario, briefing = mission.scenario, mission.briefing
     robots = briefing.robots
     check_vehicle_count("driver.rovers", len(scenario.driver.rovers), len(robots))
     owners = {
-        topic.name(name): "the search's own topic"
+        namespace + topic.name(name): "the search's own topic"
         for name, contract in mission.contracts().items()
         for topic in topics_of(contract)
     }
@@ -38,7 +38,7 @@ def check_rovers(mission: SourceMission) -> None:
             )
         given = {key: getattr(rover, key) for key in TOPIC_KEYS if getattr(rover, key) is not None}
         for key, written in (given | {"sensor_topic": sensor_topic(rover, briefing.field.message)}).items():
-            topic = own_topic(rover, name, written)
+            topic = own_topic(rover, name, written, namespace)
             if not TOPIC_NAME.fullmatch(topic):
                 raise SettingError(
                     place,

@@ -31,7 +31,7 @@ def report(logs: Sequence[TopicLog], mission: Mission[Any]) -> tuple[str, int]:
     lines: list[str] = []
     faults = unchecked = 0
     for log in logs:
-        topic, findings = log.topic.name(log.vehicle), judge(log, logs, mission)
+        topic, findings = log.name, judge(log, logs, mission)
         own_faults = sum(finding.is_fault for finding in findings)
         faults, unchecked = faults + own_faults, unchecked + len(findings) - own_faults
         if not own_faults:

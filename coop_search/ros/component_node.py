@@ -1,6 +1,7 @@
 """One component of a mission's graph, hosted in a ROS node."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from rclpy.node import Node as RosNode
@@ -13,7 +14,8 @@ from coop_search.jobs.mission import Mission
 from coop_search.ros.heartbeat import MissionStart
 from coop_search.ros.launch_plan import find_backend, parse_speed
 from coop_search.ros.lockstep import LockstepCoordinator, LockstepPlayer
-from coop_search.ros.operation import hold_sender, offer_pause, report_health
+from coop_search.ros.operation import hold_sender, report_health
+from coop_search.ros.pace import Pace, offer_pace
 from coop_search.ros.parameters import LaunchParameters, declare_settings
 from coop_search.ros.recording import RecorderServices
 from coop_search.ros.timebase import Timebase
@@ -42,20 +44,19 @@ class ComponentNode:
 
         timebase = Timebase(speed=1.0 if backend.lockstep else speed)
         bridge = TopicBridge(ros_node, graph, self._runner, timebase)
-        self._wall_clock = None
+        self._play: Callable[[], float] = lambda: math.inf
         if backend.lockstep:
             LockstepPlayer(bridge)
-            if name == SIMULATOR:
-                LockstepCoordinator(ros_node, graph, speed)
         else:
-            self._wall_clock = WallClockPlayer(
-                bridge, MissionStart(ros_node, graph, graph.node(name), timebase)
-            )
-            if name == RECORDER:
-                offer_pause(ros_node, hold_sender(ros_node, timebase))
+            start = MissionStart(ros_node, graph, graph.node(name), timebase)
+            self._play = WallClockPlayer(bridge, start).play
         self._recording = None
         if name == RECORDER:
-            self._recording = RecorderServices(ros_node, self._runner.component, launch, timebase)
+            pace = Pace(speed, graph.step_s, None if backend.lockstep else hold_sender(ros_node, timebase))
+            offer_pace(ros_node, pace)
+            if backend.lockstep:
+                self._play = LockstepCoordinator(ros_node, graph, pace).play
+            self._recording = RecorderServices(ros_node, self._runner.component, launch, timebase, pace)
         report_health(ros_node, name, lambda: getattr(self._runner.component, "state", "running"))
 
     @property
@@ -67,7 +68,7 @@ class ComponentNode:
             self._recording.keep_up()
             if self._recording.is_over():
                 return None
-        return self._wall_clock.play() if self._wall_clock else math.inf
+        return self._play()
 
     def close(self) -> None:
         if self._recording:

@@ -11,10 +11,10 @@ from rclpy.node import Node as RosNode
 from coop_search.core.messages import Odometry
 from coop_search.engine.graph import RECORDER, SIMULATOR, Channel, Graph, Node
 from coop_search.msg import Heartbeat
+from coop_search.ros.namespace import team_topic
 from coop_search.ros.qos import live
 from coop_search.ros.timebase import Timebase
 
-TOPIC = "/heartbeats"
 PERIOD_S = 0.2
 LEAD_NS = 500_000_000  # lets every node hear of the start before it comes
 PATIENCE_S = 10.0
@@ -27,8 +27,9 @@ class MissionStart:
         self._ros_node, self._name, self._timebase = ros_node, node.name, timebase
         self._unready = {each.name for each in graph.nodes}
         self._ready = not node.aboard or SIMULATOR in self._unready  # a real vehicle first needs odometry
-        self._publisher = ros_node.create_publisher(Heartbeat, TOPIC, live(1))
-        ros_node.create_subscription(Heartbeat, TOPIC, self._hear, live(len(graph.nodes)))
+        topic = team_topic(ros_node, "heartbeats")
+        self._publisher = ros_node.create_publisher(Heartbeat, topic, live(1))
+        ros_node.create_subscription(Heartbeat, topic, self._hear, live(len(graph.nodes)))
         ros_node.create_timer(PERIOD_S, self._beat)
 
     @property

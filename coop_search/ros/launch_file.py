@@ -10,10 +10,12 @@ from typing import Any
 
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
+from launch_ros.utilities import prefix_namespace
 
 from coop_search.core.errors import CoopSearchError, InputError
 from coop_search.ros.launch_plan import BACKENDS, Outcome, Process
 from coop_search.ros.launch_planner import planned_processes
+from coop_search.ros.namespace import parse_namespace
 from coop_search.ros.network import node_environment
 from launch import LaunchContext, LaunchDescription
 
@@ -26,6 +28,7 @@ OPTIONS = {
     "backend": f"One of {', '.join(BACKENDS)}",
     "nodes": "Only these nodes, separated by commas",
     "out": "Where results go",
+    "namespace": "The namespace of the team's nodes, topics and services",
 }
 SWITCHES = {
     "rviz": "Open RViz; by default, where it is installed and there is a display",
@@ -53,7 +56,8 @@ def launch_description(scenario: str) -> LaunchDescription:
 
 
 def _nodes(context: LaunchContext) -> list[Any]:
-    given = context.launch_configurations
+    given = dict(context.launch_configurations)
+    given["namespace"] = prefix_namespace(given.get("ros_namespace"), given["namespace"] or None) or ""
     options = [f"--{name}={given[name]}" for name in OPTIONS if given[name]]
     options += [f"--set={setting}" for setting in shlex.split(given["set"])]
     switches = {name: _truth(name, given[name]) for name in SWITCHES if given[name]}
@@ -64,7 +68,9 @@ def _nodes(context: LaunchContext) -> list[Any]:
     atexit.register(held.close)
     processes = held.enter_context(planned_processes(given["scenario"], options))
     environment = node_environment(
-        switches.get("network", False), any(each.ends_launch for each in processes)
+        switches.get("network", False),
+        any(each.ends_launch for each in processes),
+        parse_namespace(given["namespace"]),
     )
     return [_node(process, environment) for process in processes]
 
@@ -94,6 +100,7 @@ def _node(process: Process, environment: dict[str, str]) -> Node:
         name=process.name,
         namespace=process.namespace,
         parameters=[process.parameter_file],
+        remappings=[tuple(rule) for rule in process.remappings],
         additional_env=environment,
         output="screen",
         on_exit=on_exit,

@@ -4,7 +4,7 @@
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from coop_search.core.errors import InputError
 
 FAILED_AT_START = 3  # a node's exit status
 LAUNCHER_PID = "COOP_SEARCH_LAUNCHER_PID"
+LEAST_SPEED = 1e-3
 MAX_RESTARTS = 20
 PLANNED = "coop_search has planned the launch"  # the line that a launch file waits for
 
@@ -24,7 +25,7 @@ class Backend(NamedTuple):
     default_speed: str = "1"
     driver: str = ""  # the module that runs beside each vehicle's node
     command_topics: tuple[str, ...] = ()  # on which that driver takes commands
-    preflight: str = ""  # `module:function` that checks a mission for it
+    preflight: str = ""  # `module:function` that checks a mission for it, given the team's namespace
 
 
 BACKENDS = {
@@ -57,7 +58,7 @@ def parse_speed(text: str) -> float:
         speed = math.inf if text.lower() == "max" else float(text)
     except ValueError:
         speed = math.nan
-    if not speed >= 1e-3:
+    if not speed >= LEAST_SPEED:
         raise InputError(f"speed cannot be {text!r}; give a factor on real time, such as 10, or max")
     return speed
 
@@ -80,10 +81,16 @@ class Process:
     name: str
     namespace: str
     parameter_file: str
+    remappings: list[tuple[str, str]] = field(default_factory=list)
     restartable: bool = False
     ends_launch: bool = False
     optional: bool = False
     restarts: int = 0
+
+    def command_line(self) -> list[str]:
+        rules = [("__node", self.name), ("__ns", self.namespace), *self.remappings]
+        remaps = [word for old, new in rules for word in ("-r", f"{old}:={new}")]
+        return [*self.command, "--ros-args", *remaps, "--params-file", self.parameter_file]
 
     def outcome(self, status: int) -> Outcome:
         """What the launcher does now that this process has ended."""

@@ -17,16 +17,17 @@ from coop_search.core.messages import Finished
 from coop_search.engine.graph import Channel, Graph
 from coop_search.msg import Turn, TurnDone
 from coop_search.ros.conversion import from_ros
-from coop_search.ros.operation import offer_pause
+from coop_search.ros.namespace import team_topic
+from coop_search.ros.pace import Pace
 from coop_search.ros.qos import latched
-from coop_search.ros.timebase import Timebase, steady_timer
+from coop_search.ros.timebase import Timebase
 from coop_search.ros.topic_bridge import TopicBridge
 
-DONE_TOPIC = "/_lockstep/done"
+DONE_TOPIC = "_lockstep/done"
 
 
 def _turn_topic(node: str) -> str:
-    return f"/_lockstep/{node}/turn"
+    return f"_lockstep/{node}/turn"
 
 
 def _counted_channels(graph: Graph) -> list[Channel]:
@@ -44,8 +45,9 @@ class LockstepPlayer:
         self._heard: Counter[Channel] = Counter()
         self._turn: Turn | None = None
         ros_node = bridge.ros_node
-        self._done = ros_node.create_publisher(TurnDone, DONE_TOPIC, latched())
-        ros_node.create_subscription(Turn, _turn_topic(bridge.runner.node.name), self._play, latched())
+        self._done = ros_node.create_publisher(TurnDone, team_topic(ros_node, DONE_TOPIC), latched())
+        turns = team_topic(ros_node, _turn_topic(bridge.runner.node.name))
+        ros_node.create_subscription(Turn, turns, self._play, latched())
         bridge.subscribe(lambda _, depth: latched(depth), self._hear)
 
     def _hear(self, channel: Channel, ros_message: Any) -> None:
@@ -74,33 +76,31 @@ class LockstepPlayer:
 
 
 class LockstepCoordinator:
-    """Gives out the turns, publishes /clock, and keeps the pace. It lives in the simulator's node."""
+    """Gives out the turns, publishes the clock, and keeps the pace. It lives in the recorder's node."""
 
-    def __init__(self, ros_node: RosNode, graph: Graph, speed: float) -> None:
-        self._graph = graph
+    def __init__(self, ros_node: RosNode, graph: Graph, pace: Pace) -> None:
+        self._graph, self._pace = graph, pace
         self._channels = _counted_channels(graph)
         self._sent = {node.name: [0] * len(self._channels) for node in graph.nodes}
         self._awaited: set[str] = set()
-        self._paused, self._paced, self._beats = False, math.isfinite(speed), 1
-        self._clock = ros_node.create_publisher(ClockMessage, "/clock", latched())
+        self._clock = ros_node.create_publisher(ClockMessage, "clock", latched())
         self._turns = {
             name: ros_node.create_publisher(Turn, _turn_topic(name), latched()) for name in self._sent
         }
         ros_node.create_subscription(TurnDone, DONE_TOPIC, self._hear_done, latched(len(graph.nodes)))
-        offer_pause(ros_node, self._hold)
-        if self._paced:
-            steady_timer(ros_node, graph.step_s / speed, self._beat)
         self._mission = self._conduct()
-        self._carry_on()
 
-    def _conduct(self) -> Iterator[None]:
-        """Yields whenever it has to wait."""
+    def play(self) -> float:
+        """Gives out the turns that are due. Returns the seconds until more may be."""
+        return next(self._mission, math.inf)
+
+    def _conduct(self) -> Iterator[float]:
         graph = self._graph
         tasks = sorted(graph.tasks(), key=lambda pair: pair[1].stage)
         for step in range(graph.last_step + 1):
-            while self._paused or (self._paced and not self._beats):
-                yield
-            self._beats = max(self._beats - 1, 0)
+            while wait_s := self._pace.wait_s():
+                yield wait_s
+            self._pace.start_step()
             self._clock.publish(ClockMessage(clock=Timebase().stamp(graph.time_s(step))))
             due = (pair for pair in tasks if graph.is_due(pair[1], step))
             for stage, players in groupby(due, key=lambda pair: pair[1].stage):
@@ -109,25 +109,13 @@ class LockstepCoordinator:
                 for name in sorted(self._awaited):
                     self._turns[name].publish(turn)
                 while self._awaited:
-                    yield
+                    yield math.inf
             if dict(zip(self._channels, self._totals(), strict=True)).get(Channel(Finished)):
                 return
 
     def _totals(self) -> list[int]:
         return [sum(counts) for counts in zip(*self._sent.values(), strict=True)]
 
-    def _carry_on(self) -> None:
-        next(self._mission, None)
-
     def _hear_done(self, done: TurnDone) -> None:
         self._sent[done.node] = done.sent
         self._awaited.discard(done.node)
-        self._carry_on()
-
-    def _beat(self) -> None:
-        self._beats = min(self._beats + 1, 2)  # a slow step is made up for, a long stall is not
-        self._carry_on()
-
-    def _hold(self, paused: bool) -> None:
-        self._paused = paused
-        self._carry_on()

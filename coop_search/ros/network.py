@@ -24,12 +24,12 @@ OPEN_NETWORK_ADVICE = (
 _claims: list[socket.socket] = []
 
 
-def node_environment(network: bool, whole_graph: bool) -> dict[str, str]:
+def node_environment(network: bool, whole_graph: bool, namespace: str = "") -> dict[str, str]:
     """The variables to add for each node. Unless `network`, DDS stays on loopback."""
     environment = {LAUNCHER_PID: str(os.getpid()), "OPENBLAS_NUM_THREADS": "1"}
     environment |= {NETWORK_ALLOWED: "1"} if network else loopback_environment()
     if whole_graph:
-        environment["ROS_DOMAIN_ID"] = str(_claim_domain(may_move=not network))
+        environment["ROS_DOMAIN_ID"] = str(_claim_domain(namespace, may_move=not network))
     return environment
 
 
@@ -72,22 +72,24 @@ def _release_of(package: str) -> str:
     return "not installed"
 
 
-def _claim_domain(may_move: bool) -> int:
-    """Two missions in one domain would take each other's messages. A claim ends with this process."""
+def _claim_domain(namespace: str, may_move: bool) -> int:
+    """Missions that share domain and namespace would mix their messages. A claim ends with this process."""
     chosen = os.environ.get("ROS_DOMAIN_ID", "")
     if chosen and not chosen.isdigit():
         raise InputError(f"ROS_DOMAIN_ID cannot be {chosen!r}; use a number from 0 to 101")
+    place = f"the namespace {namespace} of ROS domain" if namespace else "ROS domain"
     for domain in [int(chosen or 0), *(SPARE_DOMAINS if may_move and not chosen else ())]:
         claim = socket.socket(socket.AF_UNIX)
         try:
-            claim.bind(f"\0coop_search domain {domain}")
+            claim.bind(f"\0coop_search domain {domain}{namespace}")
         except OSError:
             claim.close()
             continue
         _claims.append(claim)
         if domain != int(chosen or 0):
-            print(
-                f"Another mission runs in ROS domain 0, so this one has ROS_DOMAIN_ID={domain}.", flush=True
-            )
+            print(f"Another mission runs in {place} 0, so this one has ROS_DOMAIN_ID={domain}.", flush=True)
         return domain
-    raise InputError(f"another mission runs in ROS domain {chosen or 0}; set ROS_DOMAIN_ID to another number")
+    raise InputError(
+        f"another mission runs in {place} {chosen or 0}; "
+        "give this one another --namespace, or set ROS_DOMAIN_ID to another number"
+    )

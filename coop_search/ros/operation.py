@@ -1,16 +1,14 @@
-"""The operator's side of a node: its health on /diagnostics, and pausing the mission."""
+"""The operator's side of a node: its health on /diagnostics, and holding the vehicles."""
 
 import time
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.node import Node as RosNode
-from std_srvs.srv import Trigger
 
 from coop_search.core.messages import Author, Hold
 from coop_search.ros.conversion import ros_type, to_ros
+from coop_search.ros.namespace import team_topic
 from coop_search.ros.qos import latched
 from coop_search.ros.timebase import Timebase, steady_timer
 
@@ -20,7 +18,7 @@ HEALTHY_STATES = ("searching", "running")
 
 def report_health(ros_node: RosNode, name: str, state: Callable[[], str]) -> None:
     """Any state but the healthy ones is a warning."""
-    publisher = ros_node.create_publisher(DiagnosticArray, "/diagnostics", latched())
+    publisher = ros_node.create_publisher(DiagnosticArray, team_topic(ros_node, "diagnostics"), latched())
 
     def report() -> None:
         text = str(state())
@@ -34,20 +32,10 @@ def report_health(ros_node: RosNode, name: str, state: Callable[[], str]) -> Non
     steady_timer(ros_node, HEALTH_PERIOD_S, report)
 
 
-def offer_pause(ros_node: RosNode, hold: Callable[[bool], None]) -> None:
-    def answer(paused: bool, request: Any, reply: Any) -> Any:
-        hold(paused)
-        reply.success, reply.message = True, "paused" if paused else "resumed"
-        return reply
-
-    ros_node.create_service(Trigger, "/pause", partial(answer, True))
-    ros_node.create_service(Trigger, "/resume", partial(answer, False))
-
-
 def hold_sender(ros_node: RosNode, timebase: Timebase) -> Callable[[bool], None]:
     """On the wall clock, time cannot stand still, so the vehicles are told to."""
     publisher, author = (
-        ros_node.create_publisher(ros_type(Hold), f"/{Hold.topic}", latched()),
+        ros_node.create_publisher(ros_type(Hold), Hold.topic, latched()),
         Author("operator"),
     )
 

@@ -21,6 +21,7 @@ class LaunchParameters:
     backend: str = field(metadata={"help": "What stands on the vehicles' side"})
     speed: str = field(metadata={"help": "Mission seconds in a second, or max"})
     out: str = field(metadata={"help": "Folder that the recorder writes to"})
+    namespace: str = field(metadata={"help": "The namespace of the whole team"})
     record: bool = field(default=False, metadata={"help": "Whether the recorder also writes a rosbag2 MCAP"})
     allow_code: bool = field(
         default=False, metadata={"help": "Whether the scenario may name a FILE.py to run"}
@@ -38,6 +39,7 @@ class LaunchParameters:
             raise InputError(
                 f"the parameter {missing[0]} is not set; start nodes with coop-search launch --nodes"
             )
+        values["speed"] = str(values["speed"])  # ROS reads speed:=10 as a number
         return cls(**values)
 
 
@@ -52,9 +54,9 @@ def declare_settings(ros_node: RosNode, scenario: BaseModel) -> None:
 
 
 def _declare(ros_node: RosNode, name: str, default: Any, description: str) -> Any:
-    return ros_node.declare_parameter(
-        name, default, ParameterDescriptor(description=description, read_only=True)
-    ).value
+    """Without dynamic typing, ROS would refuse 650 for 650.0."""
+    descriptor = ParameterDescriptor(description=description, read_only=True, dynamic_typing=True)
+    return ros_node.declare_parameter(name, default, descriptor).value
 
 
 def _flattened(section: BaseModel, prefix: str) -> Iterator[tuple[str, Any, str]]:

@@ -17,6 +17,7 @@ from coop_search.engine.graph import RECORDER, SIMULATOR
 from coop_search.formats.scenario_file import write_scenario
 from coop_search.jobs.mission import Mission
 from coop_search.ros.launch_plan import BACKENDS, Process, find_backend, parse_speed
+from coop_search.ros.namespace import remappings_into
 from coop_search.ros.views.configuration import rviz_configuration
 
 MAX_REHEARSAL_SPEED = 20
@@ -31,6 +32,7 @@ class LaunchChoices:
     rviz: bool | None = None  # by default, where it is installed and there is a display
     nodes: tuple[str, ...] = ()  # by default, all
     record: bool = False
+    namespace: str = ""  # as `parse_namespace` gives it
 
     def check(self, mission: Mission[Any]) -> None:
         backend = find_backend(self.backend)
@@ -58,7 +60,7 @@ class LaunchChoices:
         if strangers := [name for name in self.nodes if name not in names]:
             raise InputError(f"nodes: {strangers[0]} is no node of this graph; use {', '.join(names)}")
         if backend.preflight:
-            resolve_name(backend.preflight)(mission)
+            resolve_name(backend.preflight)(mission, self.namespace)
         if self.rviz and not shutil.which("rviz2"):
             raise InputError("rviz: rviz2 is not on the PATH; install ros-jazzy-rviz2, or leave RViz off")
         if not find_spec("rclpy") or not find_spec("coop_search.msg"):
@@ -74,6 +76,7 @@ class LaunchChoices:
 def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scratch: Path) -> list[Process]:
     """The files that the nodes read go to `scratch`."""
     backend = find_backend(choices.backend)
+    team, remappings = choices.namespace or "/", remappings_into(choices.namespace)
     write_scenario(mission.scenario, scratch / "scenario.yaml")
     shared = {
         "use_sim_time": backend.lockstep,
@@ -81,6 +84,7 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
         "backend": choices.backend,
         "speed": choices.speed or backend.default_speed,
         "out": str(out.resolve()),
+        "namespace": team,
         "record": choices.record,
         "allow_code": True,  # opening the mission has settled that
     }
@@ -97,7 +101,9 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
         if choices.nodes and node.name not in choices.nodes:
             continue
         parameters = parameter_file(node.name, shared | {"component": node.name})
-        namespace, name = (f"/{node.name}", "vehicle") if node.aboard else ("/", node.name)
+        namespace, name = (
+            (f"{choices.namespace}/{node.name}", "vehicle") if node.aboard else (team, node.name)
+        )
         programs = [(node.name, "coop_search.ros.node", name)]
         if node.aboard and backend.driver:
             programs.append((f"{node.name}_driver", backend.driver, "driver"))
@@ -110,6 +116,7 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
                 name,
                 namespace,
                 parameters,
+                remappings,
                 restartable=not backend.lockstep and node.name != SIMULATOR,
                 ends_launch=node.name == RECORDER,
             )
@@ -122,5 +129,5 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
         (configuration := scratch / "search.rviz").write_text(rviz_configuration(mission.recorder().scene))
         command = [rviz, "-d", str(configuration)]
         parameters = parameter_file("rviz", {"use_sim_time": backend.lockstep})
-        processes.append(Process("rviz", command, "rviz", "/", parameters, optional=True))
+        processes.append(Process("rviz", command, "rviz", team, parameters, remappings, optional=True))
     return processes

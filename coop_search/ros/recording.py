@@ -10,6 +10,7 @@ from rclpy.node import Node as RosNode
 from coop_search.formats.output import Output, lock_for_writer
 from coop_search.jobs.recorder import Recorder
 from coop_search.ros.launch_plan import find_backend
+from coop_search.ros.pace import Pace
 from coop_search.ros.parameters import LaunchParameters
 from coop_search.ros.timebase import Timebase, steady_timer
 from coop_search.ros.views.publisher import ViewPublisher
@@ -22,12 +23,12 @@ class RecorderServices:
     """It writes to the folder that its launcher has claimed."""
 
     def __init__(
-        self, ros_node: RosNode, recorder: Any, launch: LaunchParameters, timebase: Timebase
+        self, ros_node: RosNode, recorder: Any, launch: LaunchParameters, timebase: Timebase, pace: Pace
     ) -> None:
         folder, backend = Path(launch.out), find_backend(launch.backend)
         self._recorder: Recorder = recorder
         self._lock, self._output = lock_for_writer(folder), Output.read(folder)
-        self._timebase, self._built_ns = timebase, time.time_ns()
+        self._timebase, self._pace, self._built_ns = timebase, pace, time.time_ns()
         self._handback_s = 0.0 if backend.simulated else self._recorder.scenario.failsafe.handback_s
         self._completed_s: float | None = None
         self._output.ledger.discard_drafts()
@@ -58,7 +59,10 @@ class RecorderServices:
         if self._completed_s is None and self._recorder.complete:
             self.save()
             self._completed_s = time.monotonic()
-        return self._completed_s is not None and time.monotonic() >= self._completed_s + self._handback_s
+        self._pace.is_over = (
+            self._completed_s is not None and time.monotonic() >= self._completed_s + self._handback_s
+        )
+        return self._pace.is_over
 
     def save(self) -> None:
         if self.has_results and not self._saved:

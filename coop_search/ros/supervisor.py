@@ -20,10 +20,11 @@ def supervise(
     """Run until the mission ends, a process fails, or the user stops it. None outlives this call."""
 
     def start(process: Process) -> subprocess.Popen[bytes]:
-        remaps = ["-r", f"__node:={process.name}", "-r", f"__ns:={process.namespace}"]
-        command = [*process.command, "--ros-args", *remaps, "--params-file", process.parameter_file]
         return subprocess.Popen(
-            command, env={**os.environ, **environment}, stdin=subprocess.DEVNULL, process_group=0
+            process.command_line(),
+            env={**os.environ, **environment},
+            stdin=subprocess.DEVNULL,
+            process_group=0,
         )
 
     running: dict[int, subprocess.Popen[bytes]] = {}

@@ -1,4 +1,4 @@
-"""A station joined to ROS topics."""
+"""A node of the graph, joined to ROS topics."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -12,6 +12,7 @@ from coop_search.core.messages import Message
 from coop_search.engine.graph import Channel, Graph, Task
 from coop_search.engine.runner import NodeRunner
 from coop_search.ros.conversion import ros_type, to_ros
+from coop_search.ros.namespace import team_topic
 from coop_search.ros.qos import latched
 from coop_search.ros.timebase import Timebase
 
@@ -27,11 +28,14 @@ class TopicBridge:
         self._depth = 2 * max(task.every for _, task in graph.tasks()) + 2
         self._publishers = {
             channel: ros_node.create_publisher(
-                ros_type(channel.kind), f"/{channel.topic}", latched(self._depth)
+                ros_type(channel.kind), self.topic_of(channel), latched(self._depth)
             )
             for task in runner.node.tasks
             for channel in task.writes
         }
+
+    def topic_of(self, channel: Channel) -> str:
+        return team_topic(self.ros_node, channel.topic)
 
     def subscribe(
         self, qos_of: Callable[[Channel, int], QoSProfile], hear: Callable[[Channel, Any], None]
@@ -39,7 +43,7 @@ class TopicBridge:
         for channel in self.runner.mailboxes:
             qos = qos_of(channel, self._depth * max(self._writers[channel], 1))
             self.ros_node.create_subscription(
-                ros_type(channel.kind), f"/{channel.topic}", partial(hear, channel), qos
+                ros_type(channel.kind), self.topic_of(channel), partial(hear, channel), qos
             )
 
     def deliver(self, channel: Channel, message: Message) -> None:

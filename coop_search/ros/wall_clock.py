@@ -85,7 +85,7 @@ class WallClockPlayer:
             self._bridge.deliver(channel, message)
 
     def _drop(self, channel: Channel, reason: str) -> None:
-        text = f"dropped a message on /{channel.topic} with {reason}"
+        text = f"dropped a message on {self._bridge.topic_of(channel)} with {reason}"
         if time.monotonic() > self._warned_s.get(text, 0.0) + WARNING_PERIOD_S:
             self._warned_s[text] = time.monotonic()
             self._bridge.ros_node.get_logger().warning(text)

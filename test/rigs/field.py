@@ -59,8 +59,8 @@ def wait_until(condition, seconds=90):
 
 
 class Field:
-    def __init__(self, folder):
-        self.folder, self.processes = folder, []
+    def __init__(self, folder, namespace=""):
+        self.folder, self.namespace, self.processes = folder, namespace, []
         self.environment = os.environ | node_environment(False, False)
         self.environment.setdefault("ROS_DOMAIN_ID", "60")
         self.environment["PYTHONPATH"] = os.pathsep.join([str(TESTS), os.environ.get("PYTHONPATH", "")])
@@ -100,7 +100,8 @@ class Field:
         return [json.loads(line) for line in path.read_text().split("\n")[:-1]] if path.exists() else []
 
     def start_rovers(self, scenario=ROOM, indoors=False):
-        self.start_rig("rovers", {"lamps": LAMPS, "noise": 0.02, "rovers": ROVERS, "indoors": indoors})
+        rovers = [ROVERS[0] | {"namespace": self.namespace + ROVERS[0]["namespace"]}, ROVERS[1]]
+        self.start_rig("rovers", {"lamps": LAMPS, "noise": 0.02, "rovers": rovers, "indoors": indoors})
         return self.write("scenario.yaml", scenario)
 
     def start_aircraft(self, dialects, wind_mps=(0, 0), targets_m=(), rig=None, **settings):
@@ -135,17 +136,13 @@ class Field:
         """For each vehicle, a function that starts its driver alone, as a launch would."""
         mission, scratch = open_mission(scenario, simulated=False), self.folder / "scratch"
         scratch.mkdir()
+        choices = LaunchChoices(backend, rviz=False, namespace=self.namespace)
         return [
-            partial(
-                self.start,
-                each.command[-1],
-                *("--ros-args", "-r", f"__node:={each.name}", "-r", f"__ns:={each.namespace}"),
-                *("--params-file", each.parameter_file),
-                log="drivers",
-            )
-            for each in plan_processes(mission, LaunchChoices(backend, rviz=False), self.folder, scratch)
+            partial(self.start, *each.command_line()[len(each.command) - 1 :], log="drivers")
+            for each in plan_processes(mission, choices, self.folder, scratch)
             if each.name == "driver"
         ]
 
     def check(self, scenario, *arguments):
-        return self.start("coop_search", "check-driver", scenario, *arguments, log="check")
+        options = (*arguments, f"--namespace={self.namespace}")
+        return self.start("coop_search", "check-driver", scenario, *options, log="check")

@@ -113,7 +113,9 @@ def test_so_does_the_source_search_and_rviz_can_watch_it(cli, tmp_path):
         assert_same_as_run(cli, tmp_path, launch, arguments)
 
 
-def test_a_running_graph_can_be_watched_paused_and_stopped(cli, tmp_path, monkeypatch):
+def test_a_running_graph_can_be_watched_paused_stepped_and_stopped_beside_another_team(
+    cli, tmp_path, monkeypatch
+):
     with Launch(tmp_path, "chatsworth", "--speed=2") as launch:
         assert_rviz_gets_what_it_asks_for(launch, "uav")
         assert launch.probe("parameter", "/uav_1/vehicle", "sensor.radius_m") == [
@@ -133,7 +135,16 @@ def test_a_running_graph_can_be_watched_paused_and_stopped(cli, tmp_path, monkey
         monkeypatch.setenv("ROS_DOMAIN_ID", DOMAIN)
         second = cli("launch", "sparse")
         assert (second.returncode, "another mission runs" in second.stderr) == (2, True)
-        assert launch.probe("next_stamp_s", "uav_0") == launch.probe("next_stamp_s", "uav_0")
+        paused_s = launch.probe("next_stamp_s", "uav_0")
+
+        arguments = ["sparse", "--set=team.count=1", "--set=duration_s=20"]
+        with Launch(tmp_path / "blue", *arguments, "--speed=0.001", "--namespace=blue") as blue:
+            assert blue.probe("names_outside", "/blue") == ["/parameter_events", "/rosout"]
+            assert blue.probe("set_speed", "inf") == "as fast as it can go"
+            assert_same_as_run(cli, tmp_path, blue, arguments)
+
+        assert launch.probe("call", "/step")
+        assert launch.probe("next_stamp_s", "uav_0") == paused_s + 1
 
         os.killpg(launch.process.pid, signal.SIGINT)
         assert_stopped_cleanly(launch)
@@ -197,6 +208,7 @@ def test_a_node_that_dies_at_start_ends_the_launch_with_its_reason(tmp_path):
         ("--speed=fast", "such as 10, or max"),
         ("--backend=rover", "cannot drive uav_0"),
         ("--nodes=uav_9", "no node"),
+        ("--namespace=team-a", "such as team_a"),
     ],
 )
 def test_bad_options_are_refused_before_anything_starts(cli, tmp_path, option, complaint):

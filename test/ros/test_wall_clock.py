@@ -21,14 +21,15 @@ def flights(launch):
 
 
 def test_a_uav_ignores_nonsense_obeys_a_pause_and_outlives_its_planner(tmp_path):
-    with Launch(tmp_path, *SMALL_TOWN, "--set=team.count=1", "--speed=2") as launch:
+    with Launch(tmp_path, *SMALL_TOWN, "--set=team.count=1", "--speed=2", "--namespace=red") as launch:
         assert launch.probe("await_state", "uav_0", "searching")
         launch.probe("send_nonsense")
-        assert "dropped a message on /plans with a value that is not finite" in launch.log
-        assert "dropped a message on /plans with a stamp in the future" in launch.log
-        assert launch.probe("call", "/pause")
+        assert "dropped a message on /red/plans with a value that is not finite" in launch.log
+        assert "dropped a message on /red/plans with a stamp in the future" in launch.log
+        assert launch.probe("call", "pause")
         assert launch.probe("await_state", "uav_0", "paused")
-        assert launch.probe("call", "/resume")
+        assert not launch.probe("call", "step")
+        assert launch.probe("call", "resume")
         launch.nodes()["planner"].kill()
         assert launch.probe("await_state", "uav_0", "searching on its own plans")
         assert launch.probe("await_state", "uav_0", "searching")

@@ -12,7 +12,7 @@ from coop_search.flying.briefing import FlightBriefing
 from coop_search.jobs.aerial.mission import AerialMission
 
 
-def check_aircraft(mission: AerialMission[Any]) -> None:
+def check_aircraft(mission: AerialMission[Any], namespace: str = "") -> None:
     scenario, briefing = mission.scenario, mission.briefing
     _require("pymavlink", "pymavlink")
     if scenario.area.origin is None:

@@ -36,8 +36,7 @@ def listen(logs: Sequence[TopicLog], duration_s: float) -> None:
     try:
         sensors = [log for log in logs if not log.topic.is_command]
         for log in sensors:
-            topic = log.topic.name(log.vehicle)
-            node.create_subscription(ros_type(log.topic.kind), topic, partial(_hear, log), live(DEPTH))
+            node.create_subscription(ros_type(log.topic.kind), log.name, partial(_hear, log), live(DEPTH))
         spin(DISCOVERY_S, lambda: all(each.samples or each.topic.is_optional for each in sensors))
         spin(duration_s)
         ended_s = time.time()
@@ -67,7 +66,7 @@ def _peers(node: RosNode, log: TopicLog) -> list[TopicPeer]:
             each.topic_type,
             _command_problem(each.qos_profile) if is_command else _mismatch(each.qos_profile, live(DEPTH)),
         )
-        for each in find(log.topic.name(log.vehicle))
+        for each in find(log.name)
     ]
 
 

@@ -1,4 +1,4 @@
-"""A driver's side of the contract. Its times are Unix times."""
+"""A driver's side of the contract. Its node is in its vehicle's namespace, and its times are Unix times."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -7,7 +7,6 @@ from typing import Any
 from rclpy.node import Node as RosNode
 
 from coop_search.core.messages import Battery, Message, Odometry
-from coop_search.drivers.contract import ContractTopic
 from coop_search.engine.graph import Channel
 from coop_search.jobs.loading import open_searchers_mission
 from coop_search.ros.conversion import from_ros, ros_type, to_ros
@@ -32,9 +31,9 @@ class DriverPort:
         )
         self._ros_node = ros_node
         senses = self.mission.contracts()[self.vehicle].senses if with_senses else ()
+        kinds: list[type[Message]] = [Odometry, Battery, *senses]
         self._publishers = {
-            kind: ros_node.create_publisher(ros_type(kind), ContractTopic(kind).name(self.vehicle), latched())
-            for kind in (Odometry, Battery, *senses)
+            kind: ros_node.create_publisher(ros_type(kind), kind.topic, latched()) for kind in kinds
         }
         self._state = "starting"
         report_health(ros_node, f"{self.vehicle}_driver", lambda: self._state)
@@ -49,9 +48,7 @@ class DriverPort:
                     throttle_duration_sec=WARNING_PERIOD_S,
                 )
 
-        self._ros_node.create_subscription(
-            ros_type(kind), ContractTopic(kind).name(self.vehicle), hear, live(COMMAND_DEPTH)
-        )
+        self._ros_node.create_subscription(ros_type(kind), kind.topic, hear, live(COMMAND_DEPTH))
 
     def publish(self, messages: Iterable[Message]) -> None:
         for message in messages:

@@ -20,6 +20,7 @@ from coop_search.formats.ros_encoding import type_name
 from coop_search.ros.conversion import from_ros, ros_type
 from coop_search.ros.drivers.port import UNIX_TIME, DriverPort
 from coop_search.ros.drivers.rover_outputs import Nav2, Wheels
+from coop_search.ros.namespace import team_namespace, team_topic
 from coop_search.ros.qos import latched, live
 
 COMMAND_PERIOD_S = 0.05
@@ -50,7 +51,7 @@ class RoverNode:
         self._driver = driver = RoverDriver(mission, vehicle, anchor)
         settings, self._reading_type = driver.settings, mission.briefing.field.message
         self._output = (Nav2 if settings.goal_topic else Wheels)(ros_node, driver, vehicle)
-        self._sensor_topic = own_topic(settings, vehicle, sensor_topic(settings, self._reading_type))
+        self._sensor_topic = self._own_topic(sensor_topic(settings, self._reading_type))
         self._sensor: Any = None
 
         self._relay(
@@ -68,10 +69,10 @@ class RoverNode:
                 latched(),
                 live(1),
             ):  # AMCL keeps its last pose for late readers; slam_toolbox does not
-                topic = own_topic(settings, vehicle, settings.pose_topic)
+                topic = self._own_topic(settings.pose_topic)
                 ros_node.create_subscription(PoseWithCovarianceStamped, topic, self._fix, qos)
         self._port.take_commands(driver.admit)
-        ros_node.create_subscription(ros_type(Hold), f"/{Hold.topic}", self._hold, latched())
+        ros_node.create_subscription(ros_type(Hold), team_topic(ros_node, Hold.topic), self._hold, latched())
         steady = Clock(clock_type=ClockType.STEADY_TIME)
         ros_node.create_timer(LOOK_PERIOD_S, self._look, clock=steady)
         ros_node.create_timer(COMMAND_PERIOD_S, self._drive, clock=steady)
@@ -88,11 +89,14 @@ class RoverNode:
     def close(self) -> None:
         self._output.close()
 
+    def _own_topic(self, topic: str) -> str:
+        return own_topic(self._driver.settings, self._port.vehicle, topic, team_namespace(self._ros_node))
+
     def _decoded(self, message: Any, kind: type[Message]) -> Any:
         return from_ros(message, Channel(kind, self._port.vehicle), UNIX_TIME)
 
     def _relay(self, topic: str, kind: Any, take: Callable[[Any], list[Message]], depth: int = 1) -> Any:
-        topic = own_topic(self._driver.settings, self._port.vehicle, topic)
+        topic = self._own_topic(topic)
         return self._ros_node.create_subscription(
             kind, topic, lambda own: self._port.publish(take(own)), live(depth)
         )

@@ -13,6 +13,7 @@ from coop_search.drivers.rover import STOP, RoverDriver, own_topic
 from coop_search.engine.graph import Channel
 from coop_search.ros.conversion import from_ros, ros_type
 from coop_search.ros.drivers.port import UNIX_TIME
+from coop_search.ros.namespace import team_namespace, team_topic
 from coop_search.ros.qos import live
 from coop_search.sources.messages import Orders
 
@@ -28,7 +29,9 @@ class Wheels:
 
     def __init__(self, ros_node: RosNode, driver: RoverDriver, vehicle: str) -> None:
         self._ros_node, self._driver = ros_node, driver
-        self._topic = own_topic(driver.settings, vehicle, driver.settings.command_topic)
+        self._topic = own_topic(
+            driver.settings, vehicle, driver.settings.command_topic, team_namespace(ros_node)
+        )
         self._publisher: Any = None
         self._driven_s = 0.0
 
@@ -73,14 +76,16 @@ class Nav2:
     def __init__(self, ros_node: RosNode, driver: RoverDriver, vehicle: str) -> None:
         self._driver, self._topic = (
             driver,
-            own_topic(driver.settings, vehicle, str(driver.settings.goal_topic)),
+            own_topic(driver.settings, vehicle, str(driver.settings.goal_topic), team_namespace(ros_node)),
         )
         self._goals = ros_node.create_publisher(PoseStamped, self._topic, 1)
         service = f"{self._topic.rpartition('/')[0]}/navigate_to_pose/_action/cancel_goal"
         self._cancel = ros_node.create_client(CancelGoal, service)
         self._is_found = False
         self._driven_s = self._cancelled_s = 0.0
-        ros_node.create_subscription(ros_type(Orders), f"/{Orders.topic}", self._hear, live(1))
+        ros_node.create_subscription(
+            ros_type(Orders), team_topic(ros_node, Orders.topic), self._hear, live(1)
+        )
 
     def look(self) -> None:
         was_found = self._is_found

@@ -25,13 +25,13 @@ pytestmark = pytest.mark.xdist_group("ros")
 class Commander:
     def __init__(self, field, context):
         self.field, self.states = field, {}
-        self.node = node = rclpy.create_node("commander", context=context)
+        self.node = node = rclpy.create_node("commander", context=context, namespace=field.namespace)
         self.executor = SingleThreadedExecutor(context=context)
         self.executor.add_node(node)
-        self.hold = node.create_publisher(Hold, "/hold", latched())
-        self.wheels = [node.create_publisher(TwistStamped, f"/robot_{i}/cmd_vel", latched()) for i in (0, 1)]
+        self.hold = node.create_publisher(Hold, "hold", latched())
+        self.wheels = [node.create_publisher(TwistStamped, f"robot_{i}/cmd_vel", latched()) for i in (0, 1)]
         node.create_subscription(
-            Odometry, "/robot_0/odom", lambda state: self.states.update(last=state), live(1)
+            Odometry, "robot_0/odom", lambda state: self.states.update(last=state), live(1)
         )
 
     def drive(self):
@@ -55,7 +55,7 @@ class Commander:
 
 @pytest.fixture
 def commander(tmp_path, monkeypatch):
-    with Field(tmp_path) as field:
+    with Field(tmp_path, "/red") as field:
         for name, value in field.environment.items():
             monkeypatch.setenv(name, value)
         context = rclpy.Context()
