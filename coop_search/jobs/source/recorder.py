@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from coop_search.core.arrays import Floats
 from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Finished, Inbox, Message, Odometry
 from coop_search.core.scene import Scene
@@ -35,6 +36,7 @@ class SourceRecorder(Recorder):
         self.fits = True
         self._claim = Verdict.FOUND
         self._readings = ReadingLog(briefing)
+        self._lengths_m: dict[tuple[float, ...], float] = {}  # to the target, by start
 
     @property
     def verdict(self) -> str:
@@ -69,11 +71,7 @@ class SourceRecorder(Recorder):
             target_m = self.truth.sources.positions_m[0]
             arrived = sum(math.dist(path_m[-1], target_m) <= self.stop_radius_m for path_m in paths_m)
             success = self.stopped and arrived == count and self.verdict != Verdict.NONE
-            length_m = self.briefing.floor.route_length_m if self.briefing.floor else math.dist
-            shortest_m = (
-                sum(max(0.0, length_m(path_m[0], target_m) - self.stop_radius_m) for path_m in paths_m)
-                / count
-            )
+            shortest_m = sum(self._shortest_m(tuple(path_m[0]), target_m) for path_m in paths_m) / count
         return {
             "success": success,
             "wrong_stop": self.verdict == Verdict.FOUND and not success,
@@ -84,6 +82,13 @@ class SourceRecorder(Recorder):
             "source_found": self.verdict == Verdict.FOUND,
             "model_fits": self.fits,
         }
+
+    def _shortest_m(self, start_m: tuple[float, ...], target_m: Floats) -> float:
+        """It is kept, since every frame of the replay asks for it."""
+        if start_m not in self._lengths_m:
+            length_m = self.briefing.floor.route_length_m if self.briefing.floor else math.dist
+            self._lengths_m[start_m] = length_m(start_m, target_m)
+        return max(0.0, self._lengths_m[start_m] - self.stop_radius_m)
 
     def earned(self) -> float:
         """Success, less the share of the time that is used and the mean distance to the target in sides."""

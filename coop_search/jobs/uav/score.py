@@ -47,7 +47,8 @@ class TargetScore:
 
     def figures(self) -> dict[str, float]:
         """Steps with no target in the area have no fraction, and are left out of the means."""
-        present, found = int(self._ever[:, 0].sum()), int(self._ever.all(axis=1).sum())
+        was_inside, was_seen = self._ever.T
+        present, found = int(np.count_nonzero(was_inside)), int(np.count_nonzero(was_inside & was_seen))
         return {
             "seen_fraction": self.seen_sum / max(self._occupied_steps, 1),
             "tracked_fraction": self._tracked_sum / max(self._occupied_steps, 1),
