@@ -19,6 +19,7 @@ from coop_search.engine.graph import RECORDER, Channel, Graph, Task
 from coop_search.formats.frames import FrameSampler
 from coop_search.formats.results import SCENARIO, read_rows, run_names, run_title, write_summary, write_table
 from coop_search.formats.scenario_file import write_scenario
+from coop_search.models.site.settings import Origin
 
 if TYPE_CHECKING:
     import polars as pl
@@ -37,6 +38,7 @@ class Recorder(ABC):
     """A job's scorer. Its task method keeps what it hears, and then calls `note_poses` and `end_step`."""
 
     writes_z: ClassVar[bool] = False  # in vehicles.csv
+    origin: Origin | None = None  # if the place on Earth is known
 
     def __init__(self, scenario: Scenario, vehicles: Iterable[str], simulated: bool = True) -> None:
         self.scenario = scenario
@@ -90,7 +92,7 @@ class Recorder(ABC):
 
     @cached_property
     def sampler(self) -> FrameSampler:
-        return FrameSampler(self.scene)
+        return FrameSampler(self.scene, self.origin)
 
     @property
     def title(self) -> str:

@@ -33,7 +33,7 @@ class RecorderServices:
         self._completed_s: float | None = None
         self._output.ledger.discard_drafts()
         self._saved = is_complete(self._output)  # by a recorder that has died since
-        for module in ("polars", "matplotlib.figure", "matplotlib.backends.backend_agg"):
+        for module in ("polars", "coop_search.study.drawing.picture"):
             import_module(module)  # now, so that a stop has time to write the results
         ViewPublisher(ros_node, self._recorder, timebase)
         if launch.record and not self._saved:

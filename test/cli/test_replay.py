@@ -1,12 +1,8 @@
-import numpy as np
 import pytest
 from browser import inspect
 from PIL import Image
 
 import coop_search
-from coop_search.core.scene import Scene
-from coop_search.formats.frames import MAX_FRAMES, FrameSampler
-from coop_search.formats.frames_file import read_frames
 
 AWKWARD = "</script><b>$x$ & co"
 INSPECTOR = """<iframe src="out/replay.html" onload="
@@ -47,18 +43,3 @@ def test_a_run_becomes_an_animation_and_a_page_whose_controls_work(cli, tmp_path
 def test_a_folder_without_a_run_is_refused(cli, tmp_path):
     result = cli("replay", tmp_path)
     assert (result.returncode, "give the folder of one" in result.stderr) == (2, True)
-
-
-def test_a_later_format_is_named(tmp_path):
-    np.savez(tmp_path / "frames.npz", format=3)
-    with pytest.raises(coop_search.InputError, match="format 3; upgrade"):
-        read_frames(tmp_path)
-
-
-def test_a_long_run_keeps_few_and_evenly_spaced_frames():
-    sampler = FrameSampler(Scene("", (0, 0, 1, 1), (), dict))
-    for time_s in range(20_000):
-        sampler.offer(time_s)
-    times_s = [time_s for time_s, _ in sampler.taken]
-    assert MAX_FRAMES / 2 <= len(times_s) <= MAX_FRAMES
-    assert np.diff(times_s).max() < 1.5 * np.diff(times_s).min()

@@ -12,7 +12,7 @@ class AerialRecorder(Recorder):
 
     def __init__(self, scenario: Scenario, briefing: FlightBriefing, simulated: bool) -> None:
         super().__init__(scenario, briefing.team, simulated)
-        self.briefing = briefing
+        self.briefing, self.origin = briefing, briefing.origin
 
     def is_last(self, now_s: float) -> bool:
         return now_s > self.briefing.duration_s - self.briefing.step_s / 2

@@ -22,7 +22,7 @@ REPORT = Report(
     means_note="A run that finds nobody counts with the mission's whole length. A find ends a run, so a low "
     "chance of success or coverage may only mean an early find.",
     trade_off=TradeOff(TIME, FOUND, "Found against time to find", "Upper left is better."),
-    pictures_note="The red dot is the subject, and a black ring is a find.",
+    pictures_note="The star is the subject, and a diamond is a find.",
 )
 
 

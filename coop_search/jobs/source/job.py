@@ -21,7 +21,7 @@ REPORT = Report(
     means_note="Route / shortest divides pooled means over all runs. A wrong early stop shortens the route, "
     "so read it beside success, or use SPL: success weighted by path length.",
     trade_off=TradeOff(ROUTE, SUCCESS, "Success against route", "Upper left is better."),
-    pictures_note="The red dot is the target, and grey dots are weaker sources.",
+    pictures_note="The star is the target, and grey dots are weaker sources.",
 )
 
 JOB = Job(

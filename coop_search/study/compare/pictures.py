@@ -1,17 +1,25 @@
 """The scenes of one seed, strategy by strategy, as in the UAV paper's figures 5 and 8."""
 
-import math
+from dataclasses import replace
 
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from coop_search.core.scene import Raster, Scene
 from coop_search.formats.frames_file import read_still
 from coop_search.study.compare.charts import WIDTH_IN, short
 from coop_search.study.compare.results import Arm
-from coop_search.study.drawing.plot import draw_layers, frame_axes, scale_of
+from coop_search.study.drawing.axes import TITLE_SIZE, east_axis, framed, north_axis
+from coop_search.study.drawing.font import wrapped
+from coop_search.study.drawing.layout import END, MIDDLE, boxed, column, padded, paragraph, row, text, upright
+from coop_search.study.drawing.map import map_of
+from coop_search.study.drawing.picture import is_wide, legend_below
+from coop_search.study.drawing.shapes import Drawing
+from coop_search.study.drawing.vector import PIXELS_PER_INCH, figure_of
+from coop_search.study.drawing.viewport import Viewport
 
-COLUMNS = 5
+WIDTH = round(WIDTH_IN * PIXELS_PER_INCH)
+COLUMNS, WIDE_COLUMNS = 4, 2
+AXIS_WIDTH, LARGEST_SIDE, GAP = 100, 420, 10
 
 
 def scenes_of(arms: list[Arm]) -> tuple[int, dict[str, Scene]]:
@@ -26,34 +34,41 @@ def scenes_of(arms: list[Arm]) -> tuple[int, dict[str, Scene]]:
 
 
 def draw_scenes(scenes: dict[str, Scene]) -> Figure:
-    """A column of panels for each strategy."""
+    return figure_of(comparison_of(scenes))
+
+
+def comparison_of(scenes: dict[str, Scene]) -> Drawing:
+    """A column of panels for each strategy, in as few bands as will hold them."""
     first = next(iter(scenes.values()))
-    panels = first.picture_panels
-    figure, columns = _grid(len(scenes), len(panels))
-    for column, (name, scene) in zip(columns, scenes.items(), strict=True):
-        for axes, panel in zip(column, panels, strict=True):
-            draw_layers(axes, scene, scene.layers_of(panel))
-            frame_axes(axes, scene)
-            axes.tick_params(labelsize=8)
-            axes.spines[:].set_visible(False)
-        column[0].set_title(short(name), fontweight="bold")
-    for column in columns[::COLUMNS]:
-        for axes, panel in zip(column, panels, strict=True):
-            axes.set_ylabel(f"{panel.title}\nNorth (m)".strip())
-    if scaled := [layer for layer in first.layers if isinstance(layer, Raster) and layer.quantity]:
-        scale, title = scale_of(first, scaled[-1]), scaled[-1].quantity
-        figure.colorbar(scale, ax=figure.axes, shrink=0.7, aspect=30, extend="max", label=title)
-    return figure
+    bands = -(-len(scenes) // (WIDE_COLUMNS if is_wide(first) else COLUMNS))
+    columns = -(-len(scenes) // bands)
+    view = Viewport.fitting(first, min((WIDTH - AXIS_WIDTH) // columns - GAP, LARGEST_SIDE), LARGEST_SIDE)
+    east, north = east_axis(view), north_axis(view)
+
+    def beside(title: str) -> Drawing:
+        lines = [upright(text(line)) for line in wrapped(title, view.height, most=2)]
+        return row([*lines, north], 2, MIDDLE)
+
+    def stack(name: str, scene: Scene) -> Drawing:
+        scene = _scaled_as(scene, first)
+        maps = [framed(map_of(scene, scene.layers_of(panel), view)) for panel in scene.picture_panels]
+        title = paragraph(short(name), view.width, size=TITLE_SIZE, align=MIDDLE)
+        return column([title, column([column(maps, GAP), east])], 5, MIDDLE)
+
+    axes = column([beside(panel.title) for panel in first.picture_panels], GAP, END)
+    axes, stacks = boxed(axes, height=axes.height + east.height), [stack(*each) for each in scenes.items()]
+    rows = [
+        row([axes, row(stacks[at : at + columns], GAP, END)], 0, END) for at in range(0, len(stacks), columns)
+    ]
+    drawing = column([column(rows, 2 * GAP), legend_below(list(scenes.values()), view, WIDTH)], GAP, MIDDLE)
+    return padded(boxed(drawing, WIDTH, across=MIDDLE), GAP)
 
 
-def _grid(count: int, panels: int) -> tuple[Figure, list[list[Axes]]]:
-    columns, bands = min(count, COLUMNS), math.ceil(count / COLUMNS)
-    side_in = min(3.0, (WIDTH_IN - 1.8) / columns)
-    figure = Figure((1.8 + side_in * columns, bands * (0.8 + side_in * panels)), layout="compressed")
-    plots = figure.subplots(bands * panels, columns, sharex=True, sharey=True, squeeze=False)
-    for axes in plots[-1]:
-        axes.set_xlabel("East (m)")
-    stacks = plots.reshape(bands, panels, columns).transpose(0, 2, 1).reshape(-1, panels)
-    for axes in stacks[count:].flat:
-        axes.set_axis_off()
-    return figure, stacks[:count].tolist()
+def _scaled_as(scene: Scene, first: Scene) -> Scene:
+    """So that one colour bar is true of all."""
+    tops = {layer.name: first.top_of(layer) for layer in first.layers if isinstance(layer, Raster)}
+    layers = (
+        replace(each, top=tops.get(each.name, 0)) if isinstance(each, Raster) else each
+        for each in scene.layers
+    )
+    return replace(scene, layers=tuple(layers))

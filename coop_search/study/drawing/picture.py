@@ -1,51 +1,60 @@
-"""run.png: a scene's panels side by side."""
+"""run.png: a scene's panels and charts, over one legend."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from coop_search.core.legend import is_empty, legend_entries
+from coop_search.core.scene import Scene
+from coop_search.study.drawing.axes import chart_of, east_axis, north_axis, with_axes
+from coop_search.study.drawing.bitmap import bitmap_of
+from coop_search.study.drawing.captions import heading_of, lines_of, team_lines
+from coop_search.study.drawing.layout import END, MIDDLE, column, flow, padded, row
+from coop_search.study.drawing.legend import colour_bars, keys_of, scale_of
+from coop_search.study.drawing.map import map_of
+from coop_search.study.drawing.shapes import Drawing
+from coop_search.study.drawing.viewport import Viewport
 
-from coop_search.core.palette import INK
-from coop_search.core.scene import Chart, Raster, Scene
-from coop_search.study.drawing.plot import draw_layers, frame_axes, legend_of, scale_of
-
-PANEL_IN, HEIGHT_IN = 4.4, 6.2
-LEFT_IN, RIGHT_IN = 0.9, 1.1
-LEAST_WIDTH_IN = 8.0
-CHART_IN = 4.6
+LONE_ROOM, ROOM, STACKED_ROOM = (760, 640), (460, 620), (1100, 460)  # the most pixels for one panel
+STACKED_FROM = 2.0  # the width of an area over its height
+CHART_WIDTH, LEAST_WIDTH, GAP = 360, 640, 16
 
 
 def write_picture(scene: Scene, path: Path) -> None:
-    panels = scene.picture_panels
-    maps_in = max(LEFT_IN + PANEL_IN * len(panels) + RIGHT_IN, LEAST_WIDTH_IN)
-    width_in = maps_in + CHART_IN * len(scene.charts)
-    figure = Figure(figsize=(width_in, HEIGHT_IN), dpi=100)
-    plots = figure.subplots(1, len(panels), sharex=True, sharey=True, squeeze=False)[0]
-    right = (maps_in - RIGHT_IN) / width_in
-    figure.subplots_adjust(left=LEFT_IN / width_in, right=right, bottom=0.15, top=0.85, wspace=0.12)
-    for axes, panel in zip(plots, panels, strict=True):
-        draw_layers(axes, scene, scene.layers_of(panel))
-        frame_axes(axes, scene)
-        axes.set(title=panel.title, xlabel="East (m)")
-    plots[0].set_ylabel("North (m)")
-
-    layers = scene.layers_of(*panels)
-    if scaled := [layer for layer in layers if isinstance(layer, Raster) and layer.quantity]:
-        bar = figure.add_axes((right + 0.15 / width_in, 0.2, 0.18 / width_in, 0.6))
-        figure.colorbar(scale_of(scene, scaled[-1]), bar, extend="max", label=scaled[-1].quantity)
-    for index, chart in enumerate(scene.charts):
-        left_in = maps_in + CHART_IN * index + LEFT_IN
-        _draw_chart(figure.add_axes((left_in / width_in, 0.2, (CHART_IN - 1.2) / width_in, 0.6)), chart)
-    columns = int(width_in / 1.5)
-    figure.legend(handles=legend_of(scene, layers), loc="lower center", ncols=columns, frameon=False)
-    figure.suptitle(f"{scene.title}\n{scene.status()}", parse_math=False)
-    figure.savefig(path)
+    bitmap_of(picture_of(scene)).save(path, compress_level=3)
 
 
-def _draw_chart(axes: Axes, chart: Chart) -> None:
-    times_s, shares = chart.read().T
-    axes.plot(times_s / 60, shares, color=INK)
-    axes.set(title=chart.title, xlabel="Time (min)", xlim=(0, None), ylim=(0, 1))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(alpha=0.3)
+def picture_of(scene: Scene) -> Drawing:
+    panels, stacked = scene.picture_panels, is_wide(scene)
+    view = Viewport.fitting(scene, *(STACKED_ROOM if stacked else ROOM if panels[1:] else LONE_ROOM))
+    north, east = north_axis(view), east_axis(view)
+    maps = [
+        with_axes(
+            panel.title,
+            map_of(scene, scene.layers_of(panel), view),
+            north if stacked or panel is panels[0] else Drawing(0, 0),
+            east,
+        )
+        for panel in panels
+    ]
+    if stacked:
+        body = column([*maps, *(chart_of(each, view.width, 200) for each in scene.charts)], GAP, END)
+    else:
+        body = row([*maps, *(chart_of(each, CHART_WIDTH, view.height) for each in scene.charts)], GAP, END)
+    width = max(body.width, LEAST_WIDTH)
+    news = [*(line for line in team_lines(scene).values() if line.is_warning), *scene.notices()]
+    parts = heading_of(scene, width, MIDDLE), body, legend_below([scene], view, width), lines_of(news, width)
+    return padded(column(parts, GAP, MIDDLE), GAP)
+
+
+def is_wide(scene: Scene) -> bool:
+    west_m, south_m, east_m, north_m = scene.bounds_m
+    return east_m - west_m > STACKED_FROM * (north_m - south_m)
+
+
+def legend_below(scenes: Sequence[Scene], view: Viewport, width: int) -> Drawing:
+    """Of what the panels of any of these scenes show. The first gives the scales."""
+    scene, panels = scenes[0], scenes[0].picture_panels
+    drawn = {layer.name for each in scenes for layer in each.layers_of(*panels) if not is_empty(layer)}
+    entries = legend_entries(scene, (layer for layer in scene.layers if layer.name in drawn))
+    scales = flow([scale_of(view), *colour_bars(scene, entries)], width, 3 * GAP, MIDDLE)
+    return column([flow(keys_of(entries), width, GAP, MIDDLE), scales], GAP // 2, MIDDLE)
