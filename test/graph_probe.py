@@ -11,6 +11,7 @@ from coop_search.srv import SetSpeed
 from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import OccupancyGrid, Odometry
 from rclpy.parameter_client import AsyncParameterClient
+from rosgraph_msgs.msg import Clock
 from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
 
@@ -75,6 +76,14 @@ def names_outside(namespace):
     owners = [each for each in node.get_node_names_and_namespaces() if each[1].startswith(namespace)]
     names = {name for owner in owners for find in finders for name, _ in find(*owner)}
     return sorted(name for name in names if not name.startswith(namespace))
+
+
+def silent_for(topic, seconds):
+    """Of a clock that has a publisher."""
+    while not node.count_publishers(topic):
+        time.sleep(0.1)
+    until_s = time.monotonic() + seconds
+    return not listen(Clock, topic, lambda heard: heard or time.monotonic() > until_s, latched())
 
 
 def await_state(name, *states):

@@ -1,9 +1,7 @@
 """coop-search launch"""
 
-import json
 import sys
 from contextlib import ExitStack
-from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -20,6 +18,7 @@ Speed = Annotated[
 ]
 Backend = Annotated[str, typer.Option(metavar="NAME", help="sim, rehearsal, mavlink, rover or external.")]
 Rviz = Annotated[bool | None, typer.Option(help="Default: where it is installed and there is a display.")]
+RvizConfig = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own RViz file.")]
 Nodes = Annotated[str, typer.Option(metavar="A,B", help="Start only these nodes; the rest run elsewhere.")]
 Namespace = Annotated[
     str, typer.Option(metavar="NAME", help="The namespace of the team's nodes, topics and services.")
@@ -41,18 +40,21 @@ def launch(
     speed: Speed = "",
     backend: Backend = "sim",
     rviz: Rviz = None,
+    rviz_config: RvizConfig = None,
     nodes: Nodes = "",
     network: Network = False,
     namespace: Namespace = "",
-    plan_into: Annotated[Path | None, typer.Option(hidden=True)] = None,  # for the launch files
+    plan_for: Annotated[int | None, typer.Option(hidden=True)] = None,  # the pid of a `ros2 launch`
 ) -> None:
     """Run one mission as a ROS 2 graph, one process a node."""
-    from coop_search.formats.output import Output
+    from coop_search.formats.output import Output, new_default_folder
     from coop_search.jobs.loading import open_mission
-    from coop_search.ros.launch_plan import PLANNED, find_backend
+    from coop_search.ros.launch_choices import LaunchChoices
+    from coop_search.ros.launch_plan import LAUNCHER_PID, PLANNED, LaunchPlan, find_backend
+    from coop_search.ros.launch_state import LAUNCH_FOLDER
     from coop_search.ros.namespace import parse_namespace
     from coop_search.ros.network import node_environment
-    from coop_search.ros.processes import LaunchChoices, plan_processes
+    from coop_search.ros.processes import plan_processes
     from coop_search.ros.supervisor import supervise
     from coop_search.study.run_output import claim_for_run, is_complete
 
@@ -61,22 +63,30 @@ def launch(
     if mission.only_in_process:
         raise InputError(f"{scenario}: {mission.only_in_process}")
     choices = LaunchChoices(
-        backend, speed, rviz, tuple(nodes.replace(",", " ").split()), record, parse_namespace(namespace)
+        backend,
+        speed,
+        rviz,
+        tuple(nodes.replace(",", " ").split()),
+        record,
+        parse_namespace(namespace),
+        rviz_config,
     )
     choices.check(mission)
     print_notes(mission.notes)
-    environment = {} if plan_into else node_environment(network, choices.has_recorder, choices.namespace)
+    environment = node_environment(network, choices.has_recorder, choices.namespace)
     with stop_requests() as stops, ExitStack() as held:
-        folder = Path()
+        folder = out or Path()
         if choices.has_recorder:
             folder = held.enter_context(claim_for_run(mission, out, overwrite, record)).final.folder
-        scratch = plan_into or Path(held.enter_context(TemporaryDirectory(prefix="coop_search_")))
-        processes = plan_processes(mission, choices, folder, scratch)
-        if plan_into:
-            (plan_into / "plan.json").write_text(json.dumps(list(map(asdict, processes))))
-            print(PLANNED, flush=True)
-            sys.stdin.read()  # the folder stays locked until the launch ends
+        elif choices.opens_rviz and not (out or rviz_config):
+            folder = new_default_folder(f"{mission.scenario.name}-rviz")
+        environment[LAUNCH_FOLDER] = scratch = held.enter_context(TemporaryDirectory(prefix="coop_search_"))
+        plan = LaunchPlan(plan_processes(mission, choices, folder, Path(scratch)), environment)
+        if plan_for:
+            environment[LAUNCHER_PID] = str(plan_for)
+            print(PLANNED + plan.to_json(), flush=True)
+            sys.stdin.read()  # until that launch ends
             return
-        supervise(processes, environment, lambda: bool(stops))
+        supervise(plan, lambda: bool(stops))
         if choices.has_recorder and not is_complete(Output.read(folder)):
             raise typer.Exit(1)

@@ -78,7 +78,7 @@ def refuse_file_plugin(name: str) -> None:
         raise SettingError(
             "strategy",
             f"would run the Python file {in_file[0]}; if you trust it, add --allow-code "
-            "(allow_code:=true for a launch file, allow_code=True in Python)",
+            "(allow_code=True in Python)",
         )
 
 

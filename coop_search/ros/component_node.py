@@ -18,6 +18,7 @@ from coop_search.ros.operation import hold_sender, report_health
 from coop_search.ros.pace import Pace, offer_pace
 from coop_search.ros.parameters import LaunchParameters, declare_settings
 from coop_search.ros.recording import RecorderServices
+from coop_search.ros.rviz_wait import RvizWait
 from coop_search.ros.timebase import Timebase
 from coop_search.ros.topic_bridge import TopicBridge
 from coop_search.ros.wall_clock import WallClockPlayer
@@ -50,13 +51,14 @@ class ComponentNode:
         else:
             start = MissionStart(ros_node, graph, graph.node(name), timebase)
             self._play = WallClockPlayer(bridge, start).play
-        self._recording = None
+        self._recording, self._is_lockstep = None, backend.lockstep
         if name == RECORDER:
             pace = Pace(speed, graph.step_s, None if backend.lockstep else hold_sender(ros_node, timebase))
             offer_pace(ros_node, pace)
             if backend.lockstep:
                 self._play = LockstepCoordinator(ros_node, graph, pace).play
             self._recording = RecorderServices(ros_node, self._runner.component, launch, timebase, pace)
+            self._rviz = RvizWait(ros_node)
         report_health(ros_node, name, lambda: getattr(self._runner.component, "state", "running"))
 
     @property
@@ -67,7 +69,9 @@ class ComponentNode:
         if self._recording:
             self._recording.keep_up()
             if self._recording.is_over():
-                return None
+                return math.inf if self._rviz.delays_exit() else None
+            if self._is_lockstep and self._rviz.delays_start():
+                return math.inf
         return self._play()
 
     def close(self) -> None:

@@ -3,18 +3,22 @@
 `ros2 launch` imports this with a Python that may lack our dependencies, so it needs none of them.
 """
 
+import json
 import math
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import Enum, auto
+from pathlib import Path
 from typing import NamedTuple
 
 from coop_search.core.errors import InputError
+from coop_search.ros.launch_state import LAUNCH_FOLDER, LaunchState
 
 FAILED_AT_START = 3  # a node's exit status
 LAUNCHER_PID = "COOP_SEARCH_LAUNCHER_PID"
 LEAST_SPEED = 1e-3
 MAX_RESTARTS = 20
-PLANNED = "coop_search has planned the launch"  # the line that a launch file waits for
+PLANNED = "coop_search has planned the launch: "  # starts the line that a launch file waits for
+SAVE_S = 120.0  # the recorder is never killed just for having much to write
 
 
 class Backend(NamedTuple):
@@ -81,23 +85,23 @@ class Process:
     name: str
     namespace: str
     parameter_file: str
-    remappings: list[tuple[str, str]] = field(default_factory=list)
+    remappings: dict[str, str] = field(default_factory=dict)
     restartable: bool = False
     ends_launch: bool = False
     optional: bool = False
     restarts: int = 0
 
     def command_line(self) -> list[str]:
-        rules = [("__node", self.name), ("__ns", self.namespace), *self.remappings]
-        remaps = [word for old, new in rules for word in ("-r", f"{old}:={new}")]
+        rules = {"__node": self.name, "__ns": self.namespace} | self.remappings
+        remaps = [word for old, new in rules.items() for word in ("-r", f"{old}:={new}")]
         return [*self.command, "--ros-args", *remaps, "--params-file", self.parameter_file]
 
-    def outcome(self, status: int) -> Outcome:
+    def outcome(self, status: int, mission_is_over: bool) -> Outcome:
         """What the launcher does now that this process has ended."""
-        if self.optional:
-            return Outcome.CARRY_ON
-        if self.ends_launch and status == 0:
+        if self.ends_launch and (status == 0 or mission_is_over):
             return Outcome.FINISH
+        if self.optional or mission_is_over:
+            return Outcome.CARRY_ON
         self.restarts += 1
         if not self.restartable or (status == FAILED_AT_START and self.restarts == 1):
             return Outcome.FAIL
@@ -109,3 +113,23 @@ class Process:
         if status == 0:
             return f"the node {self.label} was stopped"
         return f"the node {self.label} failed{' at start' * (status == FAILED_AT_START)}; its reason is above"
+
+
+@dataclass(frozen=True)
+class LaunchPlan:
+    """All that a launcher needs."""
+
+    processes: list[Process]
+    environment: dict[str, str]  # added to that of each
+
+    @property
+    def state(self) -> LaunchState:
+        return LaunchState(Path(self.environment[LAUNCH_FOLDER]))
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "LaunchPlan":
+        plan = json.loads(text)
+        return cls([Process(**each) for each in plan["processes"]], plan["environment"])

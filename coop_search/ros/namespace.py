@@ -24,9 +24,9 @@ def parse_namespace(text: str) -> str:
     return namespace
 
 
-def remappings_into(namespace: str) -> list[tuple[str, str]]:
+def remappings_into(namespace: str) -> dict[str, str]:
     """They give each team its own clock and TF tree."""
-    return [(topic, namespace + topic) for topic in GLOBAL_TOPICS if namespace]
+    return {topic: namespace + topic for topic in GLOBAL_TOPICS if namespace}
 
 
 def team_namespace(ros_node: "RosNode") -> str:

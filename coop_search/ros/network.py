@@ -18,8 +18,7 @@ PROFILES = {  # by the middleware's release; each rejects the other's profile
     "9.3": ("FASTDDS_DEFAULT_PROFILES_FILE", "loopback_fastdds3.xml"),  # Kilted
 }
 OPEN_NETWORK_ADVICE = (
-    f"or, on a network that you trust, add --network (network:=true for a launch file, {NETWORK_ALLOWED}=1 "
-    "for a node started alone)"
+    f"or, on a network that you trust, add --network ({NETWORK_ALLOWED}=1 for a node started alone)"
 )
 _claims: list[socket.socket] = []
 

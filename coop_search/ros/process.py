@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, NoReturn, Protocol
 
 from coop_search.core.errors import CoopSearchError
 from coop_search.core.text_output import print_any_text
+from coop_search.ros.launch_arguments import for_launcher
 from coop_search.ros.launch_plan import FAILED_AT_START, LAUNCHER_PID
+from coop_search.ros.launch_state import LaunchState
 from coop_search.ros.startup import start_node
 
 if TYPE_CHECKING:
@@ -44,7 +46,7 @@ def run_process(build: Callable[["RosNode"], Program]) -> NoReturn:
     try:
         ros_node = start_node("coop_search")
     except CoopSearchError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(for_launcher(f"error: {error}"), file=sys.stderr)
         _exit(FAILED_AT_START)
 
     import rclpy
@@ -74,10 +76,12 @@ def run_process(build: Callable[["RosNode"], Program]) -> NoReturn:
 
 
 def _watch(stop: threading.Event, programs: list[Program]) -> None:
-    """Stop when the launcher is gone, and end a stopped process that is busy starting or compiling."""
-    launcher = os.environ.get(LAUNCHER_PID)
+    """Stop when the launcher or the mission has ended. End a stopped process that is busy starting."""
+    launcher, state = os.environ.get(LAUNCHER_PID), LaunchState.of_this_process()
     while not stop.wait(POLL_S):
         if launcher and os.getppid() != int(launcher):
+            stop.set()
+        if state and state.must_stop():
             stop.set()
     time.sleep(BUSY_GRACE_S)
     if not any(program.has_work_to_keep for program in programs):
@@ -86,7 +90,7 @@ def _watch(stop: threading.Event, programs: list[Program]) -> None:
 
 def _report(error: Exception, ros_node: "RosNode") -> None:
     if isinstance(error, CoopSearchError | OSError):
-        print(f"error: {ros_node.get_fully_qualified_name()}: {error}", file=sys.stderr)
+        print(for_launcher(f"error: {ros_node.get_fully_qualified_name()}: {error}"), file=sys.stderr)
     else:
         sys.excepthook(type(error), error, error.__traceback__)
 

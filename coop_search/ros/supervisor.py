@@ -4,25 +4,23 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 
 from coop_search.core.errors import CoopSearchError
-from coop_search.ros.launch_plan import Outcome, Process
+from coop_search.ros.launch_plan import SAVE_S, LaunchPlan, Outcome, Process
 
 POLL_S = 0.02
 STOP_S = 1.5
-SAVE_S = 120.0  # the recorder is never killed just for having much to write
 
 
-def supervise(
-    processes: Sequence[Process], environment: Mapping[str, str], stopped: Callable[[], bool]
-) -> None:
+def supervise(plan: LaunchPlan, stopped: Callable[[], bool]) -> None:
     """Run until the mission ends, a process fails, or the user stops it. None outlives this call."""
+    processes, environment = plan.processes, os.environ | plan.environment
 
     def start(process: Process) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
             process.command_line(),
-            env={**os.environ, **environment},
+            env=environment,
             stdin=subprocess.DEVNULL,
             process_group=0,
         )
@@ -37,7 +35,7 @@ def supervise(
                 if (status := child.poll()) is None or stopped():
                     continue
                 process = processes[index]
-                match process.outcome(status):
+                match process.outcome(status, plan.state.is_over()):
                     case Outcome.FINISH:
                         return
                     case Outcome.FAIL:

@@ -12,8 +12,9 @@ from pathlib import Path
 from rigs.bench import ORIGIN_DEG
 
 from coop_search.jobs.loading import open_mission
+from coop_search.ros.launch_choices import LaunchChoices
 from coop_search.ros.network import node_environment
-from coop_search.ros.processes import LaunchChoices, plan_processes
+from coop_search.ros.processes import plan_processes
 
 TESTS = Path(__file__).parents[1]
 LAMPS = [(1.5, 4.5, 0.6, 500.0), (5.0, 2.0, 0.6, 150.0)]  # x, y, height, intensity

@@ -2,11 +2,13 @@
 
 import os
 import signal
+import sys
 import time
 from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 import yaml
 from random_terrain import random_hills
@@ -14,9 +16,10 @@ from random_terrain import random_hills
 pytest.importorskip("coop_search.msg")
 
 from launches import DOMAIN, Launch
+from rigs.field import wait_until
 
 import coop_search
-from coop_search.ros.launch_planner import planned_processes
+from coop_search.ros.launch_planner import planned_launch
 
 pytestmark = pytest.mark.xdist_group("ros")
 ROOT = Path(__file__).parents[2]
@@ -32,6 +35,24 @@ broken = UavStrategy(UniformRewards, lambda briefing: open("missing_weights.npy"
 """
 
 
+@pytest.fixture
+def rviz(tmp_path, monkeypatch):
+    """Puts an `rviz2` that only waits on the PATH. Gives a function that finds its process."""
+    program = tmp_path / "bin" / "rviz2"
+    program.parent.mkdir()
+    program.write_text(f"#!{sys.executable}\nimport signal\nsignal.pause()")
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(program.parent), prepend=os.pathsep)
+    return lambda: next(
+        (
+            each
+            for each in psutil.process_iter(["cmdline"])
+            if (each.info["cmdline"] or [])[1:2] == [str(program)]
+        ),
+        None,
+    )
+
+
 def assert_same_as_run(cli, tmp_path, launch, arguments):
     assert launch.finish() == 0, launch.log
     assert cli("run", *arguments, "--out=ran").returncode == 0
@@ -40,7 +61,7 @@ def assert_same_as_run(cli, tmp_path, launch, arguments):
         {
             path.name: sha256(path.read_bytes()).digest()
             for path in folder.rglob("*.*")
-            if ".coop-search" not in path.parts
+            if ".coop-search" not in path.parts and path.suffix != ".rviz"
         }
         for folder in (tmp_path / "ran", launch.out)
     )
@@ -106,11 +127,27 @@ def test_so_does_the_search_for_a_person_with_its_find_and_its_flight_home(cli, 
     assert launch.summary()["found"]
 
 
-def test_so_does_the_source_search_and_rviz_can_watch_it(cli, tmp_path):
+def test_so_does_the_source_search_which_waits_for_rviz_and_leaves_it_the_result(cli, tmp_path, rviz):
     arguments = ["illumination", "--set=team.count=2", "--set=sensor.noise=0.05"]
-    with Launch(tmp_path, *arguments, "--speed=6") as launch:
+    with Launch(tmp_path, *arguments, "--speed=max", "--rviz") as launch:
+        assert launch.probe("await_state", "recorder", "running")
+        assert launch.probe("silent_for", "clock", 3)
         assert_rviz_gets_what_it_asks_for(launch, "source")
+        launch.wait_until(lambda: "RViz shows the result" in launch.log and len(launch.nodes()) == 1)
+        assert launch.summary()["complete"]
+        assert_rviz_gets_what_it_asks_for(launch, "source")
+        assert rviz().cmdline()[2:4] == ["-d", str(launch.out / "view.rviz")]
+        rviz().terminate()
         assert_same_as_run(cli, tmp_path, launch, arguments)
+
+
+def test_a_killed_launcher_takes_rviz_with_it(tmp_path, rviz, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with Launch(tmp_path, "illumination", "--nodes=controller", "--rviz") as launch:
+        launch.wait_until(rviz)
+        launch.process.kill()
+        launch.process.wait()
+        wait_until(lambda: not rviz(), 10)
 
 
 def test_a_running_graph_can_be_watched_paused_stepped_and_stopped_beside_another_team(
@@ -179,16 +216,18 @@ def test_a_policy_and_a_waypoint_function_fly_the_same_in_the_graph(cli, tmp_pat
         assert_same_as_run(cli, tmp_path, launch, arguments)
 
 
-def test_a_launch_file_holds_its_folder_until_it_ends(tmp_path):
+def test_a_launch_file_holds_its_folders_until_it_ends(tmp_path):
     run = coop_search.load("illumination").change(duration_s=2).run("random")
-    with planned_processes("sparse", [f"--out={tmp_path}", "--no-rviz"]) as processes:
-        assert [each.label for each in processes if each.ends_launch] == ["recorder"]
+    with planned_launch("sparse", {"out": str(tmp_path), "rviz": "False"}) as plan:
+        assert [each.label for each in plan.processes if each.ends_launch] == ["recorder"]
+        assert plan.state.folder.is_dir()
         with pytest.raises(coop_search.InputError, match="another command"):
             run.save(tmp_path)
+    assert not plan.state.folder.exists()
     run.save(tmp_path)
     with (
-        pytest.raises(coop_search.InputError, match="earlier results"),
-        planned_processes("sparse", [f"--out={tmp_path}"]),
+        pytest.raises(coop_search.InputError, match="choose another out:=, or add overwrite:=true"),
+        planned_launch("sparse", {"out": str(tmp_path)}),
     ):
         pass
 
@@ -209,6 +248,7 @@ def test_a_node_that_dies_at_start_ends_the_launch_with_its_reason(tmp_path):
         ("--backend=rover", "cannot drive uav_0"),
         ("--nodes=uav_9", "no node"),
         ("--namespace=team-a", "such as team_a"),
+        ("--rviz-config=gone.rviz", "gone.rviz: cannot be read"),
     ],
 )
 def test_bad_options_are_refused_before_anything_starts(cli, tmp_path, option, complaint):

@@ -13,6 +13,7 @@ from coop_search.drivers.rover import STOP, RoverDriver, own_topic
 from coop_search.engine.graph import Channel
 from coop_search.ros.conversion import from_ros, ros_type
 from coop_search.ros.drivers.port import UNIX_TIME
+from coop_search.ros.launch_arguments import for_launcher
 from coop_search.ros.namespace import team_namespace, team_topic
 from coop_search.ros.qos import live
 from coop_search.sources.messages import Orders
@@ -21,7 +22,7 @@ STOPPING_S = 1.0  # of stop commands; then the topic is left to whoever drives t
 CANCEL_PERIOD_S = 0.3
 LAST_WORD_S = 0.3
 COMMAND_TYPES = {"geometry_msgs/msg/TwistStamped": TwistStamped, "geometry_msgs/msg/Twist": Twist}
-NEEDS_NETWORK = "a robot on another machine needs --network"
+NEEDS_NETWORK = for_launcher("a robot on another machine needs --network")
 
 
 class Wheels:
