@@ -18,6 +18,7 @@ DETECTED = "#000000"
 ROAD, TRAIL, WATER, CONTOUR = "#bcc2c7", "#b09c88", "#a3cfe6", "#dcd3c6"
 
 HEAT, HEAT_PEAK = "#ffe694", "#f4be68"
+DEEP_HEAT = "#c8560a"  # for a map that has no vehicles on it
 REWARD, UNSEARCHED, COVER = "#bfcad0", "#ececec", "#dfeedb"
 KEEP_OUT = "#f2d1da"  # on a floor plan
 

@@ -1,11 +1,12 @@
 """What `locate` writes, draws and says."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.core.palette import OPERATOR
+from coop_search.core.palette import DEEP_HEAT, HEAT_PEAK, OPERATOR
 from coop_search.core.scene import Labels, Lines, Points, Scene
 from coop_search.formats.readings.survey import Survey
 from coop_search.formats.source_results import SOURCES, write_places, write_sources
@@ -32,8 +33,11 @@ def write_tables(folder: Path, located: Located, survey: Survey, field: Field) -
 
 def scene_of(title: str, located: Located, survey: Survey, field: Field, floor: FloorPlan | None) -> Scene:
     sources = located.sources
+    readings = readings_layer(
+        field, located.bounds_m, lambda: (survey.places, survey.values, survey.exposures_s)
+    )
     layers = (
-        readings_layer(field, located.bounds_m, lambda: (survey.places, survey.values, survey.exposures_s)),
+        replace(readings, colour=HEAT_PEAK, peak_colour=DEEP_HEAT),
         *(floor_layers(floor, located.bounds_m) if floor else ()),
         Points(
             "sources",

@@ -1,37 +1,44 @@
 """replay.gif"""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from coop_search.core.legend import legend_entries
+from coop_search.core.scene import Notice, Paths, Scene
 from coop_search.formats.frames import Frames
 from coop_search.study.drawing.axes import framed
 from coop_search.study.drawing.bitmap import bitmap_of
 from coop_search.study.drawing.captions import heading_of, lines_of, team_lines
 from coop_search.study.drawing.layout import boxed, column, flow, padded, row
-from coop_search.study.drawing.legend import colour_bars, keys_of, scale_of
+from coop_search.study.drawing.legend import colour_bars, keys_of, scale_of, symbol_of
 from coop_search.study.drawing.map import map_of
 from coop_search.study.drawing.picture import is_wide
 from coop_search.study.drawing.shapes import Drawing
 from coop_search.study.drawing.viewport import Viewport
 
-GIF_FRAMES = 92
+GIF_FRAMES, PALETTE_FRAMES = 92, 5
+OVERSAMPLING = 2
 FRAME_MS, LAST_FRAME_MS = 110, 2000
-MAP_SIDE, SIDE_WIDTH, GAP = 560, 300, 12
+MAP_SIDE, SIDE_WIDTH, GAP = 560, 340, 12
 WIDTH = MAP_SIDE + GAP + SIDE_WIDTH
-TAB = (SIDE_WIDTH + GAP) // 3  # the legend's entries start at multiples of it
+TAB = (SIDE_WIDTH + GAP) // 2  # the legend's entries start at multiples of it
 
 
 def write_gif(frames: Frames, path: Path, on_frame: Callable[[int], None] = lambda done: None) -> None:
-    images = []
-    for drawing in drawings_of(frames):
-        images.append(bitmap_of(drawing, oversampling=2))
+    drawings, images = list(drawings_of(frames)), []
+    colours = _colours_of(drawings[:: -(len(drawings) // PALETTE_FRAMES + 1)])
+    palette = Image.new("P", (1, 1))
+    palette.putpalette((colours & 0b11111100).tobytes())  # Pillow matches only six bits of each channel
+    for drawing in drawings:
+        images.append(bitmap_of(drawing, OVERSAMPLING).quantize(palette=palette, dither=Image.Dither.NONE))
+        images[-1].putpalette(colours.tobytes())
         on_frame(len(images))
-    first, *rest = _in_one_palette(images)
+    first, *rest = images
     first.save(
         path, save_all=True, append_images=rest, loop=0, duration=[FRAME_MS] * len(rest) + [LAST_FRAME_MS]
     )
@@ -46,10 +53,10 @@ def drawings_of(frames: Frames) -> Iterator[Drawing]:
     shown = [layer for layer in frames.drawn_layers if layer.shown]
     entries = legend_entries(frames.scene, shown)
     scales = flow([scale_of(view), *colour_bars(frames.scene, entries)], width, 3 * GAP)
-    keys = (boxed(key, math.ceil((key.width + GAP) / TAB) * TAB - GAP) for key in keys_of(entries))
-    legend = column([flow(keys, width, GAP), scales], GAP)
+    keys = keys_of(entry for entry in entries if entry.symbol != "vehicle")
+    legend = column([_in_columns(keys, width), scales], GAP)
     headings = _same_size([heading_of(scene, WIDTH) for scene in scenes], WIDTH)
-    teams = _same_size([lines_of(team_lines(scene).values(), width) for scene in scenes], width)
+    teams = _same_size([_in_columns(_team_keys(scene), width) for scene in scenes], width)
     notices = _same_size([lines_of(scene.notices(), WIDTH) for scene in scenes], WIDTH)
     for scene, heading, team, news in zip(scenes, headings, teams, notices, strict=True):
         ground = framed(map_of(scene, [layer for layer in scene.layers if layer.shown], view))
@@ -57,22 +64,28 @@ def drawings_of(frames: Frames) -> Iterator[Drawing]:
         yield padded(column([heading, body, news], GAP), GAP)
 
 
+def _team_keys(scene: Scene) -> Iterator[Drawing]:
+    """Each vehicle's colour, name and state."""
+    lines = team_lines(scene)
+    for entry in legend_entries(scene, [Paths("")]):
+        symbol, line = symbol_of(entry), lines.get(entry.text, Notice(entry.text))
+        yield row([symbol, lines_of([line], SIDE_WIDTH - symbol.width - 5)], 5)
+
+
+def _in_columns(keys: Iterable[Drawing], width: int) -> Drawing:
+    return flow((boxed(key, math.ceil((key.width + GAP) / TAB) * TAB - GAP) for key in keys), width, GAP)
+
+
 def _same_size(parts: list[Drawing], width: int) -> list[Drawing]:
     height = max(part.height for part in parts)
     return [boxed(part, width, height) for part in parts]
 
 
-def _in_one_palette(images: list[Image.Image]) -> Iterator[Image.Image]:
-    """That lets each store only what changed. The commonest colours stay exact, and the rest near."""
-    samples = np.vstack([np.asarray(image)[::2, ::2] for image in images[:: -(len(images) // 8 + 1)]])
-    sample = Image.fromarray(samples)
-    commonest = [colour for _, colour in sorted(sample.getcolors(samples.size) or [], reverse=True)[:100]]
-    spread = sample.quantize(150, Image.Quantize.MAXCOVERAGE).getpalette() or []
-    colours = np.append(np.array(commonest), spread).astype(np.uint8)
-    (palette := Image.new("P", (1, 1))).putpalette(
-        (colours & 0b11111100).tobytes()
-    )  # Pillow matches six bits
-    for image in images:
-        indexed = image.quantize(palette=palette, dither=Image.Dither.NONE)
-        indexed.putpalette(colours.tobytes())
-        yield indexed
+def _colours_of(drawings: list[Drawing]) -> NDArray[np.uint8]:
+    """One palette for all frames lets each store only what changed. The commonest colours stay exact."""
+    pixels = np.vstack([np.asarray(bitmap_of(each, OVERSAMPLING))[::2, ::2] for each in drawings])
+    sample = Image.fromarray(pixels)
+    commonest = [colour for _, colour in sorted(sample.getcolors(pixels.size) or [], reverse=True)[:70]]
+    methods = Image.Quantize.FASTOCTREE, Image.Quantize.MAXCOVERAGE  # for smooth shades, and for thin lines
+    near = [sample.quantize(90, method).getpalette() or [] for method in methods]
+    return np.concatenate([np.array(commonest).ravel(), *near]).astype(np.uint8)
