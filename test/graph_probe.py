@@ -9,7 +9,7 @@ import rclpy
 from coop_search.msg import Maps, Plan, Plans
 from coop_search.srv import SetSpeed
 from diagnostic_msgs.msg import DiagnosticArray
-from nav_msgs.msg import OccupancyGrid, Odometry
+from nav_msgs.msg import Odometry
 from rclpy.parameter_client import AsyncParameterClient
 from rosgraph_msgs.msg import Clock
 from std_srvs.srv import Trigger
@@ -37,12 +37,12 @@ def views(*topics):
     for topic in topics:
         while not (publishers := node.get_publishers_info_by_topic(topic)):
             time.sleep(0.1)
-        is_grid, qos = publishers[0].topic_type.endswith("Grid"), publishers[0].qos_profile
-        message = listen(OccupancyGrid if is_grid else MarkerArray, topic, qos=latched())[-1]
+        qos = publishers[0].qos_profile
+        message = listen(MarkerArray, topic, qos=latched())[-1]
         found[topic] = {
             "type": publishers[0].topic_type,
             "qos": [qos.reliability.name, qos.durability.name],
-            "frames": sorted({part.header.frame_id for part in ([message] if is_grid else message.markers)}),
+            "frames": sorted({part.header.frame_id for part in message.markers}),
         }
     return found
 

@@ -4,6 +4,7 @@ A layer holds a function that gives its present content, so only what someone lo
 Positions are metres east and north, sizes are pixels, and colours are written as #rrggbb.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from coop_search.core.arrays import Floats
 from coop_search.core.palette import INK, rgb_of
 
 CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 37)), np.sin(np.linspace(0, 2 * np.pi, 37))])
+TOP_CELLS = 400  # along a raster's side, at most, that its top is judged by
 NO_POINTS = np.empty((0, 2))
 SHAPES = {  # of points, as closed outlines of radius 1
     "circle": CIRCLE[::3],
@@ -46,7 +48,7 @@ class Layer:
 
     @property
     def view_topic(self) -> str:
-        return self.topic or self.name.replace(" ", "_")
+        return self.topic or "_".join(re.findall(r"[A-Za-z]\w*", self.name, re.ASCII)) or "layer"
 
 
 @dataclass(frozen=True)
@@ -195,7 +197,10 @@ class Scene:
         if raster.top:
             return raster.top
         shared = [each for each in self.layers if isinstance(each, Raster) and each.name == raster.scaled_as]
-        for values in (np.asarray(each.read(), float) for each in (*shared, raster)):
+        for values in (np.asarray(each.read()) for each in (*shared, raster)):
+            values = values[:: len(values) // TOP_CELLS + 1, :: values.shape[1] // TOP_CELLS + 1].astype(
+                float
+            )
             if (values > 0).any():
                 return float(np.quantile(values[values > 0], 0.99))
         return 1.0

@@ -35,7 +35,7 @@ class RecorderServices:
         self._saved = is_complete(self._output)  # by a recorder that has died since
         for module in ("polars", "coop_search.study.drawing.picture"):
             import_module(module)  # now, so that a stop has time to write the results
-        ViewPublisher(ros_node, self._recorder, timebase)
+        self._view = ViewPublisher(ros_node, self._recorder, timebase)
         if launch.record and not self._saved:
             from coop_search.formats.bag import Bag
 
@@ -69,6 +69,7 @@ class RecorderServices:
             self._saved = True
             save_run(self._recorder, self._output)
             print(describe_output(self._output), flush=True)
+            self._view.show_all()
 
     def _checkpoint(self) -> None:
         if self.has_results and not self._saved:

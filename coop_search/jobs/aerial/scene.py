@@ -29,7 +29,7 @@ def cover_layers(briefing: FlightBriefing) -> list[Layer]:
     def dense() -> Floats:
         return (_sampled(cover, box_m)[2] > DENSE_COVER).astype(float)
 
-    return [Raster(name, dense, box_m, colour=palette.COVER, fixed=True, topic="cover")]
+    return [Raster(name, dense, box_m, colour=palette.COVER, **SCENERY)]
 
 
 def contour_layers(briefing: FlightBriefing) -> list[Layer]:

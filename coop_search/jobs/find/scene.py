@@ -109,7 +109,7 @@ def find_scene(
             **likely,
         ),
         *contours,
-        Lines("water", lambda: features_m(*WATER), colour=palette.WATER, **SCENERY),
+        Lines("water", lambda: features_m(*WATER), colour=palette.WATER, width_px=2, **SCENERY),
         Lines("trails and roads", lambda: features_m("path", "road"), colour=palette.TRAIL, **SCENERY),
         *airspace_layers(briefing),
         *[last_seen] * bool(last_seen_m),

@@ -50,13 +50,15 @@ def source_layers(
         return [strength_label(briefing.field, each) for each in estimates() if each.intensity]
 
     believed: dict[str, Any] = {"topic": "estimates", "replayed": False}
+    field, *sources = (
+        _true_layers(briefing, truth)
+        if truth
+        else [readings_layer(briefing.field, briefing.bounds_m, readings)]
+    )
     return (
-        *(
-            _true_layers(briefing, truth)
-            if truth
-            else [readings_layer(briefing.field, briefing.bounds_m, readings)]
-        ),
+        field,
         *(floor_layers(briefing.floor, briefing.bounds_m) if briefing.floor else ()),
+        *sources,
         Lines("area", lambda: [outline_m], width_px=1.5, fixed=True, topic="scenery"),
         Paths("paths", topic="trails"),
         Points("estimates", places_m, radius_px=11, hollow=True),
@@ -99,6 +101,7 @@ def readings_layer(
         colour=palette.HEAT,
         peak_colour=palette.HEAT_PEAK,
         quantity=field.quantity,
+        topic="field",
         replayed=False,
     )
 
@@ -122,7 +125,7 @@ def floor_layers(floor: FloorPlan, bounds_m: Box) -> list[Layer]:
         ("walls", floor.solid, palette.INK),
     )
     return [
-        Raster(name, partial(_shrunk, cells), bounds_m, colour=colour, fixed=True)
+        Raster(name, partial(_shrunk, cells), bounds_m, colour=colour, fixed=True, topic="scenery")
         for name, cells, colour in masks
         if cells.any()
     ]

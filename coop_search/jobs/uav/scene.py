@@ -101,7 +101,7 @@ def uav_layers(run: Watched) -> tuple[Layer, ...]:
         Lines("uncertainty", partial(_ellipses_m, run), replayed=False, shown=False),
         Lines("velocity", partial(_velocities_m, run), topic="tracks", replayed=False),
         Points("tracks", lambda: run.track_states()[:, :2], radius_px=5.5, hollow=True, shape="square"),
-        Labels("track ids", partial(_track_ids, run), size_px=11, replayed=False),
+        Labels("track ids", partial(_track_ids, run), size_px=12, replayed=False),
         Vehicles("vehicles"),
     )
 

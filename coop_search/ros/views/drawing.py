@@ -1,13 +1,13 @@
-"""A scene's layers as the messages that RViz draws."""
+"""A scene's layers on the page."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
-from nav_msgs.msg import OccupancyGrid
-from visualization_msgs.msg import Marker
+import shapely
 
 from coop_search.core.arrays import Floats
-from coop_search.core.palette import INK, vehicle_colour
+from coop_search.core.palette import INK, PAPER, TROUBLE, vehicle_colour
 from coop_search.core.scene import (
     CIRCLE,
     Labels,
@@ -18,96 +18,142 @@ from coop_search.core.scene import (
     Raster,
     Scene,
     Vehicles,
-    shades_of,
 )
-from coop_search.ros.views import markers
+from coop_search.ros.views import triangles
+from coop_search.ros.views.page import WIDTH, Mesh, Page, Part, Text
+from coop_search.ros.views.signs import Signs
+from coop_search.ros.views.styles import arrow, line_meshes, mesh, point_mesh, raster_mesh
+from coop_search.ros.views.trails import Trail
+from coop_search.study.drawing.label_placement import boxes_round
 
-SIDE_PIXELS = 700  # of the area, in RViz's first view
-FILL_OPACITY = 0.2
+TOLERANCE = 0.25  # pixels, by which a line may be simplified
+TRAIL_CORNERS, FIXED_CORNERS = 8000, 15_000  # at most: of all trails, and of a layer of fixed lines
+FEW_LABELS, MOST_LABELS = 15, 60  # of a layer
+TRAIL_WIDTH, ARROW_RADIUS, ALARM_RADIUS, NAME_SIZE = 1.8, 10.0, 19.0, 15.0
 
 
-class MarkerPainter:
-    """Sizes in pixels hold for the first view. Each layer lies a little above the one before it."""
+class MapPainter:
+    """Each layer lies a little above the one before it, and all text above them all."""
 
     def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        self._pixel_m = scene.side_m / SIDE_PIXELS
-        self._levels_m = {layer.name: rank * self._pixel_m / 4 for rank, layer in enumerate(scene.layers)}
+        self._scene, self._page = scene, Page.of(scene)
+        self._levels = {layer.name: 1.0 + rank for rank, layer in enumerate(scene.layers)}
+        self._text_level = len(scene.layers) + 2.0
+        self._taken: dict[str, Floats] = {}  # the boxes of the vehicles and of each layer's labels
+        self.drawn: set[str] = set()  # the layers that have had something to show
+        self.tops: dict[str, float] = {}  # of the rasters, as they were last drawn
 
-    def draw(self, layers: Sequence[Layer]) -> OccupancyGrid | list[Marker]:
-        """The content of one topic. Labels come and go, so the earlier ones are cleared."""
-        if isinstance(layers[0], Raster):
-            return self._grid(layers[0])
-        clear = [Marker(action=Marker.DELETEALL)] * any(isinstance(layer, Labels) for layer in layers)
-        return [*clear, *(marker for layer in layers for marker in self._markers(layer))]
+    def draw(self, layers: Sequence[Layer]) -> list[Part]:
+        parts = []
+        for layer in layers:
+            own = [part for part in self._parts(layer) if isinstance(part, Text) or len(part.triangles)]
+            self.drawn |= {layer.name} if own else set()
+            parts += own
+        return parts
 
-    def _grid(self, raster: Raster) -> OccupancyGrid:
-        values = np.asarray(raster.read(), float)
-        shades = (
-            shades_of(values, self._scene.top_of(raster)) if raster.quantity else np.where(values, np.nan, 0)
-        )
-        return markers.shaded_grid(raster.box_m, shades, self._levels_m[raster.name])
+    def ground(self) -> list[Part]:
+        """A sheet under the map, since Publish Point needs something to hit."""
+        corners = self._page.pixels(np.reshape(self._scene.view_m, (2, 2)))
+        return [mesh("ground", triangles.boxes(corners), PAPER, 0.0)]
 
-    def status(self) -> list[Marker]:
-        scene, (west_m, _, east_m, north_m) = self._scene, self._scene.bounds_m
-        place_m = ((west_m + east_m) / 2, north_m + 40 * self._pixel_m, 0.0)
-        return [markers.label("score", f"{scene.title}\n{scene.status()}", place_m, INK, 18 * self._pixel_m)]
-
-    def _markers(self, layer: Layer) -> list[Marker]:
-        name, colour, level_m, pixel_m = layer.name, layer.colour, self._levels_m[layer.name], self._pixel_m
+    def _parts(self, layer: Layer) -> Sequence[Part]:
+        level, pixels = self._levels[layer.name], self._page.pixels
         match layer:
+            case Raster():
+                self.tops[layer.name] = top = self._scene.top_of(layer) if layer.quantity else 1.0
+                return [raster_mesh(layer, layer.read(), top, pixels(np.reshape(layer.box_m, (2, 2))), level)]
+            case Lines(by_vehicle=True):
+                return [
+                    part
+                    for index, line_m in enumerate(layer.read())
+                    for part in line_meshes(
+                        layer, [pixels(line_m)], vehicle_colour(index), level + index / 256
+                    )
+                ]
             case Lines():
-                return self._lines(layer)
-            case Points(hollow=True):
-                rings_m = layer.read()[:, None] + layer.radius_px * pixel_m * CIRCLE[::4]
-                return [markers.lines(name, rings_m, colour, pixel_m, level_m)]
+                lines_m = self._within_view(layer) if layer.fixed else layer.read()
+                return line_meshes(layer, list(map(pixels, lines_m)), layer.colour, level)
             case Points():
-                return [markers.dots(name, layer.read(), colour, 2 * layer.radius_px * pixel_m, level_m)]
+                return [point_mesh(layer, pixels(layer.read()), level)]
             case Labels():
-                return [
-                    markers.label(
-                        f"{name} {index}", text, (x_m, y_m + 15 * pixel_m, level_m), colour, 13 * pixel_m
-                    )
-                    for index, (x_m, y_m, text) in enumerate(layer.read())
-                ]
+                return self._labels(layer)
             case Paths():
-                return [
-                    markers.trail(
-                        vehicle, path[:, 1:3], vehicle_colour(index), 1.5 * pixel_m, height_m + level_m
-                    )
-                    for index, vehicle, path, height_m in self._team()
-                ]
+                return self._paths(level)
             case Vehicles():
-                return self._vehicles(level_m)
-        raise TypeError(f"{type(layer).__name__} has no markers")
+                return self._vehicles(layer, level)
+        raise TypeError(f"{type(layer).__name__} is no kind of layer")
 
-    def _team(self) -> list[tuple[int, str, Floats, float]]:
-        """Each vehicle's number, name, path and height."""
-        paths, heights_m = self._scene.paths(), self._scene.heights_m()
-        return [(index, name, paths[name], heights_m.get(name, 0.0)) for index, name in enumerate(paths)]
+    def _within_view(self, layer: Lines) -> list[Floats]:
+        """Cut off at the map's edge, and simplified. Of too much scenery, the shortest lines are left out."""
+        kind = shapely.Polygon if layer.filled else shapely.LineString
+        shapes = np.array([kind(line_m) for line_m in layer.read() if len(line_m) > 1], object)
+        shapes = shapely.get_parts(shapely.clip_by_rect(shapes, *self._scene.view_m))
+        shapes = shapely.simplify(shapes[np.argsort(-shapely.length(shapes))], TOLERANCE * self._page.pixel_m)
+        fits = shapely.get_num_coordinates(shapes).cumsum() <= FIXED_CORNERS
+        is_limit = layer.filled or layer.colour == INK  # such as the area or a zone, which must be whole
+        return list(map(shapely.get_coordinates, shapes if is_limit else shapes[fits]))
 
-    def _lines(self, layer: Lines) -> list[Marker]:
-        level_m = self._levels_m[layer.name]
-        parts = [(layer.name, layer.read(), layer.colour, level_m)]
-        if layer.by_vehicle:
-            parts = [
-                (f"{name} {layer.name}", [line_m], vehicle_colour(index), level_m + layer.aloft * height_m)
-                for (index, name, _, height_m), line_m in zip(self._team(), parts[0][1], strict=True)
+    @cached_property
+    def _trails(self) -> dict[str, Trail]:
+        names = self._scene.paths()
+        return {name: Trail(TOLERANCE * self._page.pixel_m, TRAIL_CORNERS // len(names)) for name in names}
+
+    def _paths(self, level: float) -> list[Mesh]:
+        meshes = []
+        for index, (name, path) in enumerate(self._scene.paths().items()):
+            line = self._page.pixels(self._trails[name].corners_m(path[:, 1:3]))
+            meshes.append(mesh(name, triangles.strokes([line], TRAIL_WIDTH), vehicle_colour(index), level))
+        return meshes
+
+    def _vehicles(self, layer: Vehicles, level: float) -> list[Part]:
+        """An arrow and a name. One in trouble is ringed, and its name turns into a red sign."""
+        states, parts = self._scene.team(), list[Part]()
+        team = [
+            (name, vehicle_colour(index), self._page.pixels(path[-1, 1:3]), path[-1, 3])
+            for index, (name, path) in enumerate(self._scene.paths().items())
+            if len(path)
+        ]
+        arrows = boxes_round(np.reshape([each[2] for each in team], (-1, 2)), ARROW_RADIUS)
+        signs = Signs(self._text_level, arrows)
+        for name, colour, place, heading_rad in team:
+            outline = arrow(place, heading_rad, ARROW_RADIUS)
+            parts += [
+                mesh(name, triangles.strokes([outline], 3), PAPER, level),
+                mesh(name, triangles.fills([outline]), colour, level + 0.5),
             ]
-        if layer.filled:
-            return [
-                markers.fill(name, lines_m, colour, FILL_OPACITY, z_m) for name, lines_m, colour, z_m in parts
-            ]
-        width_m = layer.width_px * self._pixel_m
-        return [markers.lines(name, lines_m, colour, width_m, z_m) for name, lines_m, colour, z_m in parts]
+            if trouble := states[name].trouble if name in states else "":
+                parts.append(
+                    mesh(name, triangles.strokes([place + ALARM_RADIUS * CIRCLE], 4), TROUBLE, level)
+                )
+                signs.add(
+                    Text(name, f"{name}: {trouble}", tuple(place), PAPER, NAME_SIZE, 4),
+                    ALARM_RADIUS + 4,
+                    TROUBLE,
+                )
+            else:
+                signs.add(Text(name, name, tuple(place), colour, NAME_SIZE, 2), ARROW_RADIUS + 4)
+        self._taken[layer.name] = np.vstack([arrows, signs.boxes])
+        return parts + signs.parts
 
-    def _vehicles(self, level_m: float) -> list[Marker]:
-        found, pixel_m = [], self._pixel_m
-        for index, name, path, height_m in self._team():
-            for _, x_m, y_m, heading_rad in path[-1:]:
-                colour, z_m = vehicle_colour(index), height_m + level_m
-                found += [
-                    markers.arrow(name, (x_m, y_m, z_m), heading_rad, colour, 22 * pixel_m),
-                    markers.label(f"{name} name", name, (x_m, y_m + 28 * pixel_m, z_m), colour, 13 * pixel_m),
-                ]
-        return found
+    def _labels(self, layer: Labels) -> list[Part]:
+        """Clear of their points, the vehicles and later labels. Of a crowd, only some are drawn."""
+        labels, level = layer.read(), self._levels[layer.name]
+        places = self._page.pixels(np.reshape([each[:2] for each in labels], (-1, 2)))
+        ahead = [
+            each.name
+            for each in self._scene.layers
+            if isinstance(each, Vehicles) or self._levels[each.name] > level
+        ]
+        taken = [self._taken[name] for name in ahead if name in self._taken]
+        signs = Signs(self._text_level, boxes_round(places, 3), *taken)
+        is_crowd = len(labels) > FEW_LABELS
+        for index in _spread(places)[:MOST_LABELS] if is_crowd else range(len(labels)):
+            text = Text(layer.name, labels[index].text, tuple(places[index]), layer.colour, layer.size_px, 0)
+            signs.add(text, 7 if is_crowd else layer.size_px, is_needed=not is_crowd)
+        self._taken[layer.name] = signs.boxes
+        return signs.parts
+
+
+def _spread(places: Floats) -> list[int]:
+    """The first in each small square, so that the labels of a crowd are spread over it."""
+    return sorted(np.unique(places // 30 @ (1, WIDTH), return_index=True)[1].tolist())
