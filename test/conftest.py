@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from coop_search.core.compiled import COMPILING
 from coop_search.study.run_output import claim_for_run, save_run
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -24,7 +25,9 @@ def cli(tmp_path):
 
     def call(*arguments, timeout=300):
         command = [sys.executable, "-m", "coop_search", *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=timeout)
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=timeout)
+        done.stderr = done.stderr.replace(COMPILING + "\n", "")  # which depends on the tests before
+        return done
 
     return call
 

@@ -1,6 +1,7 @@
 """The coop-search command. Each subcommand imports its heavy libraries itself, so that --help is instant."""
 
 import gc
+import os
 import sys
 
 import typer
@@ -50,6 +51,7 @@ def _describe() -> None:
 
 def main() -> None:
     print_any_text()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and our matrices are small
     gc.set_threshold(100_000)  # imports make millions of objects that last, and no garbage to look for
     try:
         app(prog_name="coop-search")

@@ -1,5 +1,8 @@
+import os
 import subprocess
 import sys
+
+from coop_search.core.compiled import COMPILING
 
 DECORATED = "from coop_search.core.compiled import compiled\n{}\n@compiled\ndef {}():\n    return {}\n"
 
@@ -20,3 +23,17 @@ def test_it_runs_where_no_cache_can_be_written(tmp_path):
     )
     environment = {"HOME": str(tmp_path / "home")}
     assert subprocess.check_output([sys.executable, tmp_path / "double.py"], env=environment) == b"42\n"
+
+
+def test_compiling_is_announced_once_and_loading_needs_no_compiler(tmp_path):
+    program = (
+        "import sys; from coop_search.models.site.grid import Grid, footprint_cells;"
+        "print(footprint_cells(Grid(0.0, 0.0, 1.0, 2, 2), 0.5, 0.5, 1.0), 'scipy.linalg' in sys.modules)"
+    )
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    first, second = (
+        subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+        for _ in range(2)
+    )
+    assert first.stderr == COMPILING + "\n"
+    assert (second.stdout, second.stderr) == ("[0 1 2] False\n", "")
