@@ -4,7 +4,6 @@ import shapely
 
 from coop_search.core.messages import Header, Inbox, Odometry
 from coop_search.jobs.loading import open_mission
-from coop_search.models.motion.fixed_wing.circling import escape_room_m
 from coop_search.models.motion.fixed_wing.turning import fly, ground_velocity_mps
 from coop_search.models.motion.flight import Flight
 from coop_search.targets.vehicle import Vehicle
@@ -23,7 +22,7 @@ def fly_back(zones, flight, seconds):
     mission = open_mission("sparse", {"area.size_m": 3000, "area.no_fly_m": rings_m})
     vehicle, uav = Vehicle(mission.briefing, mission.strategy(), "uav_0"), mission.briefing.team["uav_0"]
     path_m = [flight[:2]]
-    while len(path_m) < seconds and escape_room_m(flight, uav.motion.airframe, uav.fence) < 0:
+    while len(path_m) < seconds and uav.motion.room_m(flight, uav.fence) < 0:
         header, velocity_mps = (
             Header(len(path_m), "uav_0", 0),
             ground_velocity_mps(flight, uav.motion.airframe),

@@ -32,7 +32,7 @@ def test_no_wish_takes_an_aircraft_out(seed, wind_share):
     fence = Fence.around(area, 25.0, FixedWing(*airframe).check_gap_m(step_s))
     wind_mps = wind_share * airframe.speed_mps * np.array([np.cos(angle), np.sin(angle)])
     starts = (Flight(*point_m, random.uniform(-3, 3), 0.0, *wind_mps) for point_m in area.sample(500, random))
-    flight = next(start for start in starts if escape_room_m(start, airframe, fence) >= 0)
+    flight = next(start for start in starts if escape_room_m(start, airframe, fence, np.inf) >= 0)
     path_m = []
     for wish_rad in np.repeat(random.choice([-1, 0, 0, 0, 0.2, 1], 40) * airframe.max_bank_rad, 30):
         bank_rad = safe_bank_rad(flight, airframe, fence, wish_rad, step_s)
@@ -47,4 +47,4 @@ def test_an_aircraft_outside_comes_back():
     fence, flight = Fence.around(area, 25.0, 30.0), Flight(1500.0, 300.0, 0.0)
     for _ in range(90):
         flight = fly(flight, airframe, safe_bank_rad(flight, airframe, fence, 0.0, 1.0), 1.0)
-    assert escape_room_m(flight, airframe, fence) >= 0
+    assert escape_room_m(flight, airframe, fence, np.inf) >= 0

@@ -56,13 +56,19 @@ def _turn_room_m(flight: Flight, airframe: Airframe, fence: Fence, side: float) 
 
 
 @compiled
-def escape_room_m(flight: Flight, airframe: Airframe, fence: Fence) -> float:
-    """At least 0 in a safe state; otherwise minus how far the better turn crosses the margin."""
+def escape_room_m(flight: Flight, airframe: Airframe, fence: Fence, enough_m: float) -> float:
+    """At least 0 in a safe state; otherwise minus how far the better turn crosses the margin.
+
+    The other turn is not tried if the one that the aircraft leans to leaves `enough_m`.
+    """
     here_m = clearance_m(fence, flight.x_m, flight.y_m)
     spare_m = here_m - escape_reach_m(flight, airframe)
     if spare_m >= 0:
         return spare_m
-    turn_m = max(_turn_room_m(flight, airframe, fence, -1.0), _turn_room_m(flight, airframe, fence, 1.0))
+    side = math.copysign(1.0, flight.bank_rad)
+    turn_m = _turn_room_m(flight, airframe, fence, side)
+    if turn_m < enough_m:
+        turn_m = max(turn_m, _turn_room_m(flight, airframe, fence, -side))
     return turn_m if turn_m < 0 else min(turn_m, here_m)
 
 
@@ -70,7 +76,7 @@ def escape_room_m(flight: Flight, airframe: Airframe, fence: Fence) -> float:
 def safe_bank_rad(flight: Flight, airframe: Airframe, fence: Fence, wish_rad: float, step_s: float) -> float:
     """The wished bank if it is safe for one step, or else the one that leaves most room or leads back in."""
     best_rad = wish_rad
-    best_m = escape_room_m(fly(flight, airframe, wish_rad, step_s), airframe, fence)
+    best_m = escape_room_m(fly(flight, airframe, wish_rad, step_s), airframe, fence, 0.0)
     if best_m >= 0:
         return wish_rad
     outside = clearance_m(fence, flight.x_m, flight.y_m) < -fence.margin_m
@@ -82,7 +88,7 @@ def safe_bank_rad(flight: Flight, airframe: Airframe, fence: Fence, wish_rad: fl
             later = fly(flight, airframe, bank_rad, step_s + RETURN_LOOKAHEAD_S)
             room_m = clearance_m(fence, later.x_m, later.y_m)
         else:
-            room_m = escape_room_m(fly(flight, airframe, bank_rad, step_s), airframe, fence)
+            room_m = escape_room_m(fly(flight, airframe, bank_rad, step_s), airframe, fence, math.inf)
         if room_m > best_m:
             best_rad, best_m = bank_rad, room_m
     return best_rad

@@ -103,7 +103,7 @@ class FixedWing(Aircraft):
         return self.speed_mps * max(step_s, self.max_bank_rad / self.roll_rate_radps)
 
     def room_m(self, flight: Flight, fence: Fence) -> float:
-        return circling.escape_room_m(flight, self.airframe, fence)
+        return circling.escape_room_m(flight, self.airframe, fence, math.inf)
 
     def guarded(self, flight: Flight, fence: Fence, wish: Command, step_s: float) -> Command:
         wish_rad = self._within_limit(wish[0]) if math.isfinite(wish[0]) else 0.0

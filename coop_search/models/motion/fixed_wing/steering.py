@@ -9,7 +9,14 @@ from coop_search.core.compiled import compiled
 from coop_search.models.motion.aircraft import Moves, Pursuit
 from coop_search.models.motion.fence import Fence, clearance_m
 from coop_search.models.motion.fixed_wing.circling import escape_reach_m, escape_room_m, safe_bank_rad
-from coop_search.models.motion.fixed_wing.turning import Airframe, fly, ground_velocity_mps, turn_radius_m
+from coop_search.models.motion.fixed_wing.turning import (
+    Airframe,
+    after_turn,
+    fly,
+    ground_velocity_mps,
+    turn_from,
+    turn_radius_m,
+)
 from coop_search.models.motion.flight import GRAVITY_MPS2, Flight, flight_in
 from coop_search.models.motion.route import Route, point_along, progress_after
 
@@ -25,6 +32,9 @@ def safe_moves(states: Floats, airframe: Airframe, fence: Fence, tick_s: float, 
         np.empty((most, 1)),
         np.empty(most, np.int64),
     )
+    # Most states are level or at full bank, so the turns from the last bank on each side are kept.
+    known_rad, turns = np.empty(3), np.empty((3, len(SIDES), 4))
+    known_rad[0] = known_rad[1] = known_rad[2] = math.nan
     first = 0
     for parent, row in enumerate(states):
         flight = flight_in(row)
@@ -32,16 +42,26 @@ def safe_moves(states: Floats, airframe: Airframe, fence: Fence, tick_s: float, 
         in_the_clear = (
             clearance_m(fence, flight.x_m, flight.y_m) > escape_reach_m(flight, airframe) + stride_m
         )
+        leaning = (flight.bank_rad > 0) - (flight.bank_rad < 0)
+        if in_the_clear and known_rad[leaning] != flight.bank_rad:
+            known_rad[leaning] = flight.bank_rad
+            for move in range(len(SIDES)):
+                turn = turn_from(flight.bank_rad, airframe, SIDES[move] * airframe.max_bank_rad, duration_s)
+                for part in range(4):
+                    turns[leaning, move, part] = turn[part]
         safe, roomiest_m = 0, -math.inf
-        for side in SIDES:
-            bank_rad = side * airframe.max_bank_rad
+        for move in range(len(SIDES)):
+            bank_rad = SIDES[move] * airframe.max_bank_rad
             end, room_m = flight, math.inf
             if in_the_clear:
-                end = fly(flight, airframe, bank_rad, duration_s)
+                kept = turns[leaning, move]
+                end = after_turn(flight, (kept[0], kept[1], kept[2], kept[3]), duration_s)
             else:
                 for _ in range(ticks):
                     end = fly(end, airframe, bank_rad, tick_s)
-                    room_m = min(room_m, escape_room_m(end, airframe, fence))
+                    room_m = min(room_m, escape_room_m(end, airframe, fence, 0.0))
+                    if safe and room_m < 0:
+                        break
             if room_m >= 0 or (safe == 0 and room_m > roomiest_m):
                 for column, value in enumerate(end):
                     ends[first + safe, column] = value
