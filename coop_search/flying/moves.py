@@ -54,20 +54,16 @@ class MoveGenerator(NamedTuple):
         """Every safe way to extend paths of `depth` moves by one more."""
         ends, commands, parents = self.moves(paths.ends)
         longer = Candidates(paths.points_m.take(parents, axis=0), paths.commands.take(parents, axis=0), ends)
-        longer.points_m[:, depth], longer.commands[:, depth] = _points_ahead_m(ends, self.ahead_m), commands
+        longer.points_m[:, depth], longer.commands[:, depth] = points_ahead_m(ends, self.ahead_m), commands
         return longer
 
 
 @compiled
-def point_ahead_m(state: Floats, ahead_m: float) -> tuple[float, float]:
-    if ahead_m == 0:
-        return state[0], state[1]
-    return state[0] + ahead_m * math.cos(state[2]), state[1] + ahead_m * math.sin(state[2])
-
-
-@compiled
-def _points_ahead_m(states: Floats, ahead_m: float) -> Floats:
+def points_ahead_m(states: Floats, ahead_m: float) -> Floats:
     points_m = np.empty((len(states), 2))
     for row in range(len(states)):
-        points_m[row, 0], points_m[row, 1] = point_ahead_m(states[row], ahead_m)
+        points_m[row, 0], points_m[row, 1] = states[row, 0], states[row, 1]
+        if ahead_m:
+            points_m[row, 0] += ahead_m * math.cos(states[row, 2])
+            points_m[row, 1] += ahead_m * math.sin(states[row, 2])
     return points_m

@@ -5,6 +5,7 @@ equation 7, a cell with ceiling C and reward J pays C - (C - J) exp(-t / growth)
 and C (1 - exp(-gap / growth)) at each later one. Both sums are tabulated by mask.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -39,18 +40,46 @@ def payout_table(steps: int, step_s: float, growth_s: float) -> Floats:
 
 
 @compiled
-def look_gain(local: LocalRewards, planned: Looks, looks: Looks, x_m: float, y_m: float, step: int) -> float:
-    """What one more look adds to those that teammates have planned, and to the path's own."""
-    payouts, bit, gain = local.payouts, np.uint32(1 << step), 0.0
-    first_row, end_row = footprint_rows(local.grid, y_m, local.radius_m)
+def _cell_gain(local: LocalRewards, row: int, column: int, before: int, after: int) -> float:
+    """What a cell pays for one mask of looks over another."""
+    ceiling, reward, payouts = local.layers[0, row, column], local.layers[1, row, column], local.payouts
+    return ceiling * (payouts[after, 0] - payouts[before, 0]) + reward * (
+        payouts[after, 1] - payouts[before, 1]
+    )
+
+
+@compiled
+def look_gains(
+    local: LocalRewards, planned: Looks, looks: Looks, places_m: Floats, step: int, gains: Floats
+) -> None:
+    """What one more look from each of these places adds to teammates' planned looks and the path's own.
+
+    The places are close together, so each cell's gain is worked out once for all of them.
+    """
+    grid, bit = local.grid, np.uint32(1 << step)
+    spans, by_column = np.empty((len(places_m), 4), np.int64), np.empty(grid.columns)
+    first_row, end_row = grid.rows, 0
+    for place in range(len(places_m)):
+        first, end = footprint_rows(grid, places_m[place, 1], local.radius_m)
+        spans[place, 0], spans[place, 1], gains[place] = first, end, 0.0
+        first_row, end_row = min(first_row, first), max(end_row, end)
     for row in range(first_row, end_row):
-        first, end = footprint_columns(local.grid, x_m, y_m, local.radius_m, row)
-        for column in range(np.uint64(first), np.uint64(end)):  # unsigned indices need no wrapping
+        first_column, end_column = grid.columns, 0
+        for place in range(len(places_m)):
+            first, end = footprint_columns(grid, places_m[place, 0], places_m[place, 1], local.radius_m, row)
+            spans[place, 2], spans[place, 3] = (
+                first,
+                end if spans[place, 0] <= row < spans[place, 1] else first,
+            )
+            first_column, end_column = min(first_column, first), max(end_column, end)
+        for column in range(np.uint64(first_column), np.uint64(end_column)):  # unsigned ones need no wrapping
             before = planned[row, column] | looks[row, column]
-            gain += local.layers[0, row, column] * (
-                payouts[before | bit, 0] - payouts[before, 0]
-            ) + local.layers[1, row, column] * (payouts[before | bit, 1] - payouts[before, 1])
-    return gain
+            by_column[column] = _cell_gain(local, row, column, before, before | bit)
+        for place in range(len(places_m)):
+            gain = gains[place]
+            for column in range(np.uint64(spans[place, 2]), np.uint64(spans[place, 3])):
+                gain += by_column[column]
+            gains[place] = gain
 
 
 @compiled
@@ -72,10 +101,13 @@ def mark_path(grid: Grid, looks: Looks, path_m: Floats, radius_m: float) -> None
 def forget_path(grid: Grid, looks: Looks, path_m: Floats, radius_m: float) -> None:
     """Clear the box around a path's looks, which may be a small part of the window."""
     reach_m = radius_m + grid.cell_m
-    first_column = max(int((path_m[:, 0].min() - reach_m - grid.west_m) / grid.cell_m), 0)
-    end_column = max(int((path_m[:, 0].max() + reach_m - grid.west_m) / grid.cell_m), 0)
-    first_row = footprint_rows(grid, path_m[:, 1].min(), radius_m)[0]
-    for row in range(first_row, footprint_rows(grid, path_m[:, 1].max(), radius_m)[1]):
+    west_m, east_m, south_m, north_m = math.inf, -math.inf, math.inf, -math.inf
+    for step in range(len(path_m)):
+        west_m, east_m = min(west_m, path_m[step, 0]), max(east_m, path_m[step, 0])
+        south_m, north_m = min(south_m, path_m[step, 1]), max(north_m, path_m[step, 1])
+    first_column = max(int((west_m - reach_m - grid.west_m) / grid.cell_m), 0)
+    end_column = max(int((east_m + reach_m - grid.west_m) / grid.cell_m), 0)
+    for row in range(footprint_rows(grid, south_m, radius_m)[0], footprint_rows(grid, north_m, radius_m)[1]):
         for column in range(np.uint64(first_column), np.uint64(min(end_column, grid.columns))):
             looks[row, column] = 0
 
@@ -83,8 +115,15 @@ def forget_path(grid: Grid, looks: Looks, path_m: Floats, radius_m: float) -> No
 @compiled
 def take_path(local: LocalRewards, planned: Looks, looks: Looks, path_m: Floats) -> float:
     """Mark a path's looks, and return what they add to those that teammates have planned."""
-    gain = 0.0
+    total = 0.0
     for step in range(len(path_m)):
-        gain += look_gain(local, planned, looks, path_m[step, 0], path_m[step, 1], step)
-        mark_look(local.grid, looks, path_m[step, 0], path_m[step, 1], local.radius_m, step)
-    return gain
+        x_m, y_m, bit, gain = path_m[step, 0], path_m[step, 1], np.uint32(1 << step), 0.0
+        first_row, end_row = footprint_rows(local.grid, y_m, local.radius_m)
+        for row in range(first_row, end_row):
+            first, end = footprint_columns(local.grid, x_m, y_m, local.radius_m, row)
+            for column in range(np.uint64(first), np.uint64(end)):
+                before = planned[row, column] | looks[row, column]
+                gain += _cell_gain(local, row, column, before, before | bit)
+                looks[row, column] |= bit
+        total += gain
+    return total

@@ -6,13 +6,13 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
-from coop_search.flying.moves import Candidates, MoveGenerator, point_ahead_m
+from coop_search.flying.moves import Candidates, MoveGenerator, points_ahead_m
 from coop_search.models.motion.flight import Flight
 from coop_search.targets.planning.looks import (
     LocalRewards,
     Looks,
     forget_path,
-    look_gain,
+    look_gains,
     mark_look,
     mark_path,
     take_path,
@@ -94,21 +94,22 @@ def _take_best_moves(
     step: int,
 ) -> None:
     """Extend each path by the one of its moves that gains most."""
-    best_gains, best_moves = np.full(len(looks), -math.inf), np.zeros(len(looks), np.int64)
-    for move in range(len(parents)):
-        path = parents[move]
-        x_m, y_m = point_ahead_m(move_ends[move], ahead_m)
-        gain = look_gain(local, planned, looks[path], x_m, y_m, step)
-        if gain > best_gains[path]:
-            best_gains[path], best_moves[path] = gain, move
+    places_m, move_gains = points_ahead_m(move_ends, ahead_m), np.empty(len(parents))
+    end = 0
     for path in range(len(looks)):
-        move = best_moves[path]
-        gains[path] += best_gains[path]
+        first = move = end
+        while end < len(parents) and parents[end] == path:
+            end += 1
+        look_gains(local, planned, looks[path], places_m[first:end], step, move_gains[first:end])
+        for other in range(first, end):
+            if move_gains[other] > move_gains[move]:
+                move = other
+        gains[path] += move_gains[move]
         for column in range(ends.shape[1]):
             ends[path, column] = move_ends[move, column]
         for column in range(commands.shape[2]):
             commands[path, step, column] = move_commands[move, column]
-        x_m, y_m = points_m[path, step, 0], points_m[path, step, 1] = point_ahead_m(ends[path], ahead_m)
+        x_m, y_m = points_m[path, step, 0], points_m[path, step, 1] = places_m[move, 0], places_m[move, 1]
         mark_look(local.grid, looks[path], x_m, y_m, local.radius_m, step)
 
 
