@@ -15,10 +15,6 @@ from coop_search.targets.paper_rewards import training_data
 SEEDS = (0, 1, 2)
 
 
-def kernel_of(settings, grid):
-    return Kernel(settings.signal_variance, settings.length_cells(grid.cell_m))
-
-
 def gp_observations(mission, settings=None):
     """The cells, means and noise that the GP is given at each plan."""
     host, _ = mission.start()
@@ -47,7 +43,7 @@ def exact_posterior(grid, observations, kernel):
 def compare_gp(mission):
     """A refit costs more as cells are measured, so it is timed at five moments."""
     grid, observations = mission.briefing.grid, gp_observations(mission)
-    regression = GridRegression(grid, kernel := kernel_of(mission.scenario.gp, grid))
+    regression = GridRegression(grid, kernel := Kernel.of(mission.scenario.gp, grid.cell_m))
     ours_s = cpu_seconds(lambda: [regression.observe(*each) for each in observations]) / len(observations)
     moments = (np.arange(0.1, 1, 0.2) * len(observations)).astype(int)
     theirs_s = cpu_seconds(lambda: [exact_posterior(grid, observations[:end], kernel) for end in moments]) / 5

@@ -6,7 +6,6 @@ from collections.abc import Generator, Iterator
 from functools import lru_cache
 from typing import Any
 
-import scipy.linalg  # noqa: F401  (numba calls its BLAS, which must be loaded to be limited)
 import simpy
 from threadpoolctl import ThreadpoolController
 

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 import numpy as np
+import scipy
 import shapely
-from scipy import ndimage
 from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Bools
@@ -111,5 +111,5 @@ def _filled(
             f"has a void (no data) in the area at {where}, {len(flown_m) * raster.post_m**2:,.0f} m2 in all; "
             "fill it (gdal_fillnodata), use another raster, or make that ground a no-fly zone",
         )
-    nearest = ndimage.distance_transform_edt(voids, return_distances=False, return_indices=True)
+    nearest = scipy.ndimage.distance_transform_edt(voids, return_distances=False, return_indices=True)
     return raster._replace(values=raster.values[tuple(nearest)])

@@ -4,6 +4,7 @@ import copyreg
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -63,6 +64,8 @@ def read_scenario(scenario: str | Path) -> Scenario:
 
 def warm_up(scenario: Scenario) -> None:
     """Run a few simulated steps of the strategy, so that nothing has to compile or load later."""
+    for part in ("ndimage", "optimize", "sparse.csgraph", "spatial"):  # for crowds and detours, at first use
+        import_module(f"scipy.{part}")
     draft = ScenarioDraft("the warm-up", Path(), {"job": scenario.job})
     settings = {**find_job(scenario.job).warm_up(scenario), "strategy": scenario.strategy}
     _prepare(draft, settings, True, False, ()).run()

@@ -8,7 +8,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.heat_map import HeatMap
-from coop_search.targets.messages import CopUpdate, RewardWindow, VehicleFlight
+from coop_search.targets.messages import CopUpdate, RewardWindow, VehicleFlight, newest_of_each
 from coop_search.targets.strategy import News
 
 
@@ -23,7 +23,7 @@ class CountingModel(ABC):
 
     def learn(self, now_s: float, news: News) -> None:
         self.now_s, self.heat = now_s, news.heat
-        self.updates = list({update.header.source: update for update in news.updates}.values())
+        self.updates = newest_of_each(news.updates)
 
     @abstractmethod
     def windows(self, team: Sequence[VehicleFlight]) -> Sequence[RewardWindow]:

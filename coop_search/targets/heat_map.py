@@ -137,28 +137,30 @@ def _count(
     stamp_s: float,
     look_s: float,
 ) -> Ints:
-    counts = np.zeros(len(cells), np.int64)
+    first, end = (cells[0], cells[-1] + 1) if len(cells) else (0, 0)
+    counts = np.zeros(end - first, np.int64)
     for detection in range(len(positions_m)):
         cell = cell_at(grid, positions_m[detection, 0], positions_m[detection, 1])
-        index = np.searchsorted(cells, cell)
-        if index < len(cells) and cells[index] == cell:
-            counts[index] += 1
+        if first <= cell < end:
+            counts[cell - first] += 1
 
     half_m = grid.cell_m / 2
-    touched = np.empty(len(cells), np.int64)
+    is_touched, touched = np.zeros(len(tallies), np.int64), np.empty(len(cells), np.int64)
     touched_count = 0
     for seen in range(len(cells)):
         row, column = divmod(cells[seen], grid.columns)
         tile = row // PATCH_SIDE * tiles_across(grid.columns) + column // PATCH_SIDE
-        if tile not in touched[:touched_count]:
-            touched[touched_count] = tile
+        if not is_touched[tile]:
+            is_touched[tile], touched[touched_count] = True, tile
             touched_count += 1
         x_m, y_m = grid.west_m + column * grid.cell_m + half_m, grid.south_m + row * grid.cell_m + half_m
         row, column = row % PATCH_SIDE, column % PATCH_SIDE
         seen_s[tile, row, column] = stamp_s
         if chances[seen] > 0 and is_mine(footprints, own, x_m, y_m, half_m):
-            for power in range(3):
-                tallies[tile, power, row, column] += counts[seen] ** power
+            count = counts[cells[seen] - first]
+            tallies[tile, 0, row, column] += 1
+            tallies[tile, 1, row, column] += count
+            tallies[tile, 2, row, column] += count * count
             sensing[tile, IN_VIEW, row, column] += look_s
             sensing[tile, MISSES, row, column] += 1.0 - chances[seen]
             sensing[tile, FALSE_ALARMS, row, column] += false_alarms[seen]

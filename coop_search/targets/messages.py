@@ -1,5 +1,6 @@
 """The messages of the UAV search. The files in msg/ explain each field."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -85,6 +86,20 @@ class CopUpdate(Message):
 
 
 TargetCop = Cop[CopUpdate, HeatPatch]
+
+
+def newest_of_each(updates: Iterable[CopUpdate]) -> list[CopUpdate]:
+    """Each UAV's last, of updates that come oldest first."""
+    return list({update.header.source: update for update in updates}.values())
+
+
+def patches_newest_first(updates: Sequence[CopUpdate]) -> list[HeatPatch]:
+    """Merged in this order, a patch that a later update replaces costs nothing."""
+    return [patch for update in reversed(updates) for patch in update.patches]
+
+
+def track_states(updates: Iterable[CopUpdate]) -> Floats:
+    return np.concatenate([np.empty((0, 4)), *(update.tracks.states for update in updates)])
 
 
 class RewardWindow(NamedTuple):

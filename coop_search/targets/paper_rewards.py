@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
+from coop_search.models.site.grid import distinct_cells
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.pooling import PooledRegression, regression_over
@@ -81,7 +82,7 @@ class GpRewards(GrowingRewards):
 
     def __init__(self, briefing: Briefing, settings: GpSettings) -> None:
         grid = briefing.grid
-        kernel = Kernel(settings.signal_variance, settings.length_cells(grid.cell_m))
+        kernel = Kernel.of(settings, grid.cell_m)
         self.regression = regression_over(grid, kernel)
         stride_m = max(uav.motion.speed_mps for uav in briefing.team.values()) * briefing.plan_period_s
         is_pooled = isinstance(self.regression, PooledRegression)
@@ -96,7 +97,7 @@ class GpRewards(GrowingRewards):
             self._waiting.append(changed_cells)
             if len(self._waiting) < self._plans_per_fit:
                 return changed_cells[:0], np.empty(0)
-            changed_cells, self._waiting = np.unique(np.concatenate(self._waiting)), []
+            changed_cells, self._waiting = distinct_cells(self._waiting), []
         measured = changed_cells[heat.looks[changed_cells] > 0]
         cells = changed_cells
         if len(measured):

@@ -14,7 +14,7 @@ from coop_search.models.motion.flight import Flight
 from coop_search.models.site.local_view import PATCHES, LocalView
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.counting import CountingModel
-from coop_search.targets.messages import Rewards, RewardWindow, VehicleFlight
+from coop_search.targets.messages import Rewards, RewardWindow, VehicleFlight, track_states
 from coop_search.targets.strategy import UavStrategy
 
 OWN_PARTS, LAYERS = 8, 5
@@ -35,7 +35,7 @@ class Observer(CountingModel):
     """Each UAV's window is its observation."""
 
     def windows(self, team: Sequence[VehicleFlight]) -> list[RewardWindow]:
-        tracks_m = np.concatenate([np.empty((0, 2)), *(each.tracks.states[:, :2] for each in self.updates)])
+        tracks_m = np.ascontiguousarray(track_states(self.updates)[:, :2])
         places_m = [flight[:2] for _, flight in team]
         observations = [
             self._observe(

@@ -73,8 +73,10 @@ def _set_worth(
     block = -1
     for cell in cells:
         if cell // BLOCK != block:
-            block = cell // BLOCK
-            block_peaks[block] = worth[block * BLOCK : (block + 1) * BLOCK].max()
+            block, peak = cell // BLOCK, 0.0
+            for member in range(block * BLOCK, min((block + 1) * BLOCK, len(worth))):
+                peak = max(peak, worth[member])
+            block_peaks[block] = peak
 
 
 @compiled

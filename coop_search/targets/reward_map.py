@@ -1,12 +1,13 @@
 """The reward-map component: it merges the team's COP updates and hands them to a strategy's reward model."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from coop_search.core.figures import figures_of
 from coop_search.core.messages import Author, Inbox, Message
+from coop_search.models.site.grid import distinct_cells
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.checkpoints import CheckpointSender
 from coop_search.targets.heat_map import HeatMap
@@ -20,6 +21,7 @@ from coop_search.targets.messages import (
     SparseArray,
     TargetCop,
     VehicleFlight,
+    patches_newest_first,
 )
 from coop_search.targets.strategy import News, Restorable, RewardModel
 
@@ -52,16 +54,15 @@ class RewardMap:
         return [rewards, *self.maps(now_s), *figures, *self._checkpoints.send(now_s, self._state)]
 
     def rewards(
-        self, now_s: float, updates: Iterable[CopUpdate], patches: Iterable[HeatPatch] = ()
+        self, now_s: float, updates: Sequence[CopUpdate], patches: Iterable[HeatPatch] = ()
     ) -> Rewards:
-        changed = [np.empty(0, np.int64), *self.heat.replace(self.cop.merge_patches(patches))]
+        changed = self.heat.replace(self.cop.merge_patches([*patches, *patches_newest_first(updates)]))
         fresh = []
         for update in updates:
             if self.cop.is_newest(update) and update.header.source in self._briefing.team:
                 fresh.append(update)
-            changed += self.heat.replace(self.cop.merge(update))
-        cells = np.sort(np.concatenate(changed))
-        self.model.learn(now_s, News(self.heat, cells[np.diff(cells, prepend=-1) > 0], fresh))
+            self.cop.merge(update)
+        self.model.learn(now_s, News(self.heat, distinct_cells(changed), fresh))
         team = self._searchers(now_s)
         return Rewards(self._author.header(now_s), team, tuple(self.model.windows(team)))
 

@@ -1,7 +1,7 @@
 """The limit on a scan's detections. A UAV drops a larger scan in flight, so no simulation may make one."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
@@ -23,7 +23,8 @@ def check_crowding(targets_m: Floats, sensor: Sensor) -> None:
     """Refuse targets so crowded that a scan from above some of them would pass the limit."""
     if len(targets_m) + sensor.settings.false_alarms > MAX_DETECTIONS:
         places_m = targets_m[:: len(targets_m) // PLACES_TRIED]
-        in_view = KDTree(targets_m).query_ball_point(places_m, sensor.radius_m, return_length=True)
+        tree = scipy.spatial.KDTree(targets_m)
+        in_view = tree.query_ball_point(places_m, sensor.radius_m, return_length=True)
         check_scan(
             round(np.max(in_view) * sensor.settings.detection_probability + sensor.settings.false_alarms)
         )

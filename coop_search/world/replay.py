@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coop_search.core.arrays import Floats, Ints
+from coop_search.core.arrays import Bools, Floats, Ints
 from coop_search.core.compiled import compiled
 from coop_search.formats.traffic.recorded import MAX_SPEED_MPS, Traffic, VehicleNumbers
 
@@ -21,7 +21,9 @@ class Stretches(NamedTuple):
 
     @classmethod
     def of(cls, traffic: Traffic, max_gap_s: float | None) -> "Stretches":
-        last = _stretch_ends(traffic.vehicles, traffic.times_s, traffic.positions_m, max_gap_s or 0.0)
+        ends = np.empty(len(traffic.vehicles), bool)
+        _mark_ends(ends, traffic.vehicles, traffic.times_s, traffic.positions_m, max_gap_s or 0.0)
+        last = np.flatnonzero(ends)
         first = np.concatenate([[0], last[:-1] + 1])
         order = traffic.times_s[first].argsort(kind="stable")
         return cls(first[order], last[order])
@@ -70,15 +72,16 @@ def _advance(driving: Ints, times_s: Floats, fixes_m: Floats, time_s: float) -> 
 
 
 @compiled
-def _stretch_ends(vehicles: VehicleNumbers, times_s: Floats, fixes_m: Floats, max_gap_s: float) -> Ints:
+def _mark_ends(
+    ends: Bools, vehicles: VehicleNumbers, times_s: Floats, fixes_m: Floats, max_gap_s: float
+) -> None:
     """The fixes from which a vehicle is not carried to the next. A `max_gap_s` of 0 means its own default."""
-    ends = np.zeros(len(vehicles), np.bool_)
     first = 0
     for last in range(len(vehicles)):
         if last + 1 < len(vehicles) and vehicles[last + 1] == vehicles[last]:
             continue
         ends[last] = True
-        usual_s = _usual_interval_s(times_s, first, last)
+        usual_s = _usual_interval_s(times_s[first : last + 1])
         limit_s = max_gap_s or min(max(USUAL_INTERVALS * usual_s, GAP_RANGE_S[0]), GAP_RANGE_S[1])
         for fix in range(first, last):
             gap_s = times_s[fix + 1] - times_s[fix]
@@ -87,14 +90,13 @@ def _stretch_ends(vehicles: VehicleNumbers, times_s: Floats, fixes_m: Floats, ma
             ) ** 2
             ends[fix] = gap_s > limit_s or step_m2 > (MAX_SPEED_MPS * max(gap_s, 1.0)) ** 2
         first = last + 1
-    return np.nonzero(ends)[0]
 
 
 @compiled
-def _usual_interval_s(times_s: Floats, first: int, last: int) -> float:
+def _usual_interval_s(times_s: Floats) -> float:
     """The mean of a vehicle's intervals, leaving out those that are too long in any case."""
     total_s, count = 0.0, 0
-    for fix in range(first, last):
+    for fix in range(len(times_s) - 1):
         gap_s = times_s[fix + 1] - times_s[fix]
         if gap_s <= GAP_RANGE_S[1]:
             total_s, count = total_s + gap_s, count + 1

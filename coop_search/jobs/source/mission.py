@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import scipy.linalg  # noqa: F401  (the estimators call its BLAS, which must be loaded for the host to limit it)
 
 from coop_search.core.errors import SettingError
 from coop_search.core.figures import StrategyFigures

@@ -1,11 +1,11 @@
 """Counts and speeds by cell and interval of time."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
-from coop_search.models.site.grid import cells_at
+from coop_search.models.site.grid import cells_at, distinct_cells
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.heat_map import IN_VIEW, SENSING_UNIT, HeatMap, exposures
 
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     import polars as pl
 
 COLUMNS = ("t", "x", "y", "seen_s", "count")
+
+Times = TypeVar("Times", float, Floats)
 
 
 class IntervalCounts:
@@ -25,11 +27,15 @@ class IntervalCounts:
         self._before = np.zeros((3, briefing.grid.size))
         self._changed: list[Ints] = []
 
-    def start_of(self, times_s: Floats | float) -> Floats:
-        return np.floor(np.divide(times_s, self._interval_s) + 1e-9) * self._interval_s
+    def start_of(self, times_s: Times) -> Times:
+        return (times_s / self._interval_s + 1e-9) // 1 * self._interval_s
+
+    def ends_with(self, now_s: float) -> bool:
+        """Whether this step is the last of an interval."""
+        return self.start_of(now_s) < self.start_of(now_s + self._briefing.step_s)
 
     def note(self, now_s: float, changed_cells: Ints) -> None:
-        self._start_s = float(self.start_of(now_s))
+        self._start_s = self.start_of(now_s)
         self._changed.append(changed_cells)
 
     def close(self, heat: HeatMap) -> None:
@@ -70,14 +76,13 @@ class IntervalCounts:
 
     def _open(self, heat: HeatMap) -> tuple[Ints, Floats, Floats]:
         """The cells of this interval, their sums so far, and the rows of those that it has counted."""
-        cells = np.unique(np.concatenate([np.empty(0, np.int64), *self._changed]))
+        cells = distinct_cells(self._changed)
         cells = cells[self._briefing.inside[cells]]
         sums = np.array(
             [heat.sensing[IN_VIEW, cells] * SENSING_UNIT, *exposures(heat.tallies, heat.sensing, cells)[:2]]
         )
         seen_s, exposure, detections = sums - self._before[:, cells]
-        counted, grid = (seen_s > 1e-3) & (exposure > 1e-3), self._briefing.grid
-        places_m = (np.column_stack(np.divmod(cells, grid.columns)[::-1]) + 0.5) * grid.cell_m + grid[:2]
+        counted, places_m = (seen_s > 1e-3) & (exposure > 1e-3), self._briefing.grid.centres_m(cells)
         rows = np.column_stack([np.full(len(cells), self._start_s), places_m, seen_s, detections])[counted]
         rows[:, -1] /= exposure[counted]
         return cells, sums, rows

@@ -11,51 +11,39 @@ from coop_search.core.compiled import compiled
 
 MATCH_RADIUS_M = 50.0
 BAND_LENGTH_M = 1e8
+# From a track's key to those between which a near target's lies, as [band, first or end].
+NEAR_KEYS_M = np.add.outer(BAND_LENGTH_M * np.array([-1, 0, 1]), (MATCH_RADIUS_M + 1) * np.array([-1, 1]))
 
 
 def count_matches(targets_m: Floats, tracks_m: Floats) -> int:
     """The most targets that can each have a track of their own within the match radius."""
-    return _largest_matching(*(each.take(_keys_m(each).argsort(), axis=0) for each in (targets_m, tracks_m)))
-
-
-@compiled
-def _largest_matching(targets_m: Floats, tracks_m: Floats) -> int:
-    spans = _spans(_keys_m(targets_m), _keys_m(tracks_m))
+    (targets_m, target_keys_m), (tracks_m, track_keys_m) = _in_bands(targets_m), _in_bands(tracks_m)
+    spans = target_keys_m.searchsorted(track_keys_m[:, None, None] + NEAR_KEYS_M)
     track_of, target_of = np.full(len(targets_m), -1), np.full(len(tracks_m), -1)
-    matches, gained = 0, 1
-    while gained:
-        gained = _augment(targets_m, tracks_m, spans, track_of, target_of)
+    matches = 0
+    while gained := _augment(targets_m, tracks_m, spans, track_of, target_of):
         matches += gained
     return matches
 
 
-@compiled
-def _keys_m(points_m: Floats) -> Floats:
-    """Places along east-west bands, each as wide as the match radius, laid end to end."""
-    return np.floor(points_m[:, 1] / MATCH_RADIUS_M) * BAND_LENGTH_M + points_m[:, 0]
-
-
-@compiled
-def _spans(target_keys_m: Floats, track_keys_m: Floats) -> Ints:
-    """The ranges of sorted targets that may be near each track, as [track, band, first or end]."""
-    spans = np.empty((len(track_keys_m), 3, 2), np.int64)
-    for track, key_m in enumerate(track_keys_m):
-        for band in range(3):
-            for end, east_m in enumerate((-MATCH_RADIUS_M - 1, MATCH_RADIUS_M + 1)):
-                spans[track, band, end] = np.searchsorted(
-                    target_keys_m, key_m + (band - 1) * BAND_LENGTH_M + east_m
-                )
-    return spans
+def _in_bands(points_m: Floats) -> tuple[Floats, Floats]:
+    """Points and their keys, sorted along east-west bands as wide as the match radius, laid end to end."""
+    keys_m = np.floor(points_m[:, 1] / MATCH_RADIUS_M) * BAND_LENGTH_M + points_m[:, 0]
+    order = keys_m.argsort()
+    return points_m.take(order, axis=0), keys_m[order]
 
 
 @compiled
 def _augment(targets_m: Floats, tracks_m: Floats, spans: Ints, track_of: Ints, target_of: Ints) -> int:
     """Search breadth first from all unmatched tracks at once. Returns how many found an augmenting path."""
-    queue, root_of = np.empty(len(tracks_m), np.int64), np.arange(len(tracks_m))
-    roots = np.flatnonzero(target_of < 0)
-    queue[: len(roots)] = roots
-    reached_from, skip_to = np.empty(len(targets_m), np.int64), np.arange(len(targets_m) + 1)
-    head, tail, gained = 0, len(roots), 0
+    queue, root_of = np.empty(len(tracks_m), np.int64), np.empty(len(tracks_m), np.int64)
+    reached_from, skip_to = np.empty(len(targets_m), np.int64), np.empty(len(targets_m) + 1, np.int64)
+    for target in range(len(skip_to)):
+        skip_to[target] = target
+    head = tail = gained = 0
+    for track in range(len(tracks_m)):
+        if target_of[track] < 0:
+            queue[tail], root_of[track], tail = track, track, tail + 1
     while head < tail:
         track, head = queue[head], head + 1
         for band in range(3):

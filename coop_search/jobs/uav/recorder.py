@@ -24,7 +24,7 @@ from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.view import View
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.heat_map import HeatMap
-from coop_search.targets.messages import CopUpdate, Maps, Plans, TargetCop, TargetTruth, Tracks
+from coop_search.targets.messages import CopUpdate, Maps, Plans, TargetTruth, Tracks
 
 if TYPE_CHECKING:
     import polars as pl
@@ -47,7 +47,6 @@ class UavRecorder(AerialRecorder):
         """`team` holds the true sensors, where they are known."""
         super().__init__(scenario, briefing, simulated)
         self.team, self.roads_m = team, roads_m
-        self._heat = HeatMap(briefing.grid)
         self.density = np.zeros(briefing.grid.size)
         self.reward = np.zeros(briefing.grid.size, np.float32)
         self.in_view_s = np.zeros(briefing.grid.size)  # of the looks behind `density`
@@ -59,23 +58,18 @@ class UavRecorder(AerialRecorder):
         self.target_score = TargetScore(briefing)
         self._coverage_score = CoverageScore(briefing)
         self._review = Review(briefing, simulated)
-        self._cop, self._summed = TargetCop(), TargetCop()
 
     @property
     def heat(self) -> HeatMap:
         """It is brought up to date only when it is read."""
-        self._heat.replace(self._summed.merge_patches(self._cop.patches.values()))
-        return self._heat
+        return self._review.heat()
 
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
         self.note_figures(inbox.of(StrategyFigures))
         for state in inbox.of(Odometry):
             self._note_look(state.header.source, state.header.stamp_s, Flight.posed(state))
-        self.tracks = {}
-        for update in inbox.of(CopUpdate):
-            self._cop.merge_patches(update.patches)
-            self.tracks[update.header.source] = update.tracks
+        self.tracks = {update.header.source: update.tracks for update in inbox.of(CopUpdate)}
         for maps in inbox.of(Maps):
             self._note_maps(maps)
         for plans in inbox.of(Plans):

@@ -7,16 +7,23 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from coop_search.core.arrays import Floats
+from coop_search.core.arrays import Floats, Ints
 from coop_search.formats.results import read_rows, write_table
 from coop_search.jobs.uav import interval_counts, track_log
 from coop_search.jobs.uav.track_score import Looks, TrackScore
 from coop_search.models.site.earth import to_degrees
+from coop_search.models.site.grid import distinct_cells
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.forecast.model import ForecastRewards
 from coop_search.targets.forecast.settings import ForecastSettings
 from coop_search.targets.heat_map import HeatMap
-from coop_search.targets.messages import CopUpdate, TargetCop, TargetTruth
+from coop_search.targets.messages import (
+    CopUpdate,
+    TargetCop,
+    TargetTruth,
+    newest_of_each,
+    patches_newest_first,
+)
 from coop_search.targets.strategy import News
 from coop_search.targets.tracking.team import TrackMerger
 
@@ -55,6 +62,7 @@ class Review:
         self._cop, self._heat = TargetCop(), HeatMap(briefing.grid)
         self._estimator = ForecastRewards(briefing, ForecastSettings().load(briefing)) if simulated else None
         self._unmapped: list[CopUpdate] = []
+        self._changed: list[Ints] = []  # the cells that those have changed so far
         self._mapped_s = 0.0
         self._refreshes_due = cycle([True] + [False] * (briefing.grid.size // REFRESHED_CELLS))
 
@@ -64,6 +72,12 @@ class Review:
         self._backlog_rows += len(step.truth.ids) if step.truth else 0
         if self._backlog_rows > BACKLOG_ROWS:
             self._catch_up()
+
+    def heat(self) -> HeatMap:
+        """Of every update so far."""
+        self._catch_up()
+        self._merge_patches()
+        return self._heat
 
     def track_figures(self) -> dict[str, float]:
         self._catch_up()
@@ -108,25 +122,26 @@ class Review:
 
     def _catch_up(self) -> None:
         for step in self._backlog:
-            tracks = self._merger.merge(list({each.header.source: each for each in step.updates}.values()))
+            tracks = self._merger.merge(newest_of_each(step.updates))
             if step.is_logged:
                 self._log.add(tracks)
             if step.truth:
                 self._score.note(step.truth, tracks, step.looks)
             self._unmapped += step.updates
-            starts_s = self._counts.start_of(np.array([step.now_s, step.now_s + self._briefing.step_s]))
-            closes = bool(starts_s[0] < starts_s[1])
+            closes = self._counts.ends_with(step.now_s)
             if step.is_last or closes or step.now_s >= self._mapped_s + MAP_PERIOD_S:
                 self._map(step.now_s, step.is_last)
             if closes and step.is_logged:
                 self._counts.close(self._heat)
         self._backlog, self._backlog_rows = [], 0
 
+    def _merge_patches(self) -> None:
+        self._changed += self._heat.replace(self._cop.merge_patches(patches_newest_first(self._unmapped)))
+
     def _map(self, now_s: float, is_last: bool) -> None:
-        updates, self._unmapped, self._mapped_s = self._unmapped, [], now_s
-        newest_first = (patch for update in reversed(updates) for patch in update.patches)
-        changed = self._heat.replace(self._cop.merge_patches(newest_first))
-        cells = np.unique(np.concatenate([np.empty(0, np.int64), *changed]))
+        self._merge_patches()
+        cells, updates = distinct_cells(self._changed), self._unmapped
+        self._changed, self._unmapped, self._mapped_s = [], [], now_s
         self._counts.note(now_s, cells)
         if self._estimator:
             self._estimator.learn(now_s, News(self._heat, cells, updates))

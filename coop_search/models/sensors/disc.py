@@ -104,12 +104,13 @@ def _coverage(
     grid: Grid, x_m: float, y_m: float, radius_m: float, chance: float, false_alarms: float
 ) -> tuple[Ints, Floats, Floats]:
     cells, half_m = footprint_cells(grid, x_m, y_m, radius_m), grid.cell_m / 2
-    chances = np.empty(len(cells))
+    chances, alarms = np.empty(len(cells)), np.empty(len(cells))
     for index, cell in enumerate(cells):
         row, column = divmod(cell, grid.columns)
         centre_m = grid.west_m + column * grid.cell_m + half_m, grid.south_m + row * grid.cell_m + half_m
         chances[index] = chance if depth_m((x_m, y_m, radius_m), *centre_m, half_m) >= 0 else 0.0
-    return cells, chances, np.full(len(cells), false_alarms)
+        alarms[index] = false_alarms
+    return cells, chances, alarms
 
 
 @compiled

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.ndimage import distance_transform_cdt
 
 from coop_search.core.arrays import Bools, Floats, Ints
 from coop_search.core.compiled import compiled
@@ -30,7 +30,8 @@ class CellMask(NamedTuple):
     @classmethod
     def of(cls, cells: Bools, corner_m: tuple[float, float], cell_m: float) -> "CellMask":
         framed = np.pad(cells, 1)
-        depth = distance_transform_cdt(framed) - abs(distance_transform_cdt(~framed))
+        depth_in = scipy.ndimage.distance_transform_cdt
+        depth = depth_in(framed) - abs(depth_in(~framed))
         return cls(depth[1:-1, 1:-1].astype(np.int16), float(corner_m[0]), float(corner_m[1]), float(cell_m))
 
     def rescaled(self, corner: tuple[float, float], unit: float) -> "CellMask":

@@ -1,6 +1,7 @@
 """The map's square cells. Rows run north and columns east; a cell's number is row * columns + column."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -62,9 +63,17 @@ class Grid(NamedTuple):
         west_m, south_m = self.west_m + first_column * self.cell_m, self.south_m + first_row * self.cell_m
         return Grid(west_m, south_m, self.cell_m, rows, columns)
 
-    def centres_m(self) -> Floats:
-        row, column = np.divmod(np.arange(self.size), self.columns)
+    def centres_m(self, cells: Ints | None = None) -> Floats:
+        """Of these cells, or of all."""
+        row, column = np.divmod(np.arange(self.size) if cells is None else cells, self.columns)
         return np.column_stack([column + 0.5, row + 0.5]) * self.cell_m + (self.west_m, self.south_m)
+
+
+def distinct_cells(parts: Iterable[Ints]) -> Ints:
+    """Those in any part, in ascending order. `np.unique` takes several times as long."""
+    cells = np.concatenate([[-1], *parts])
+    cells.sort()
+    return cells[1:][cells[1:] != cells[:-1]]
 
 
 def cell_within_m(area: Area, cell_m: float, fixed: bool) -> float:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+import scipy
 import shapely
-from scipy.sparse.csgraph import shortest_path
 from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Floats, Ints
@@ -64,7 +64,7 @@ class Router:
     def _corner_graph(self) -> tuple[Floats, Ints]:
         """The length of the shortest route between each two corners, and its last corner but one."""
         direct_m = np.array([self._sight_lines_m(corner_m) for corner_m in self._corners_m])
-        return shortest_path(direct_m, directed=False, return_predecessors=True)
+        return scipy.sparse.csgraph.shortest_path(direct_m, directed=False, return_predecessors=True)
 
     def _sight_lines_m(self, point_m: Floats) -> Floats:
         """The distance to each corner, infinite where the line leaves the region."""

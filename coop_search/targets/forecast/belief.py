@@ -5,16 +5,17 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy.ndimage import uniform_filter
 
 from coop_search.core.arrays import Floats
 from coop_search.models.site.density_prior import DensityPrior
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.forecast.density import Pooling, nearby_rates, pooled_rates
-from coop_search.targets.forecast.evidence import COUNT, EXPOSURE, GLANCE_S, Evidence, track_states
+from coop_search.targets.forecast.evidence import COUNT, EXPOSURE, GLANCE_S, Evidence
 from coop_search.targets.forecast.learning import KNOWN_S, Persistence, ShiftAlarm
 from coop_search.targets.forecast.roads import road_rates
+from coop_search.targets.messages import track_states
 from coop_search.targets.strategy import News
 
 MEMORY_S = 2400.0  # evidence fades by e in this time
@@ -126,7 +127,7 @@ def _rescaled(expected: Floats, exposure_s: Floats, count_s: Floats, radius_cell
     """A prior's rates, each scaled by the share of the targets promised around there that have turned up."""
     side = 2 * round(radius_cells) + 1
     found, promised = (
-        np.maximum(side**2 * uniform_filter(target_s / (exposure_s + GLANCE_S), side, mode="constant"), 0.0)
-        for target_s in (count_s, expected * exposure_s)
+        np.maximum(side**2 * scipy.ndimage.uniform_filter(rates, side, mode="constant"), 0.0)
+        for rates in np.array([count_s, expected * exposure_s]) / (exposure_s + GLANCE_S)
     )
     return expected * (found + 1) / (promised + 1)

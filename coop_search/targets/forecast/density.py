@@ -49,7 +49,9 @@ def _blur(layer: Floats, kept: float) -> None:
     for row in range(rows - 2, -1, -1):
         for column in range(columns):
             layer[row, column] += kept * layer[row + 1, column]
-    layer *= (1 - kept) ** 4
+    for row in range(rows):
+        for column in range(columns):
+            layer[row, column] *= (1 - kept) ** 4
 
 
 @compiled
@@ -76,7 +78,7 @@ def nearby_rates(sums: Floats, scale: float, radius_cells: float, overall: float
 
 @compiled
 def pooled_rates(sums: Floats, scale: float, roads: Floats, nearby: Floats, pooling: Pooling) -> Floats:
-    rates = np.empty_like(roads)
+    rates = np.empty((len(roads), roads.shape[1]))
     for row in range(rates.shape[0]):
         for column in range(rates.shape[1]):
             exposure_s, count_s = scale * sums[row, column, EXPOSURE], scale * sums[row, column, COUNT]

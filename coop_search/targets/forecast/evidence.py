@@ -4,7 +4,6 @@ Old evidence fades. New evidence is inflated instead, so that fading costs nothi
 """
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from coop_search.models.site.grid import Grid, cell_at
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.false_alarms import without_noise
 from coop_search.targets.heat_map import HeatMap, exposures
-from coop_search.targets.messages import CopUpdate
 
 EXPOSURE, COUNT, STANDING, TRACKED = range(4)  # layers of the sums: seconds, then target-seconds
 WEIGHT, EAST, NORTH, EAST_SPEED, NORTH_SPEED = range(5)  # sums of a stream; places are from the cell's centre
@@ -89,10 +87,6 @@ class Evidence:
         }
 
 
-def track_states(updates: Iterable[CopUpdate]) -> Floats:
-    return np.concatenate([np.empty((0, 4)), *(update.tracks.states for update in updates)])
-
-
 @compiled
 def _new_counts(
     tallies: Ints,
@@ -105,7 +99,7 @@ def _new_counts(
     overall: Floats,
 ) -> tuple[Ints, Floats]:
     exposure, detections, false_alarms = exposures(tallies, sensing, cells)
-    looked, news, count = np.empty_like(cells), np.empty((len(cells), 2)), 0
+    looked, news, count = np.empty(len(cells), np.int64), np.empty((len(cells), 2)), 0
     for index, cell in enumerate(cells):
         seconds = tallies[0, cell] * step_s
         if pattern[cell] > 0 and seconds > counted[EXPOSURE, cell]:

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 import shapely
-from scipy.ndimage import convolve
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import SettingError
@@ -68,5 +68,7 @@ class Deadlines:
         due_s[~self._owed[rows, columns] | (due_s >= self._layout.briefing.duration_s)] = np.inf
         slack = (self._layout.by_block(np.minimum, due_s) - now_s) / self._round_s
         urgency = np.exp(np.minimum(STEEPNESS * (NOTICE_ROUNDS - slack), MOST_GROWTH))
-        around = convolve(urgency, np.full((CROWD_BLOCKS,) * 2, CROWD_BLOCKS**-2.0), mode="constant")
+        around = scipy.ndimage.convolve(
+            urgency, np.full((CROWD_BLOCKS,) * 2, CROWD_BLOCKS**-2.0), mode="constant"
+        )
         return urgency**2 / (around + 1e-100)

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 import shapely
-from scipy.spatial import KDTree
 from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Floats, Ints
@@ -31,7 +31,7 @@ class Lattice:
             count += len(places_m)
         self.places_m: Floats = np.vstack(places)
         self.neighbours: Ints = np.vstack(links)  # six to a waypoint, -1 where there is no way
-        self._tree = KDTree(self.places_m)
+        self._tree = scipy.spatial.KDTree(self.places_m)
         self._ranks = np.full(count, -1)
 
     def around(self, x_m: float, y_m: float, most_hops: int) -> tuple[Ints, Ints, Ints]:

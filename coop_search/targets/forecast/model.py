@@ -10,13 +10,12 @@ from coop_search.core.arrays import Floats
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.forecast.belief import MEMORY_S, Belief
 from coop_search.targets.forecast.density import Pooling
-from coop_search.targets.forecast.evidence import track_states
 from coop_search.targets.forecast.idle import Deadlines
 from coop_search.targets.forecast.layout import Layout, part_of
 from coop_search.targets.forecast.platoons import forecast_counts
 from coop_search.targets.forecast.settings import ForecastOptions
 from coop_search.targets.heat_map import HeatMap
-from coop_search.targets.messages import NEVER_S, RewardWindow, VehicleFlight
+from coop_search.targets.messages import NEVER_S, RewardWindow, VehicleFlight, newest_of_each, track_states
 from coop_search.targets.strategy import News
 
 MAP_WORTH = 0.10  # of a target's time in view: the worth of knowing where it usually is,
@@ -48,17 +47,14 @@ class ForecastRewards:
         self._now_s, self._plans, self._survey_due = 0.0, 0, True
 
     def learn(self, now_s: float, news: News) -> None:
-        latest = {update.header.source: update for update in news.updates}
-        team = self._briefing.team
+        latest, team = newest_of_each(news.updates), self._briefing.team
         footprints = {
-            name: (*update.flight[:2], team[name].sensor.radius_m) for name, update in latest.items()
+            each.header.source: (*each.flight[:2], team[each.header.source].sensor.radius_m)
+            for each in latest
         }
         self._survey_due |= self.belief.learn(now_s, news, footprints)
         self._now_s, self._seen_s = now_s, news.heat.seen_s
-        self._footprints, self._states = (
-            np.reshape(list(footprints.values()), (-1, 3)),
-            track_states(latest.values()),
-        )
+        self._footprints, self._states = np.reshape(list(footprints.values()), (-1, 3)), track_states(latest)
 
     def windows(self, team: Sequence[VehicleFlight]) -> list[RewardWindow]:
         ending = self._now_s + self._briefing.step_s / 2 >= self._briefing.duration_s

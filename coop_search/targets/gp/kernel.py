@@ -7,6 +7,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.compiled import compiled
+from coop_search.targets.gp.settings import GpSettings
 
 
 class Kernel(NamedTuple):
@@ -14,6 +15,10 @@ class Kernel(NamedTuple):
 
     variance: float
     length_cells: float
+
+    @classmethod
+    def of(cls, settings: GpSettings, cell_m: float) -> "Kernel":
+        return cls(settings.signal_variance, settings.length_cells(cell_m))
 
     def at(self, row_offsets: Floats, column_offsets: Floats) -> Floats:
         return self.variance * np.exp(-np.hypot(row_offsets, column_offsets) / self.length_cells)

@@ -4,10 +4,11 @@ f = K (K + E)^-1 y is the solution of f = K E^-1 (y - f). On a grid, multiplying
 an FFT does exactly. Starting from the last mean, a few preconditioned corrections reach the new one.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import count
 
 import numpy as np
-from scipy import fft
+from numpy import fft
 
 from coop_search.core.arrays import Floats
 from coop_search.targets.gp.kernel import Kernel
@@ -46,11 +47,24 @@ def solve_mean(guess: Floats, values: Floats, noise: Floats, kernel: Kernel, fil
 
 
 def _times_kernel(kernel: Kernel, field: Floats) -> Floats:
+    """It pads the arrays itself, which numpy's transforms do at half the speed."""
     rows, columns = field.shape
-    padded_rows, padded_columns = (fft.next_fast_len(2 * size - 1, real=True) for size in field.shape)
-    spectrum = fft.fft(fft.rfft(field, padded_columns), padded_rows, axis=0)
+    padded_rows, padded_columns = _quick_length(2 * rows - 1), _quick_length(2 * columns - 1)
+    padded, spectrum = (
+        np.zeros((rows, padded_columns)),
+        np.zeros((padded_rows, padded_columns // 2 + 1), complex),
+    )
+    padded[:, :columns] = field
+    spectrum[:rows] = fft.rfft(padded)
+    spectrum = fft.fft(spectrum, axis=0)
     spectrum *= _kernel_spectrum(kernel, padded_rows, padded_columns)
-    return fft.irfft(fft.ifft(spectrum, axis=0, overwrite_x=True)[:rows], padded_columns)[:, :columns].ravel()
+    return fft.irfft(fft.ifft(spectrum, axis=0)[:rows], padded_columns)[:, :columns].ravel()
+
+
+@cache
+def _quick_length(least: int) -> int:
+    """The next length with no prime factors but 2, 3 and 5."""
+    return next(length for length in count(least) if 30 ** length.bit_length() % length == 0)
 
 
 @lru_cache(maxsize=64)

@@ -1,16 +1,16 @@
 """GP regression over a grid, at a cost that follows what changed and not the grid's size."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
-from scipy import ndimage
 
-from coop_search.core.arrays import Bools, Floats, Ints
+from coop_search.core.arrays import Floats, Ints
 from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.mean import solve_mean
 from coop_search.targets.gp.sparse_prior import whitening_filters
-from coop_search.targets.gp.variance import MAX_HALO, TILE, open_halo_cells, solve_tiles, stale_tiles
+from coop_search.targets.gp.variance import MAX_HALO, TILE, Tile, open_halo_cells, solve_tiles, stale_tiles
 
 Box = tuple[slice, ...]
 
@@ -50,14 +50,13 @@ class GridRegression:
             refreshed.append(self._numbers[kept].ravel())
         return np.concatenate(refreshed)
 
-    def _clusters(self, stale: Bools) -> list[Box]:
+    def _clusters(self, stale: list[Tile]) -> list[Box]:
         """Boxes around the stale tiles: one for each group, or one for all if that is less to solve."""
-        groups, whole = (
-            ndimage.find_objects(ndimage.label(stale)[0]),
-            ndimage.find_objects(stale.view(np.int8)),
-        )
+        groups = [_box_around(group) for group in _adjoining_groups(stale)]
+        if len(groups) <= 1:
+            return groups
         return min(
-            whole,
+            [_box_around(stale)],
             groups,
             key=lambda boxes: sum(self.mean[self._cells_around(box, SOLVED_HALOS)].size for box in boxes),
         )
@@ -68,3 +67,20 @@ class GridRegression:
             slice(max(span.start * TILE - margin, 0), min(span.stop * TILE + margin, size))
             for span, size in zip(tiles, self.mean.shape, strict=True)
         )
+
+
+def _adjoining_groups(tiles: list[Tile]) -> Iterator[list[Tile]]:
+    left = set(tiles)
+    for first in tiles:
+        if first in left:
+            left.remove(first)
+            group = [first]
+            for row, column in group:  # which grows meanwhile
+                beside = left & {(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)}
+                left -= beside
+                group += beside
+            yield group
+
+
+def _box_around(tiles: list[Tile]) -> Box:
+    return tuple(slice(min(axis), max(axis) + 1) for axis in zip(*tiles, strict=True))

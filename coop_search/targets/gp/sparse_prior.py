@@ -72,13 +72,18 @@ def times_precision(prior: SparsePrior, field: Floats) -> Floats:
 def solve_roughly(prior: SparsePrior, precision: Floats, target: Floats) -> Floats:
     """(W' W + diag(precision))^-1 target, by a few steps of conjugate gradients."""
     size = len(target)
-    solution, direction, residual, scaled = np.zeros(size), np.zeros(size), target.copy(), np.empty(size)
-    prior_diagonal = np.sum(prior.weights[:, size - 1] ** 2)
+    solution, direction, residual, scaled = np.zeros(size), np.zeros(size), np.empty(size), np.empty(size)
+    for index in range(size):
+        residual[index] = target[index]
+    prior_diagonal = 0.0
+    for tap in range(len(prior.lags)):
+        prior_diagonal += prior.weights[tap, size - 1] ** 2
     previous = enough = math.inf
     for iteration in range(MAX_ITERATIONS):
+        energy = curvature = 0.0
         for index in range(size):
             scaled[index] = residual[index] / (precision[index] + prior_diagonal)
-        energy = np.dot(scaled, residual)
+            energy += scaled[index] * residual[index]
         if iteration == 0:
             enough = RESIDUAL_DROP**2 * energy
         if energy <= enough:
@@ -88,7 +93,8 @@ def solve_roughly(prior: SparsePrior, precision: Floats, target: Floats) -> Floa
         image = times_precision(prior, direction)
         for index in range(size):
             image[index] += precision[index] * direction[index]
-        stride, previous = energy / np.dot(direction, image), energy
+            curvature += direction[index] * image[index]
+        stride, previous = energy / curvature, energy
         for index in range(size):
             solution[index] += stride * direction[index]
             residual[index] -= stride * image[index]

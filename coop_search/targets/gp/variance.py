@@ -23,6 +23,9 @@ VAST_NOISE = 1e6  # signal variances
 LONG_KERNEL_CELLS, TAIL_POWER = 5.0, 0.15  # a longer kernel's tail outlasts the screening
 MAX_HALO = 24
 
+Factor = NDArray[np.floating]
+Tile = tuple[int, int]  # its row and column among the tiles
+
 
 @compiled
 def halo_cells(kernel: Kernel, noise: float) -> float:
@@ -53,12 +56,11 @@ def _tile_halo(kernel: Kernel, noise: Floats, first_row: int, first_column: int)
             least_precision = min(least_precision, precision)
     halo = halo_cells(kernel, 1 / least_precision)
     reach = int(halo)  # unmeasured cells screen nothing, so the halo must stretch across them
-    around = noise[
-        max(first_row - reach, 0) : first_row + TILE + reach,
-        max(first_column - reach, 0) : first_column + TILE + reach,
-    ]
-    stretched = halo * (1 + GAP_STRETCH * np.sum(around == math.inf) / around.size)
-    return min(stretched, open_halo_cells(kernel))
+    around = unmeasured = 0
+    for row in range(max(first_row - reach, 0), min(first_row + TILE + reach, rows)):
+        for column in range(max(first_column - reach, 0), min(first_column + TILE + reach, columns)):
+            around, unmeasured = around + 1, unmeasured + (noise[row, column] == math.inf)
+    return min(halo * (1 + GAP_STRETCH * unmeasured / around), open_halo_cells(kernel))
 
 
 @compiled
@@ -69,12 +71,44 @@ def _cells_from_tile(row: int, column: int, first_row: int, first_column: int) -
 
 
 @compiled
-def _inverse_diagonal(factor: NDArray[np.floating], first: int) -> Floats:
-    """The diagonal of (L L')^-1 from entry `first` on, by inverting L's last block a row at a time."""
-    size = len(factor) - first
-    inverse, diagonal = np.eye(size), np.zeros(size)
+def _tile_covariance(
+    noise: Floats, kernel: Kernel, by_offset: Floats, first_row: int, first_column: int
+) -> tuple[float, Floats]:
+    """A tile's halo, and the upper triangle of K + E. `by_offset` is the kernel by cells apart."""
+    halo = _tile_halo(kernel, noise, first_row, first_column)
+    reach = int(halo)
+    room = (TILE + 2 * reach) * (TILE + 2 * reach)
+    rows, columns, count = np.empty(room, np.int64), np.empty(room, np.int64), 0
+    for own in range(2):
+        for row in range(max(first_row - reach, 0), min(first_row + TILE + reach, noise.shape[0])):
+            for column in range(
+                max(first_column - reach, 0), min(first_column + TILE + reach, noise.shape[1])
+            ):
+                away = _cells_from_tile(row, column, first_row, first_column)
+                if away == 0 if own else 0 < away <= halo and noise[row, column] < math.inf:
+                    rows[count], columns[count] = row, column
+                    count += 1
+
+    covariance = np.empty((count, count))
+    for first in range(count):
+        row, column, line = rows[first], columns[first], covariance[first]
+        for second in range(np.uint64(first), np.uint64(count)):  # unsigned indices need no wrapping
+            line[second] = by_offset[
+                np.uint64(abs(row - rows[second])), np.uint64(abs(column - columns[second]))
+            ]
+        line[first] += min(noise[row, column], VAST_NOISE * kernel.variance)
+    return halo, covariance
+
+
+@compiled
+def _inverse_diagonal(factor: Factor, size: int) -> Floats:
+    """The last entries of the diagonal of (L L')^-1, by inverting L's last block a row at a time."""
+    first = len(factor) - size
+    inverse, diagonal = np.empty((size, size)), np.empty(size)
     for row in range(size):
-        line = inverse[row]
+        line, diagonal[row] = inverse[row], 0.0
+        for column in range(size):
+            line[column] = column == row
         for earlier in range(row):
             weight, earlier_line = factor[first + row, first + earlier], inverse[earlier]
             for column in range(np.uint64(earlier + 1)):
@@ -87,48 +121,26 @@ def _inverse_diagonal(factor: NDArray[np.floating], first: int) -> Floats:
 
 
 @compiled
-def _solve_tile(
-    deviation: Floats, noise: Floats, kernel: Kernel, by_offset: Floats, first_row: int, first_column: int
-) -> float:
-    """Fill one tile of `deviation`, and return its halo. `by_offset` is the kernel by cells apart."""
-    halo = _tile_halo(kernel, noise, first_row, first_column)
-    reach = int(halo)
-    rows, columns = np.empty((2, (TILE + 2 * reach) ** 2), np.int64)
-    count = halo_count = 0
-    for own in (False, True):
-        halo_count = count
-        for row in range(max(first_row - reach, 0), min(first_row + TILE + reach, noise.shape[0])):
-            for column in range(
-                max(first_column - reach, 0), min(first_column + TILE + reach, noise.shape[1])
-            ):
-                away = _cells_from_tile(row, column, first_row, first_column)
-                if away == 0 if own else 0 < away <= halo and noise[row, column] < math.inf:
-                    rows[count], columns[count] = row, column
-                    count += 1
-    vast = VAST_NOISE * kernel.variance
+def _fill_tile(
+    deviation: Floats, noise: Floats, kernel: Kernel, factor: Factor, first_row: int, first_column: int
+) -> None:
+    rows, columns = min(noise.shape[0] - first_row, TILE), min(noise.shape[1] - first_column, TILE)
+    inverse_diagonal = _inverse_diagonal(factor, rows * columns)
+    for cell in range(rows * columns):
+        row, column = first_row + cell // columns, first_column + cell % columns
+        own_noise = min(noise[row, column], VAST_NOISE * kernel.variance)
+        deviation[row, column] = math.sqrt(max(own_noise - own_noise**2 * inverse_diagonal[cell], 0.0))
 
-    covariance = np.empty((count, count))  # only the lower triangle is read
-    for first in range(count):
-        row, column, line = rows[first], columns[first], covariance[first]
-        for second in range(np.uint64(first + 1)):  # unsigned indices need no wrapping
-            line[second] = by_offset[
-                np.uint64(abs(row - rows[second])), np.uint64(abs(column - columns[second]))
-            ]
-        line[first] += min(noise[row, column], vast)
 
-    inverse_diagonal = _inverse_diagonal(np.linalg.cholesky(covariance), halo_count)
-    for cell in range(halo_count, count):
-        own_noise = min(noise[rows[cell], columns[cell]], vast)
-        variance = own_noise - own_noise**2 * inverse_diagonal[cell - halo_count]
-        deviation[rows[cell], columns[cell]] = math.sqrt(max(variance, 0.0))
-    return halo
+def stale_tiles(halos: Floats, columns: int, changed_cells: Ints) -> list[Tile]:
+    """Those whose halos hold a changed cell."""
+    stale = np.zeros(halos.shape, bool)
+    _mark_stale(stale, halos, math.ceil(halos.max() / TILE), columns, changed_cells)
+    return list(zip(*(axis.tolist() for axis in stale.nonzero()), strict=True))
 
 
 @compiled
-def stale_tiles(halos: Floats, columns: int, changed_cells: Ints) -> Bools:
-    """The tiles whose halos hold a changed cell."""
-    stale = np.zeros(halos.shape, np.bool_)
-    span = math.ceil(halos.max() / TILE)
+def _mark_stale(stale: Bools, halos: Floats, span: int, columns: int, changed_cells: Ints) -> None:
     for cell in changed_cells:
         row, column = divmod(cell, columns)
         for tile_row in range(max(row // TILE - span, 0), min(row // TILE + span + 1, halos.shape[0])):
@@ -138,15 +150,13 @@ def stale_tiles(halos: Floats, columns: int, changed_cells: Ints) -> Bools:
                 if not stale[tile_row, tile_column]:
                     away = _cells_from_tile(row, column, tile_row * TILE, tile_column * TILE)
                     stale[tile_row, tile_column] = away <= halos[tile_row, tile_column]
-    return stale
 
 
-@compiled
 def solve_tiles(
     deviation: Floats, halos: Floats, noise: Floats, kernel: Kernel, by_offset: Floats, changed_cells: Ints
 ) -> None:
     """Solve again each tile that feels the new noise of these cells."""
-    for tile_row, tile_column in np.argwhere(stale_tiles(halos, noise.shape[1], changed_cells)):
-        halos[tile_row, tile_column] = _solve_tile(
-            deviation, noise, kernel, by_offset, tile_row * TILE, tile_column * TILE
-        )
+    for tile in stale_tiles(halos, noise.shape[1], changed_cells):
+        row, column = tile[0] * TILE, tile[1] * TILE
+        halos[tile], covariance = _tile_covariance(noise, kernel, by_offset, row, column)
+        _fill_tile(deviation, noise, kernel, np.linalg.cholesky(covariance.T), row, column)

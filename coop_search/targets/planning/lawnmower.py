@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+import scipy
 import shapely
-from scipy.optimize import linear_sum_assignment
 from shapely import ops
 
 from coop_search.flying.briefing import Uav
@@ -56,7 +56,7 @@ class Lawnmower:
 
         places = shapely.points([member.flight[:2] for member in team])
         middles = sweep.interpolate((np.arange(len(team)) + 0.5) / len(team), normalized=True)
-        order = linear_sum_assignment(shapely.distance(middles[:, None], places))[1]
+        order = scipy.optimize.linear_sum_assignment(shapely.distance(middles[:, None], places))[1]
         speeds_mps = np.array([briefing.team[team[index].vehicle].motion.speed_mps for index in order])
         cuts_m = sweep.length * np.concatenate([[0], np.cumsum(speeds_mps)]) / speeds_mps.sum()
         for index, (start_m, end_m) in zip(order, pairwise(cuts_m), strict=True):

@@ -6,13 +6,11 @@ components would not do, since a crowd is all one, and scipy's sparse solver is 
 """
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.sparse import csr_array
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
+import scipy
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
+from coop_search.targets.tracking.hungarian import assign
 
 MAX_WHOLE_PAIRS = 200**2
 NEAREST = 12
@@ -26,40 +24,41 @@ def is_small(tracks: int, detections: int) -> bool:
 
 def nearest_detections(tracks_m: Floats, detections_m: Floats) -> Ints:
     """As [track, candidate]."""
-    return np.asarray(KDTree(detections_m).query(tracks_m, NEAREST)[1])
+    return np.asarray(scipy.spatial.KDTree(detections_m).query(tracks_m, NEAREST)[1])
 
 
 def pair_up(points: Floats, others: Floats, reach: float) -> Ints:
     """Each point's partner or -1, for the least sum of squared distances. One left alone counts `reach`."""
     if is_small(len(points), len(others)):
-        return assign(np.maximum(reach**2 - cdist(points, others, "sqeuclidean"), 0))
+        return assign(_nearness(np.ascontiguousarray(points), np.ascontiguousarray(others), reach))
     candidates = nearest_detections(points, others)
     gains = np.maximum(reach**2 - ((points[:, None] - others[candidates]) ** 2).sum(-1), 0)
     return assign_locally(gains, candidates, points)
 
 
-def assign(gains: Floats) -> Ints:
-    """Each row's column, or -1, for the largest sum of gains that uses no column twice."""
-    return _partners(gains, *linear_sum_assignment(gains, maximize=True))
-
-
 @compiled
-def _partners(gains: Floats, rows: Ints, columns: Ints) -> Ints:
-    partners = np.full(len(gains), -1)
-    for pair in range(len(rows)):
-        if gains[rows[pair], columns[pair]] > 0:
-            partners[rows[pair]] = columns[pair]
-    return partners
+def _nearness(points: Floats, others: Floats, reach: float) -> Floats:
+    """The squared reach less the squared distance, as [point, other]."""
+    gains = np.empty((len(points), len(others)))
+    for point in range(len(points)):
+        for other in range(len(others)):
+            squared = 0.0
+            for axis in range(points.shape[1]):
+                squared += (points[point, axis] - others[other, axis]) ** 2
+            gains[point, other] = reach**2 - squared
+    return gains
 
 
 def assign_locally(gains: Floats, candidates: Ints, tracks_m: Floats) -> Ints:
     """Each track's detection, or -1. `gains` and `candidates` are as [track, candidate]."""
     gated = (gains > 0) & (gains >= np.sort(gains)[:, [-LIKELIEST]])
     count = candidates.max() + 1
-    suitors = csr_array((gains[gated], (candidates[gated], gated.nonzero()[0])), (count, len(gains)))
+    suitors = scipy.sparse.csr_array(
+        (gains[gated], (candidates[gated], gated.nonzero()[0])), (count, len(gains))
+    )
     partners, settled = np.full(len(gains), -1), gated.sum(axis=1) == 0
     free = np.ones(count, bool)
-    order = KDTree(tracks_m).indices  # neighbours follow one another
+    order = scipy.spatial.KDTree(tracks_m).indices  # neighbours follow one another
     order = order[~settled[order]]
     for first in range(0, len(order), NEIGHBOURHOOD_TRACKS):
         own = order[first : first + NEIGHBOURHOOD_TRACKS]

@@ -15,10 +15,8 @@ from coop_search.core.compiled import compiled
 @lru_cache(maxsize=8)
 def process_noise(dt_s: float, acceleration_noise: float) -> Floats:
     """Q of white acceleration. Time may run back, for a scan that comes late, and that adds noise too."""
-    from filterpy.common import Q_continuous_white_noise
-
-    density = math.copysign(acceleration_noise, dt_s)
-    return Q_continuous_white_noise(2, dt_s, density, block_size=2, order_by_dim=False)
+    one_axis = np.array([[dt_s**3 / 3, dt_s**2 / 2], [dt_s**2 / 2, dt_s]])
+    return np.kron(one_axis, np.eye(2)) * math.copysign(acceleration_noise, dt_s)
 
 
 @compiled
@@ -61,11 +59,11 @@ def update(state: Floats, covariance: Floats, position_m: Floats, noise_m2: Floa
     """K = P H' S^-1, x += K (z - H x), P -= K H P."""
     east_m, north_m = position_m[0] - state[0], position_m[1] - state[1]
     xx, xy, yy = _innovation_precision(covariance, noise_m2)
-    observed = np.copy(covariance[:2])
+    with_x = covariance[0, 0], covariance[0, 1], covariance[0, 2], covariance[0, 3]
+    with_y = covariance[1, 0], covariance[1, 1], covariance[1, 2], covariance[1, 3]
     for row in range(4):
-        gain_x = observed[0, row] * xx + observed[1, row] * xy
-        gain_y = observed[0, row] * xy + observed[1, row] * yy
+        gain_x, gain_y = with_x[row] * xx + with_y[row] * xy, with_x[row] * xy + with_y[row] * yy
         state[row] += gain_x * east_m + gain_y * north_m
         for column in range(row + 1):
-            covariance[row, column] -= gain_x * observed[0, column] + gain_y * observed[1, column]
+            covariance[row, column] -= gain_x * with_x[column] + gain_y * with_y[column]
             covariance[column, row] = covariance[row, column]

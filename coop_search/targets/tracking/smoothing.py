@@ -1,6 +1,8 @@
-"""Tracks in hindsight."""
+"""Tracks in hindsight, by Rauch, Tung and Striebel's smoother.
 
-from functools import lru_cache
+With F and Q the motion to a track's next row, the gain is G = P F' (F P F' + Q)^-1, and from the last row
+back x += G (next smoothed x - F x). All tracks take each step back together. Tests hold this to filterpy's.
+"""
 
 import numpy as np
 
@@ -10,28 +12,35 @@ from coop_search.targets.tracking.team import TeamTracks
 
 
 def smoothed(tracks: TeamTracks, acceleration_noise: float) -> Floats:
-    """Rows of time, id and state, by Rauch, Tung and Striebel's smoother.
+    """Rows of time, id and state.
 
     A track ends at its last detection: the steps for which it coasted on after that are left out.
     """
-    from filterpy.kalman import rts_smoother
+    order = np.lexsort((tracks.stamps_s, tracks.ids))
+    is_first = np.diff(tracks.ids[order], prepend=-1) != 0
+    is_new = is_first | (np.diff(tracks.stamps_s[order], prepend=0) > 0)
+    (ids, stamps_s, states, covariances), is_first = tracks.take(order[is_new]), is_first[is_new]
 
-    tracks = tracks.take(np.lexsort((tracks.stamps_s, tracks.ids)))
-    is_first = np.diff(tracks.ids, prepend=-1) != 0
-    tracks = tracks.take(is_first | (np.diff(tracks.stamps_s, prepend=0) > 0))
-    smooth = [np.empty((0, 6))]
-    for rows in np.split(np.arange(len(tracks.ids)), np.flatnonzero(np.diff(tracks.ids, prepend=-1)))[1:]:
-        ids, stamps_s, states, covariances = tracks.take(rows)
-        steps_s = np.diff(stamps_s, append=stamps_s[-1]).round(6).tolist()
-        moves = np.array([_transition(step_s) for step_s in steps_s])
-        noises = np.array([process_noise(step_s, acceleration_noise) for step_s in steps_s])
-        predicted = (moves @ covariances @ moves.transpose(0, 2, 1) + noises)[:-1, 0, 0]
-        end = 1 + np.flatnonzero(np.append(True, ~np.isclose(covariances[1:, 0, 0], predicted)))[-1]
-        states = rts_smoother(states[:end], covariances[:end], moves, noises)[0]
-        smooth.append(np.column_stack([stamps_s[:end], ids[:end], states]))
-    return np.vstack(smooth)
+    steps_s = np.where(is_first[1:], 0.0, np.diff(stamps_s).round(6))
+    moves, noises = _motion(steps_s, acceleration_noise)
+    moved = moves @ covariances[:-1]
+    predicted = moved @ moves.transpose(0, 2, 1) + noises
+    is_detected = is_first.copy()
+    is_detected[1:] |= ~np.isclose(covariances[1:, 0, 0], predicted[:, 0, 0])
+
+    rows = np.arange(len(ids))
+    last_rows = np.maximum.reduceat(rows * is_detected, np.flatnonzero(is_first))
+    gains = np.linalg.solve(predicted, moved).transpose(0, 2, 1)
+    expected = np.einsum("nij,nj->ni", moves, states[:-1])
+    later = last_rows
+    while len(now := later[~is_first[later]] - 1):
+        states[now] += np.einsum("nij,nj->ni", gains[now], states[now + 1] - expected[now])
+        later = now
+    return np.column_stack([stamps_s, ids, states])[rows <= last_rows[is_first.cumsum() - 1]]
 
 
-@lru_cache(maxsize=8)
-def _transition(step_s: float) -> Floats:
-    return np.eye(4) + step_s * np.eye(4, k=2)
+def _motion(steps_s: Floats, acceleration_noise: float) -> tuple[Floats, Floats]:
+    """F and Q for each step."""
+    distinct_s, which = np.unique(steps_s, return_inverse=True)
+    noises = [process_noise(step_s, acceleration_noise) for step_s in distinct_s.tolist()]
+    return np.eye(4) + steps_s[:, None, None] * np.eye(4, k=2), np.reshape(noises, (-1, 4, 4))[which]

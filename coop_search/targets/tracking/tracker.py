@@ -12,7 +12,8 @@ from coop_search.models.sensors.footprint import Footprint, depth_m
 from coop_search.targets.messages import Detections, Tracks
 from coop_search.targets.ownership import is_mine
 from coop_search.targets.settings import TrackerSettings
-from coop_search.targets.tracking.assignment import assign, assign_locally, is_small, nearest_detections
+from coop_search.targets.tracking.assignment import assign_locally, is_small, nearest_detections
+from coop_search.targets.tracking.hungarian import assign
 from coop_search.targets.tracking.kalman import gated_likelihood, predict, process_noise, update
 from coop_search.targets.tracking.score import (
     CONFIRM_ABOVE,
@@ -82,9 +83,11 @@ class Tracker:
         self.advance(scan.header.stamp_s)
         _set_detectability(self._table, scan.footprint, within or scan.footprint, scan.detection_probability)
         partners = self._pair(positions_m, noises_m2, background)
-        self._table, self._next_id = _correct(
-            self._table, positions_m, noises_m2, partners, background, self._next_id, self._model
+        room = np.zeros(len(self._table) + len(positions_m), TRACK)
+        count, self._next_id = _correct(
+            self._table, room, positions_m, noises_m2, partners, background, self._next_id, self._model
         )
+        self._table = room[:count]
 
     def advance(self, time_s: float) -> None:
         dt_s, self._time_s = time_s - self._time_s, time_s
@@ -135,7 +138,7 @@ def _pairing_gains(
 ) -> Floats:
     """As [track, candidate], with 0 where the two are better left alone."""
     listed = len(candidates) > 0
-    gains = np.zeros((len(table), candidates.shape[1] if listed else len(positions_m)))
+    gains = np.empty((len(table), candidates.shape[1] if listed else len(positions_m)))
     for index in range(len(table)):
         track = table[index]
         state, covariance = track["state"], track["covariance"]
@@ -143,6 +146,7 @@ def _pairing_gains(
             detection = candidates[index, column] if listed else column
             east_m = positions_m[detection, 0] - state[0]
             if east_m**2 > gate * (covariance[0, 0] + noises_m2[detection, 0, 0]):
+                gains[index, column] = 0.0
                 continue
             likelihood = gated_likelihood(
                 state, covariance, positions_m[detection], noises_m2[detection], gate
@@ -156,16 +160,19 @@ def _pairing_gains(
 @compiled
 def _correct(
     table: TrackTable,
+    result: TrackTable,
     positions_m: Floats,
     noises_m2: Floats,
     partners: Ints,
     background: Background,
     next_id: int,
     model: TrackModel,
-) -> tuple[TrackTable, int]:
-    """The tracks after a scan: updated, missed or deleted, and a new one for each detection left over."""
-    used = np.zeros(len(positions_m), np.bool_)
-    result = np.zeros(len(table) + len(positions_m), table.dtype)
+) -> tuple[int, int]:
+    """Fill a blank table with the tracks that outlive a scan, and a new one for each detection left over.
+
+    Returns their number, and the next id.
+    """
+    used = np.zeros(len(positions_m), np.int64)
     count = 0
     for index in range(len(table)):
         track, partner = table[index], partners[index]
@@ -195,7 +202,7 @@ def _correct(
                     track["covariance"][row, column] = noises_m2[detection, row, column]
             _count_hit(track, model)
             count, next_id = count + 1, next_id + 1
-    return result[:count], next_id
+    return count, next_id
 
 
 @compiled

@@ -65,9 +65,13 @@ def test_smoothing_is_filterpys_up_to_the_last_detection():
     kalman.Q, kalman.R = Q_continuous_white_noise(2, 2.0, 6, 2, order_by_dim=False), 25 * np.eye(2)
     scans = [None if step in (4, 10, 11) else random.normal(20 * step, 5, (2, 1)) for step in range(12)]
     states, covariances, *_ = kalman.batch_filter(scans)
-    tracks = TeamTracks(np.full(12, 3), 2.0 * np.arange(12), states[..., 0], covariances)
-    rows = smoothed(tracks.take(random.permutation(12)), 6)
-    assert rows[:, 2:] == pytest.approx(kalman.rts_smoother(states[:10], covariances[:10])[0][..., 0])
+    whole = TeamTracks(np.full(12, 3), 2.0 * np.arange(12), states[..., 0], covariances)
+    others = [whole.take(np.arange(count))._replace(ids=np.full(count, count)) for count in (1, 5, 7)]
+    rows = smoothed(TeamTracks.joined([whole, *others]).take(random.permutation(25)), 6)
+    for track, count in {1: 1, 3: 10, 5: 4, 7: 7}.items():
+        theirs = kalman.rts_smoother(states[:count], covariances[:count])[0][..., 0]
+        assert rows[rows[:, 1] == track, 2:] == pytest.approx(theirs)
+    assert smoothed(TeamTracks.joined([]), 6).shape == (0, 6)
 
 
 @pytest.mark.parametrize("counts", [(0, 3), (4, 0), (7, 9), (12, 5)])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from random_areas import random_polygons_m
 
-from benchmarks.mission import exact_posterior, gp_observations, kernel_of
+from benchmarks.mission import exact_posterior, gp_observations
 from coop_search.jobs.loading import open_mission
 from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.kernel import Kernel
@@ -31,7 +31,7 @@ def name(settings):
 
 def assert_matches_scikit_learn(grid, observations, settings, every):
     """At every cell, whether it was measured or not."""
-    regression, errors = GridRegression(grid, kernel := kernel_of(settings, grid)), []
+    regression, errors = GridRegression(grid, kernel := Kernel.of(settings, grid.cell_m)), []
     for count, observation in enumerate(observations, 1):
         before = regression.mean + regression.deviation
         reported = regression.observe(*observation)

@@ -3,11 +3,25 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from coop_search.targets.tracking.assignment import assign, assign_locally, nearest_detections
+from coop_search.targets.tracking.assignment import assign_locally, nearest_detections
+from coop_search.targets.tracking.hungarian import assign
 
 
 def test_a_pair_with_no_gain_is_left_alone():
     assert assign(np.array([[3.0, 2.0, 0.0], [2.5, 0.0, 0.0], [0.0, 0.0, 0.0]])).tolist() == [1, 0, -1]
+
+
+@pytest.mark.parametrize("decimals", [0, 9], ids=["with ties", "without"])
+def test_the_assignment_is_as_good_as_scipys(decimals):
+    random = np.random.default_rng(decimals)
+    for _ in range(2000):
+        gains = random.normal(random.uniform(-4, 6), 2, random.integers(0, 25, 2)).round(decimals)
+        partners = assign(gains)
+        paired = np.flatnonzero(partners >= 0)
+        chosen, useful = gains[paired, partners[paired]], np.maximum(gains, 0)
+        assert len(set(partners[paired])) == len(paired)
+        assert (chosen > 0).all()
+        assert chosen.sum() == pytest.approx(useful[linear_sum_assignment(useful, maximize=True)].sum())
 
 
 @pytest.mark.parametrize(("side_m", "least_share"), [(5000, 1 - 1e-9), (1000, 0.998), (400, 0.98)])
