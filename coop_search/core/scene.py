@@ -85,7 +85,7 @@ class Lines(Layer):
     filled: bool = False  # faintly, inside the line
     dashed: bool = False
     by_vehicle: bool = False  # there is one for each vehicle, in its colour; it may be empty
-    aloft: bool = False  # at that vehicle's height
+    aloft: bool = False  # in the air, not on the ground; stored frames hold it, but pictures are flat
 
 
 @dataclass(frozen=True)

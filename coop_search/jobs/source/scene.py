@@ -29,7 +29,7 @@ from coop_search.world.true_field import TrueField
 
 FIELD_CELLS, FLOOR_CELLS, READING_CELLS = 100, 400, 50  # along the longer side
 SITE = ("keep-out zones", "walls", "area")
-TRUTH = ("illumination", "stop radius", "target source", "other sources")
+TRUTH = ("true field", "stop radius", "target source", "other sources")
 
 
 def source_layers(
@@ -153,7 +153,7 @@ def _true_layers(briefing: SourceBriefing, truth: TrueField) -> tuple[Layer, ...
     scenery: dict[str, Any] = {"fixed": True, "topic": "scenery"}
     return (
         Raster(
-            "illumination",
+            "true field",
             readings,
             briefing.bounds_m,
             colour=palette.HEAT,

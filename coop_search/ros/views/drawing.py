@@ -20,7 +20,7 @@ from coop_search.core.scene import (
     Vehicles,
 )
 from coop_search.ros.views import triangles
-from coop_search.ros.views.page import WIDTH, Mesh, Page, Part, Text
+from coop_search.ros.views.page import WIDTH, Mesh, Page, Part, Text, shortened
 from coop_search.ros.views.signs import Signs
 from coop_search.ros.views.styles import arrow, line_meshes, mesh, point_mesh, raster_mesh
 from coop_search.ros.views.trails import Trail
@@ -28,6 +28,7 @@ from coop_search.study.drawing.label_placement import boxes_round
 
 TOLERANCE = 0.25  # pixels, by which a line may be simplified
 TRAIL_CORNERS, FIXED_CORNERS = 8000, 15_000  # at most: of all trails, and of a layer of fixed lines
+MARK_RADIUS = 10.0
 FEW_LABELS, MOST_LABELS = 15, 60  # of a layer
 TRAIL_WIDTH, ARROW_RADIUS, ALARM_RADIUS, NAME_SIZE = 1.8, 10.0, 19.0, 15.0
 
@@ -40,6 +41,7 @@ class MapPainter:
         self._levels = {layer.name: 1.0 + rank for rank, layer in enumerate(scene.layers)}
         self._text_level = len(scene.layers) + 2.0
         self._taken: dict[str, Floats] = {}  # the boxes of the vehicles and of each layer's labels
+        self._marked: dict[str, Floats] = {}  # the boxes of what a few labels stand for, such as finds
         self.drawn: set[str] = set()  # the layers that have had something to show
         self.tops: dict[str, float] = {}  # of the rasters, as they were last drawn
 
@@ -114,7 +116,7 @@ class MapPainter:
             if len(path)
         ]
         arrows = boxes_round(np.reshape([each[2] for each in team], (-1, 2)), ARROW_RADIUS)
-        signs = Signs(self._text_level, arrows)
+        signs = Signs(self._text_level, arrows, *self._marked.values())
         for name, colour, place, heading_rad in team:
             outline = arrow(place, heading_rad, ARROW_RADIUS)
             parts += [
@@ -126,7 +128,7 @@ class MapPainter:
                     mesh(name, triangles.strokes([place + ALARM_RADIUS * CIRCLE], 4), TROUBLE, level)
                 )
                 signs.add(
-                    Text(name, f"{name}: {trouble}", tuple(place), PAPER, NAME_SIZE, 4),
+                    Text(name, shortened(f"{name}: {trouble}", 45), tuple(place), PAPER, NAME_SIZE, 4),
                     ALARM_RADIUS + 4,
                     TROUBLE,
                 )
@@ -151,6 +153,7 @@ class MapPainter:
             text = Text(layer.name, labels[index].text, tuple(places[index]), layer.colour, layer.size_px, 0)
             signs.add(text, 7 if is_crowd else layer.size_px, is_needed=not is_crowd)
         self._taken[layer.name] = signs.boxes
+        self._marked[layer.name] = boxes_round(places[:0] if is_crowd else places, MARK_RADIUS)
         return signs.parts
 
 

@@ -57,5 +57,9 @@ class Page:
         return (points - MAP_CENTRE) * (self.pixel_m, -self.pixel_m)
 
 
+def shortened(text: str, letters: int) -> str:
+    return text if len(text) <= letters else f"{text[: letters - 3]}..."
+
+
 def width_of(text: str, size: float) -> float:
     return LETTER_WIDTH * size * len(text)

@@ -19,6 +19,7 @@ from coop_search.ros.views.page import (
     Page,
     Part,
     Text,
+    shortened,
     width_of,
 )
 from coop_search.ros.views.styles import SHADES, arrow, line_meshes, mesh, point_mesh, raster_mesh
@@ -125,7 +126,7 @@ def _row(name: str, colour: str, state: VehicleState, height_m: float | None, y:
         "Team": name,
         "Height": "" if height_m is None else f"{max(height_m, 0):.0f} m",
         "Heard": f"{state.age_s:.0f} s" if state.age_s < 100 else f"{state.age_s / 60:.0f} min",
-        "State": textwrap.shorten(state.activity, 26, placeholder="..."),
+        "State": shortened(state.activity, 26),
     }
     parts = [_words(name, text, TEAM_LEFT + COLUMNS[column], y, ink) for column, text in cells.items()]
     parts.append(mesh(name, triangles.fills([arrow(np.array([TEAM_LEFT + 9, y]), 0, 8)]), colour, 2))
@@ -138,7 +139,7 @@ def _row(name: str, colour: str, state: VehicleState, height_m: float | None, y:
     if state.trouble:
         parts += [
             _plate(name, (TEAM_LEFT + 20, y - ROW / 2 + 1, TEAM_RIGHT, y + 1.5 * ROW - 1), TROUBLE),
-            _words(name, f"! {state.trouble.upper()}", TEAM_LEFT + COLUMNS["Team"], y + ROW, ink),
+            _words(name, shortened(f"! {state.trouble}", 62), TEAM_LEFT + COLUMNS["Team"], y + ROW, ink),
         ]
     return parts
 

@@ -40,7 +40,7 @@ def test_a_replay_holds_the_field_the_right_way_up(tmp_path):
     coop_search.load("illumination").change(SETTINGS | settings).run().save(tmp_path)
     contents = read_frames(tmp_path).contents
     assert {"target source", "other sources", "estimates", "area"} <= contents.keys()
-    (light,) = contents["illumination"]
+    (light,) = contents["true field"]
     rows, columns = np.nonzero(light == light.max())
     assert ((columns.mean() + 0.5) / 100, (rows.mean() + 0.5) / 50) == pytest.approx(
         (3.5 / 4, 0.5 / 2), abs=0.01

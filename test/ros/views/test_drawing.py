@@ -9,7 +9,7 @@ from coop_search.core.scene import Label, Labels, Lines, Notice, Scene, Vehicles
 from coop_search.jobs.loading import open_mission
 from coop_search.ros.views import panels
 from coop_search.ros.views.drawing import MOST_LABELS, MapPainter
-from coop_search.ros.views.page import HEIGHT, MAP_LEFT, MAP_SIDE, MAP_TOP, WIDTH, Mesh, Text, width_of
+from coop_search.ros.views.page import HEIGHT, MAP_LEFT, MAP_SIDE, MAP_TOP, WIDTH, Mesh, Page, Text, width_of
 
 STRIP = shapely.box(MAP_LEFT, MAP_TOP + 1.03 * MAP_SIDE, MAP_LEFT + MAP_SIDE, HEIGHT)
 
@@ -43,7 +43,7 @@ def test_trouble_is_red_and_named_at_the_vehicle_and_in_the_list():
     on_map, listed = MapPainter(scene).draw(scene.layers), panels.team(scene)
     assert reds(on_map) == reds(listed) == {"uav_1"}
     assert texts(on_map) == ["uav_0", "uav_1: silent", "uav_2"]
-    assert {"uav_0", "searching", "50%", "3 s", "! SILENT"} <= {*texts(listed)}
+    assert {"uav_0", "searching", "50%", "3 s", "! silent"} <= {*texts(listed)}
 
 
 def test_a_team_too_large_for_the_list_shows_those_in_trouble_and_the_newest_notice():
@@ -63,6 +63,15 @@ def test_no_name_or_label_covers_an_arrow_or_another():
     assert (len(words), len(arrows)) == (14, 12)
     assert not any(one.intersects(other) for one, other in combinations(words, 2))
     assert not shapely.union_all(words).intersects(shapely.union_all(arrows))
+
+
+def test_a_name_moves_off_a_find():
+    labels = Labels("finds", lambda: [Label(500, 535, "found")])
+    scene = scene_of(1, layers=[labels], spread_m=0)
+    painter, find = MapPainter(scene), shapely.Point(Page.of(scene).pixels(np.array([500, 535])))
+    first, _, second = (painter.draw([scene.layers[index]])[-1] for index in (1, 0, 1))
+    assert box_of(first).contains(find)
+    assert box_of(second).distance(find) > 10
 
 
 def test_a_crowd_gets_a_few_labels():

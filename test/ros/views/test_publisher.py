@@ -121,7 +121,7 @@ def test_news_of_the_team_is_drawn_at_once_while_time_stands_still(node, recorde
     assert is_redrawn()
     team["robot_0"] = VehicleState("searching", None, 0, "silent")
     assert is_redrawn()
-    while "SILENT" not in words(heard[-1]):
+    while "silent" not in words(heard[-1]):
         await_news(node, heard)
     assert "order taken" in words(heard[-1])
 
