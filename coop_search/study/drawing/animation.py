@@ -87,5 +87,5 @@ def _colours_of(drawings: list[Drawing]) -> NDArray[np.uint8]:
     sample = Image.fromarray(pixels)
     commonest = [colour for _, colour in sorted(sample.getcolors(pixels.size) or [], reverse=True)[:70]]
     methods = Image.Quantize.FASTOCTREE, Image.Quantize.MAXCOVERAGE  # for smooth shades, and for thin lines
-    near = [sample.quantize(90, method).getpalette() or [] for method in methods]
+    near = [(sample.quantize(90, method).getpalette() or [])[: 3 * 90] for method in methods]
     return np.concatenate([np.array(commonest).ravel(), *near]).astype(np.uint8)

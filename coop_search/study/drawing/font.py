@@ -15,7 +15,7 @@ def font_of(size: int) -> ImageFont.FreeTypeFont:
     """matplotlib's copy, without its slow import. Where that is unbundled, Pillow finds the system's."""
     package = find_spec("matplotlib")
     assert package is not None
-    return ImageFont.truetype(Path(str(package.origin)).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", size)
+    return ImageFont.truetype(f"{Path(str(package.origin)).parent}/mpl-data/fonts/ttf/DejaVuSans.ttf", size)
 
 
 @lru_cache(maxsize=4096)
