@@ -1,5 +1,6 @@
 """A scene's layers on the page."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from coop_search.core.arrays import Floats
 from coop_search.core.palette import INK, PAPER, TROUBLE, vehicle_colour
 from coop_search.core.scene import (
     CIRCLE,
+    Box,
     Labels,
     Layer,
     Lines,
@@ -27,7 +29,10 @@ from coop_search.ros.views.trails import Trail
 from coop_search.study.drawing.label_placement import boxes_round
 
 TOLERANCE = 0.25  # pixels, by which a line may be simplified
-TRAIL_CORNERS, FIXED_CORNERS = 8000, 15_000  # at most: of all trails, and of a layer of fixed lines
+TRAIL_CORNERS, SCENERY_CORNERS = (
+    8000,
+    15_000,
+)  # at most: of all trails, and of a fixed layer that is not in ink
 MARK_RADIUS = 10.0
 FEW_LABELS, MOST_LABELS = 15, 60  # of a layer
 TRAIL_WIDTH, ARROW_RADIUS, ALARM_RADIUS, NAME_SIZE = 1.8, 10.0, 19.0, 15.0
@@ -38,6 +43,8 @@ class MapPainter:
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._page = scene, Page.of(scene)
+        (left, bottom), (right, top) = self._page.pixels(np.reshape(scene.view_m, (2, 2))).tolist()
+        self._box = left, top, right, bottom
         self._levels = {layer.name: 1.0 + rank for rank, layer in enumerate(scene.layers)}
         self._text_level = len(scene.layers) + 2.0
         self._taken: dict[str, Floats] = {}  # the boxes of the vehicles and of each layer's labels
@@ -55,8 +62,7 @@ class MapPainter:
 
     def ground(self) -> list[Part]:
         """A sheet under the map, since Publish Point needs something to hit."""
-        corners = self._page.pixels(np.reshape(self._scene.view_m, (2, 2)))
-        return [mesh("ground", triangles.boxes(corners), PAPER, 0.0)]
+        return [mesh("ground", triangles.boxes(self._box), PAPER, 0.0)]
 
     def _parts(self, layer: Layer) -> Sequence[Part]:
         level, pixels = self._levels[layer.name], self._page.pixels
@@ -64,17 +70,8 @@ class MapPainter:
             case Raster():
                 self.tops[layer.name] = top = self._scene.top_of(layer) if layer.quantity else 1.0
                 return [raster_mesh(layer, layer.read(), top, pixels(np.reshape(layer.box_m, (2, 2))), level)]
-            case Lines(by_vehicle=True):
-                return [
-                    part
-                    for index, line_m in enumerate(layer.read())
-                    for part in line_meshes(
-                        layer, [pixels(line_m)], vehicle_colour(index), level + index / 256
-                    )
-                ]
             case Lines():
-                lines_m = self._within_view(layer) if layer.fixed else layer.read()
-                return line_meshes(layer, list(map(pixels, lines_m)), layer.colour, level)
+                return self._lines(layer, level)
             case Points():
                 return [point_mesh(layer, pixels(layer.read()), level)]
             case Labels():
@@ -85,15 +82,17 @@ class MapPainter:
                 return self._vehicles(layer, level)
         raise TypeError(f"{type(layer).__name__} is no kind of layer")
 
-    def _within_view(self, layer: Lines) -> list[Floats]:
-        """Cut off at the map's edge, and simplified. Of too much scenery, the shortest lines are left out."""
-        kind = shapely.Polygon if layer.filled else shapely.LineString
-        shapes = np.array([kind(line_m) for line_m in layer.read() if len(line_m) > 1], object)
-        shapes = shapely.get_parts(shapely.clip_by_rect(shapes, *self._scene.view_m))
-        shapes = shapely.simplify(shapes[np.argsort(-shapely.length(shapes))], TOLERANCE * self._page.pixel_m)
-        fits = shapely.get_num_coordinates(shapes).cumsum() <= FIXED_CORNERS
-        is_limit = layer.filled or layer.colour == INK  # such as the area or a zone, which must be whole
-        return list(map(shapely.get_coordinates, shapes if is_limit else shapes[fits]))
+    def _lines(self, layer: Lines, level: float) -> list[Mesh]:
+        lines = list(map(self._page.pixels, layer.read()))
+        if layer.by_vehicle:
+            return [
+                part
+                for index, line in enumerate(lines)
+                for part in line_meshes(layer, [line], vehicle_colour(index), level + index / 256, self._box)
+            ]
+        if layer.fixed and not layer.filled:
+            lines = _thinned(lines, self._box, math.inf if layer.colour == INK else SCENERY_CORNERS)
+        return line_meshes(layer, lines, layer.colour, level, self._box)
 
     @cached_property
     def _trails(self) -> dict[str, Trail]:
@@ -155,6 +154,15 @@ class MapPainter:
         self._taken[layer.name] = signs.boxes
         self._marked[layer.name] = boxes_round(places[:0] if is_crowd else places, MARK_RADIUS)
         return signs.parts
+
+
+def _thinned(lines: Sequence[Floats], box: Box, most_corners: float) -> list[Floats]:
+    """Cut off at the box, and simplified. If that leaves too many corners, the shortest lines go."""
+    shapes = triangles.clipped(lines, box)
+    shapes = shapely.simplify(shapes[np.argsort(-shapely.length(shapes))], TOLERANCE)
+    return list(
+        map(shapely.get_coordinates, shapes[shapely.get_num_coordinates(shapes).cumsum() <= most_corners])
+    )
 
 
 def _spread(places: Floats) -> list[int]:

@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import shapely
 
 from coop_search.core.arrays import Floats
 from coop_search.core.palette import FILL_OPACITY, rgb_of
-from coop_search.core.scene import SHAPES, Lines, Points, Raster, shades_of
+from coop_search.core.scene import SHAPES, Box, Lines, Points, Raster, shades_of
 from coop_search.ros.views import triangles
 from coop_search.ros.views.page import Mesh
 
@@ -21,10 +22,16 @@ def mesh(name: str, corners: Floats, colour: str, level: float, opacity: float =
     return Mesh(name, corners, np.array([*rgb_of(colour), opacity]), level)
 
 
-def line_meshes(layer: Lines, lines: Sequence[Floats], colour: str, level: float) -> list[Mesh]:
+def line_meshes(
+    layer: Lines, lines: Sequence[Floats], colour: str, level: float, box: Box = triangles.ANYWHERE
+) -> list[Mesh]:
+    """Filled lines end at the box, since they would take the clicks meant for what lies beyond it."""
+    meshes = []
+    if layer.filled:
+        meshes.append(mesh(layer.name, triangles.fills(lines, box), colour, level, FILL_OPACITY))
+        lines = list(map(shapely.get_coordinates, triangles.clipped(lines, box)))
     outline = (triangles.dashes if layer.dashed else triangles.strokes)(lines, layer.width_px)
-    filling = [mesh(layer.name, triangles.fills(lines), colour, level, FILL_OPACITY)] if layer.filled else []
-    return [*filling, mesh(layer.name, outline, colour, level + 0.5)]
+    return [*meshes, mesh(layer.name, outline, colour, level + 0.5)]
 
 
 def point_mesh(layer: Points, points: Floats, level: float) -> Mesh:

@@ -4,13 +4,15 @@ RViz turns its own lines and points toward the camera, so that they vanish in a 
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import shapely
 
 from coop_search.core.arrays import Floats, Ints
-from coop_search.core.scene import NO_POINTS
+from coop_search.core.scene import NO_POINTS, Box
 
+ANYWHERE = (-1e4, -1e4, 1e4, 1e4)
 THINNEST = 1.2  # pixels, so that a line survives a window a little smaller than the first
 DASH, MOST_DASHES = 5.0, 400  # along one line
 
@@ -35,12 +37,18 @@ def dashes(lines: Sequence[Floats], width: float) -> Floats:
     return np.concatenate(pieces)
 
 
-def fills(outlines: Sequence[Floats]) -> Floats:
-    """Rounding avoids slivers, one of which can make Mesa's software renderer drop a whole marker."""
+def fills(outlines: Sequence[Floats], box: Box = ANYWHERE) -> Floats:
+    """Within the box. Rounding avoids slivers, one of which can make Mesa drop a whole marker."""
     usable = [each.round(6) for each in outlines if len(each) > 3 and np.isfinite(each).all()]
     polygons = shapely.make_valid([shapely.Polygon(each) for each in usable], method="structure")
-    corners = shapely.get_coordinates(shapely.constrained_delaunay_triangles(polygons))
-    return corners.reshape(-1, 4, 2)[:, :3]
+    inside = shapely.intersection(polygons, shapely.box(*box))
+    return shapely.get_coordinates(shapely.constrained_delaunay_triangles(inside)).reshape(-1, 4, 2)[:, :3]
+
+
+def clipped(lines: Sequence[Floats], box: Box) -> Any:
+    """The pieces within the box, as an array of shapely's lines."""
+    usable = [shapely.LineString(each) for each in lines if len(each) > 1 and np.isfinite(each).all()]
+    return shapely.get_parts(shapely.clip_by_rect(np.array(usable, object), *box))
 
 
 def symbols(points: Floats, outline: Floats, width: float | None = None) -> Floats:

@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 from coop_search.core.palette import TROUBLE, rgb_of
-from coop_search.core.scene import Label, Labels, Lines, Notice, Scene, Vehicles, VehicleState
+from coop_search.core.scene import CIRCLE, Label, Labels, Lines, Notice, Scene, Vehicles, VehicleState
 from coop_search.jobs.loading import open_mission
 from coop_search.ros.views import panels
 from coop_search.ros.views.drawing import MOST_LABELS, MapPainter
@@ -80,12 +80,13 @@ def test_a_crowd_gets_a_few_labels():
     assert 30 < len(texts(MapPainter(scene_of(1, layers=[layer])).draw([layer]))) <= MOST_LABELS
 
 
-def test_scenery_ends_at_the_map_so_the_strip_under_it_stays_free():
+def test_roads_and_zones_end_at_the_map_so_the_strip_under_it_stays_free():
     road = Lines("roads", lambda: [np.array([(500, -900), (500, 500)])], fixed=True)
-    scene = scene_of(16, layers=[road], spread_m=500)
+    zone = Lines("zones", lambda: [np.add((500, y_m), 300 * CIRCLE) for y_m in (0, -900)], filled=True)
+    scene = scene_of(16, layers=[road, zone], spread_m=500)
     painter = MapPainter(scene)
     parts = [*painter.draw(scene.layers), *panels.team(scene), *panels.legend(scene, painter.drawn, {})]
-    assert painter.drawn == {"roads", "vehicles"}
+    assert painter.drawn == {"roads", "zones", "vehicles"}
     assert not any(STRIP.intersects(box_of(part)) for part in parts)
 
 
