@@ -1,4 +1,4 @@
-"""The tables of docs/dhp.md.
+"""The tables of docs/measurements.md.
 
 python -m benchmarks.dhp FOLDER   keeps its runs in FOLDER, and resumes from there.
 """

@@ -1,4 +1,4 @@
-"""The figures of docs/forecast.md: `forecast` against the other strategies, its settings, and its ablations.
+"""`forecast` against other strategies, with its settings and ablations: tables of docs/measurements.md.
 
 python -m benchmarks.forecast_report DATA FOLDER [SECTION ...]
 

@@ -1,4 +1,4 @@
-"""Targets seen and coverage against the radio's loss and range: the chart in docs/failures.md.
+"""Targets seen and coverage against the radio's loss and range: the chart in docs/measurements.md.
 
 python -m benchmarks.radio   keeps its runs in results/radio, and carries on where it was stopped.
 """

@@ -1,4 +1,4 @@
-"""How the search fares where the searchers are told nothing of the field: tables of docs/source-search.md.
+"""The source search in fields that the searchers are not told of: tables of docs/measurements.md.
 
 python -m benchmarks.source_fields            lamps
 python -m benchmarks.source_fields MAP.yaml   radiation and radio on a floor plan

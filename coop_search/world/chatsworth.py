@@ -1,4 +1,4 @@
-"""The bundled world: SUMO traffic on a schematic of Chatsworth. docs/chatsworth.md says how to remake it."""
+"""The bundled world: SUMO traffic on a schematic of Chatsworth. See docs/reference/chatsworth.md."""
 
 from collections.abc import Callable
 from functools import cache

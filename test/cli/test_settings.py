@@ -22,6 +22,6 @@ def test_settings_print_where_the_output_is_in_a_windows_code_page(cli, monkeypa
 
 
 def test_the_reference_is_what_the_schema_prints(cli):
-    reference = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
-    assert reference == cli("settings").stdout, "run: coop-search settings > docs/settings.md"
+    reference = (Path(__file__).parents[2] / "docs" / "reference" / "settings.md").read_text()
+    assert reference == cli("settings").stdout, "run: coop-search settings > docs/reference/settings.md"
     assert "| None |" not in reference

@@ -74,7 +74,7 @@ def test_the_contract_is_what_the_simulator_and_the_vehicles_exchange(scenario):
 
 
 def test_the_manuals_table_is_the_contract():
-    page = (Path(__file__).parents[2] / "docs" / "real-vehicles.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "reference" / "drivers.md").read_text()
     rows = re.findall(
         r"^\| `(/NAME/\w+)` \| `([\w/]+)` \| ([\w, ]+) \| (\w+) \| ([\w ]+) \|", page, re.MULTILINE
     )

@@ -1,4 +1,4 @@
-"""What docs/dhp.md claims, on its seeds."""
+"""What docs/measurements.md claims, on its seeds."""
 
 from functools import cache
 
@@ -23,6 +23,6 @@ def test_its_critic_does_the_work(tmp_path):
     assert time_ratio(runs_of("dhp"), greedy)[0] <= 0.9
 
 
-@pytest.mark.xfail(raises=AssertionError, strict=True, reason="not reached: docs/dhp.md has the figures")
+@pytest.mark.xfail(raises=AssertionError, strict=True, reason="see docs/measurements.md")
 def test_it_is_no_slower_than_space_aware_infotaxis():
     assert time_ratio(runs_of("dhp"), runs_of("infotaxis-space-aware"))[0] <= 1

@@ -10,9 +10,7 @@ from benchmarks.source_search import CELLS, FIGURES, NOISE, ROBOTS, means, study
 
 pytestmark = pytest.mark.acceptance
 NOISY = pl.col(NOISE) > 0
-NOT_REACHED = pytest.mark.xfail(
-    raises=AssertionError, strict=True, reason="docs/source-search.md has the figures"
-)
+NOT_REACHED = pytest.mark.xfail(raises=AssertionError, strict=True, reason="see docs/measurements.md")
 
 
 @cache

@@ -190,7 +190,7 @@ def test_real_vehicles_get_tracks_too_and_a_restart_keeps_them(run, tmp_path):
 
 
 @pytest.mark.acceptance
-@pytest.mark.xfail(raises=AssertionError, strict=True, reason="not reached: docs/tracks.md has the figures")
+@pytest.mark.xfail(raises=AssertionError, strict=True, reason="see docs/measurements.md")
 def test_few_switches_on_the_reference_traffic(shared_data):
     recorder, truths = flown({"traffic.file": shared_data / "traffic/chatsworth.csv.gz", "duration_s": 200})
     tracks, steps = recorder.tracks_table(), []

@@ -42,7 +42,7 @@ def over_chaser(mean, world):
     return mean(world, "forecast", "seen_fraction") / mean(world, "chaser", "seen_fraction")
 
 
-NOT_REACHED = pytest.mark.xfail(raises=AssertionError, strict=True, reason="docs/forecast.md has the figures")
+NOT_REACHED = pytest.mark.xfail(raises=AssertionError, strict=True, reason="see docs/measurements.md")
 
 
 @NOT_REACHED

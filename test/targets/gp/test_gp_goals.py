@@ -1,4 +1,4 @@
-"""`gp` against `uniform`, on the 100 seeds of docs/paper-results.md."""
+"""`gp` against `uniform`, on the 100 seeds of docs/measurements.md."""
 
 import pytest
 
@@ -23,7 +23,7 @@ def test_it_sees_more_and_maps_better(ratio):
     assert ratio("raw_map_rmse") < 0.97
 
 
-@pytest.mark.xfail(raises=AssertionError, strict=True, reason="docs/paper-results.md has the figures")
+@pytest.mark.xfail(raises=AssertionError, strict=True, reason="see docs/measurements.md")
 def test_it_gains_nearly_as_much_as_in_the_paper(ratio):
     assert ratio("seen_fraction") >= 1.15
     assert ratio("raw_map_rmse") <= 0.93
