@@ -20,6 +20,7 @@ from coop_search.cli.settings import init, settings
 from coop_search.cli.traffic import traffic
 from coop_search.cli.train import train
 from coop_search.core.errors import CoopSearchError, InputError
+from coop_search.core.garbage import collect_garbage_rarely
 from coop_search.core.text_output import print_any_text
 
 app = typer.Typer(
@@ -52,11 +53,11 @@ def _describe() -> None:
 def main() -> None:
     print_any_text()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and our matrices are small
-    gc.set_threshold(100_000)  # imports make millions of objects that last, and no garbage to look for
+    collect_garbage_rarely()
     try:
         app(prog_name="coop-search")
     except (CoopSearchError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
     finally:
-        gc.freeze()  # spares the exit a search through all of them
+        gc.freeze()  # spares the exit a search through every object

@@ -15,13 +15,14 @@ def print_notes(notes: Iterable[str]) -> None:
 @contextmanager
 def progress_bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yields a function that takes the amount done. The bar shows only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    console.quiet = not console.is_terminal  # an older rich ends even a disabled bar with a newline
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    with Progress(console=Console(stderr=True), transient=True) as progress:
         bar = progress.add_task(escape(title), total=total)
         yield lambda done: progress.update(bar, completed=done)
 

@@ -13,6 +13,7 @@ from typing import Any
 import cloudpickle
 from joblib import Parallel, cpu_count, delayed
 
+from coop_search.core.garbage import collect_garbage_rarely
 from coop_search.formats.study_store import StoredRun
 from coop_search.study.compare.trial import (
     LOST_WORKER,
@@ -67,6 +68,7 @@ def fly_locally(
 
 def _start_worker(inputs: bytes, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    collect_garbage_rarely()
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     _received.append(pickle.loads(inputs))
 
