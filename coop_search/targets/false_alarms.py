@@ -17,6 +17,8 @@ from coop_search.core.arrays import Floats
 def without_noise(estimates: Floats, variances: Floats) -> Floats:
     """Cells whose variance is 0 stay as they are. The others keep their total, or 0 if that is negative."""
     noisy = variances > 0
+    if not noisy.any():
+        return estimates
     cleaned = np.where(noisy, 0.0, estimates)
     positive = noisy & (estimates > 0)
     values = estimates[positive]

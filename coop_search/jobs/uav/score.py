@@ -39,7 +39,7 @@ class TargetScore:
         if present:
             self._occupied_steps += 1
             self.seen_sum += seen / present
-            self._tracked_sum += count_matches(truth.positions_m[inside], tracks_m) / present
+            self._tracked_sum += count_matches(truth.positions_m.compress(inside, axis=0), tracks_m) / present
 
     def true_density(self) -> Floats:
         """Each cell's mean count so far."""

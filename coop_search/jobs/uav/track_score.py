@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 import shapely
@@ -28,9 +29,11 @@ class TrackScore:
 
     def note(self, truth: TargetTruth, tracks: TeamTracks, looks: Looks) -> None:
         self._steps += 1
-        in_view = _in_view(np.vstack([truth.positions_m, tracks.positions_m]), looks)
+        in_view = _in_view(np.concatenate([truth.positions_m, tracks.positions_m]), looks)
         targets, shown = in_view[: len(truth.ids)], in_view[len(truth.ids) :]
-        self._gospa_sum_m += gospa_m(truth.positions_m[targets], tracks.positions_m[shown])
+        self._gospa_sum_m += gospa_m(
+            truth.positions_m.compress(targets, 0), tracks.positions_m.compress(shown, 0)
+        )
         self._match(truth, tracks)
 
     def figures(self) -> dict[str, float]:
@@ -42,26 +45,21 @@ class TrackScore:
 
     def _match(self, truth: TargetTruth, tracks: TeamTracks) -> None:
         """A target keeps its track while they are near. The rest are paired afresh."""
-        targets_m = dict(zip(truth.ids.tolist(), truth.positions_m.tolist(), strict=True))
-        tracks_m = dict(zip(tracks.ids.tolist(), tracks.positions_m.tolist(), strict=True))
+        target_rows, track_rows = (dict(zip(each.ids.tolist(), count())) for each in (truth, tracks))
+        (xs_m, ys_m), tracks_m = truth.positions_m.T.tolist(), tracks.positions_m.tolist()
         earlier, self._track_of = self._track_of, {}
         for target, track in earlier.items():
-            if (
-                target in targets_m
-                and track in tracks_m
-                and math.dist(targets_m[target], tracks_m[track]) <= MATCH_RADIUS_M
-            ):
+            if (row := target_rows.get(target)) is None or track not in track_rows:
+                continue
+            if math.dist((xs_m[row], ys_m[row]), tracks_m[track_rows[track]]) <= MATCH_RADIUS_M:
                 self._track_of[target] = track
-                del targets_m[target], tracks_m[track]
+                del target_rows[target], track_rows[track]
         self._unbroken_steps += len(self._track_of)
-        if tracks_m and targets_m:
-            free = list(targets_m)
-            partners = pair_up(
-                np.array([*tracks_m.values()]), np.array([*targets_m.values()]), MATCH_RADIUS_M
-            )
-            paired = {
-                free[row]: track for track, row in zip(tracks_m, partners.tolist(), strict=True) if row >= 0
-            }
+        if track_rows and target_rows:
+            free, rows = list(target_rows), np.fromiter(target_rows.values(), int)
+            unmatched_m = tracks.positions_m[list(track_rows.values())]
+            partners = pair_up(unmatched_m, truth.positions_m.take(rows, axis=0), MATCH_RADIUS_M).tolist()
+            paired = {free[row]: track for track, row in zip(track_rows, partners, strict=True) if row >= 0}
             switches = len(paired.keys() & earlier.keys())
             self._switches, self._unbroken_steps = self._switches + switches, self._unbroken_steps + switches
             self._track_of |= paired
@@ -70,7 +68,8 @@ class TrackScore:
 def gospa_m(targets_m: Floats, tracks_m: Floats) -> float:
     """With p = 2 and alpha = 2, cut off at the match radius."""
     partners = pair_up(tracks_m, targets_m, MATCH_RADIUS_M)
-    errors_m = tracks_m[partners >= 0] - targets_m[partners[partners >= 0]]
+    (paired,) = (partners >= 0).nonzero()
+    errors_m = tracks_m.take(paired, axis=0) - targets_m.take(partners[paired], axis=0)
     unpaired = len(targets_m) + len(tracks_m) - 2 * len(errors_m)
     return math.sqrt(np.vdot(errors_m, errors_m) + unpaired * MATCH_RADIUS_M**2 / 2)
 

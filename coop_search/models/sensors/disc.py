@@ -64,7 +64,7 @@ class Disc(Sensor):
             detected = detected[random.random(len(detected)) < settings.detection_probability]
         noise = random.standard_normal((len(detected), 2))
         noise *= (settings.range_noise_m, math.radians(settings.azimuth_noise_deg))
-        clutter = random.random((random.poisson(settings.false_alarms), 2))
+        clutter = random.random((random.poisson(settings.false_alarms) if settings.false_alarms else 0, 2))
         ranges_m, azimuths = _measure(
             view, targets_m.take(detected, axis=0), noise, clutter, settings.radius_m
         )

@@ -11,6 +11,7 @@ from coop_search.targets.tracking.assignment import pair_up
 
 # Tracks are compared by their positions, and by their velocities times this.
 VELOCITY_S = 2.0
+SCALES = np.array([1, 1, VELOCITY_S, VELOCITY_S])
 HEIR_M, TWIN_M = 40.0, 15.0  # within which a new track continues one that has ended, or repeats a live one
 JUMP_M = 300.0  # a track that leaps so far is another: its UAV has restarted, and uses its ids again
 UAV_BITS = 40
@@ -91,22 +92,23 @@ class TrackMerger:
 
     def _name_new(self, reports: TeamTracks, ids: list[int], twins: set[int]) -> None:
         """At a hand-over both UAVs may report a target for a step. The newcomer then waits, as -1."""
-        new, live = np.flatnonzero(np.array(ids) < 0), set(ids)
-        points, now_s = reports.states * (1, 1, VELOCITY_S, VELOCITY_S), reports.stamps_s.max()
+        points, live, keys = reports.states * SCALES, set(ids), reports.ids.tolist()
+        new = [row for row, known in enumerate(ids) if known < 0]
         if ended := [each for each in self._known.values() if each[0] not in live]:
-            old_ids, stamps_s, states = map(np.array, zip(*ended, strict=True))
-            ahead = np.hstack(
-                [states[:, :2] + (now_s - stamps_s)[:, None] * states[:, 2:], VELOCITY_S * states[:, 2:]]
-            )
-            partners = pair_up(points[new], ahead, HEIR_M)
-            for row, partner in zip(new[partners >= 0], partners[partners >= 0], strict=True):
-                ids[row] = int(old_ids[partner])
-            new = new[partners < 0]
-        uavs = reports.ids >> UAV_BITS
-        for uav in np.unique(uavs[new]):
-            rows, peers = new[uavs[new] == uav], (uavs != uav) & (np.array(ids) >= 0)
-            for row, partner in zip(rows, pair_up(points[rows], points[peers], TWIN_M), strict=True):
-                if partner >= 0 and (key := int(reports.ids[row])) not in twins:
-                    self._twins.add(key)
+            now_s = max(reports.stamps_s.tolist())
+            ahead = [
+                (x_m + (now_s - stamp_s) * east_mps, y_m + (now_s - stamp_s) * north_mps, east_mps, north_mps)
+                for _, stamp_s, (x_m, y_m, east_mps, north_mps) in ended
+            ]
+            partners = pair_up(points.take(new, axis=0), ahead * SCALES, HEIR_M).tolist()
+            for row, partner in zip(new, partners, strict=True):
+                ids[row] = ended[partner][0] if partner >= 0 else -1
+        for uav in sorted({keys[row] >> UAV_BITS for row in new if ids[row] < 0}):
+            rows = [row for row in new if ids[row] < 0 and keys[row] >> UAV_BITS == uav]
+            peers = (reports.ids >> UAV_BITS != uav) & (np.array(ids) >= 0)
+            partners = pair_up(points.take(rows, axis=0), points.compress(peers, axis=0), TWIN_M).tolist()
+            for row, partner in zip(rows, partners, strict=True):
+                if partner >= 0 and keys[row] not in twins:
+                    self._twins.add(keys[row])
                 else:
                     ids[row], self.next_id = self.next_id, self.next_id + 1
