@@ -100,7 +100,7 @@ class TrackMerger:
                 (x_m + (now_s - stamp_s) * east_mps, y_m + (now_s - stamp_s) * north_mps, east_mps, north_mps)
                 for _, stamp_s, (x_m, y_m, east_mps, north_mps) in ended
             ]
-            partners = pair_up(points.take(new, axis=0), ahead * SCALES, HEIR_M).tolist()
+            partners = pair_up(points.take(new, axis=0), np.array(ahead) * SCALES, HEIR_M).tolist()
             for row, partner in zip(new, partners, strict=True):
                 ids[row] = ended[partner][0] if partner >= 0 else -1
         for uav in sorted({keys[row] >> UAV_BITS for row in new if ids[row] < 0}):
