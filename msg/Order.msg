@@ -1,5 +1,5 @@
 # One order of the operator. Fields that its kind does not use are 0 or empty.
-float64 at_s  # mission time at which it was given
+float64 at_s  # mission time from which it holds
 int64 number  # counted from 1, refused orders included
 string kind  # look, likely, cleared, no-fly, lift, recall, release, confirm or dismiss; or done, which ends a look
 string vehicle

@@ -21,7 +21,8 @@ class Duty:
 
     def __init__(self, settings: FailsafeSettings, duration_s: float, watches_battery: bool = True) -> None:
         self._low_battery = settings.low_battery if watches_battery else -1.0
-        self.duration_s = duration_s
+        self._duration_s = duration_s
+        self.is_over = False  # before its time
         self._hold: Hold | None = None
         self._drained = False  # for good: a battery's reading recovers when its load drops
 
@@ -34,6 +35,6 @@ class Duty:
             self._drained |= battery.charge <= self._low_battery
         if self._drained:
             return OffDuty.LOW_BATTERY
-        if now_s >= self.duration_s:
+        if self.is_over or now_s >= self._duration_s:
             return OffDuty.MISSION_OVER
         return OffDuty.PAUSED if self._hold and self._hold.paused else None

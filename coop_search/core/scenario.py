@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from coop_search.core.autopilot_settings import AutopilotSettings
+from coop_search.core.order_settings import MAX_ORDERS, OrderSettings
 from coop_search.core.rover_settings import RoverSettings
 from coop_search.core.settings import Point, Settings
 
@@ -64,3 +65,6 @@ class Scenario(Settings):
     link: LinkSettings = LinkSettings()
     failsafe: FailsafeSettings = FailsafeSettings()
     driver: DriverSettings = DriverSettings()
+    orders: tuple[OrderSettings, ...] = Field(
+        (), max_length=MAX_ORDERS, description="An operator's orders, each given at its time"
+    )

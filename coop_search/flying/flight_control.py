@@ -1,17 +1,21 @@
 """What a UAV is to do in this step, and the command that does it within its fence and on its height."""
 
-import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from coop_search.core.duty import Duty, OffDuty
 from coop_search.core.messages import Author, Battery, Header, Inbox, Message
+from coop_search.core.operator_link import LOOKING, RECALLED, OperatorLink
+from coop_search.core.orders import Kind, Order
 from coop_search.flying.briefing import FlightBriefing, Uav
+from coop_search.flying.escape import LEAVING, Escape
 from coop_search.flying.height import HeightKeeper
 from coop_search.flying.navigation import Navigation
 from coop_search.flying.sortie import Phase, Sortie
+from coop_search.flying.visit import Visit
 from coop_search.flying.way_back import WayBack, is_outside
+from coop_search.flying.zones import ZonedBriefing
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
 
@@ -39,10 +43,19 @@ NO_DIVERSION = Diversion()
 
 
 class FlightControl:
-    """In order: reach its height, get back into the area, go home, wait while off duty, and search."""
+    """Chooses what a UAV does in each step.
+
+    In order: reach its height, get back into the area, get clear of a new no-fly zone, go home, wait while
+    off duty, go where the operator has sent it, and search.
+    """
 
     def __init__(
-        self, briefing: FlightBriefing, uav: Uav, guidance: Searching, diversion: Diversion = NO_DIVERSION
+        self,
+        briefing: FlightBriefing,
+        uav: Uav,
+        guidance: Searching,
+        link: OperatorLink,
+        diversion: Diversion = NO_DIVERSION,
     ) -> None:
         self.state = "starting"
         self.off_duty: str | None = None  # why it is not searching
@@ -52,19 +65,32 @@ class FlightControl:
         self._duty = Duty(briefing.failsafe, briefing.duration_s, watches_battery=self.sortie is None)
         self._height = HeightKeeper(briefing, uav)
         self._is_returning = False
+        self._link, self.briefing = link, ZonedBriefing[Any](briefing)
+        self._first_fence = uav.fence
+        self._escape: Escape | None = None
+        self._visit: Visit | None = None
 
-    def hear(self, now_s: float, inbox: Inbox) -> None:
+    def hear_orders(self, inbox: Inbox) -> None:
+        if self._link.hear(inbox) and self.briefing.follow(self._link.orders.zones):
+            self._uav = self.briefing.present.team[self._uav.name]
+            self._escape = Escape(self.briefing, self._uav.name) if self._link.orders.zones else None
+            self._visit = None
+            self.__dict__.pop("_way_back", None)
+            if self.sortie:
+                self.sortie.reroute(self.briefing.present)
+
+    def hear(self, now_s: float, inbox: Inbox, is_over: bool = False) -> None:
+        """`is_over` ends the search early: the UAV goes home, or with no home hands back."""
+        self._duty.is_over = is_over and self.sortie is None
         self.off_duty = self._duty.off_duty_reason(now_s, inbox)
+        order = self._link.destination
+        is_recalled = order is not None and order.kind == Kind.RECALL
         if self.sortie:
+            self.sortie.set_recalled(is_over or is_recalled)
             for battery in inbox.of(Battery):
                 self.sortie.gauge.note(battery)
-
-    def recall(self) -> None:
-        """The mission is over early: go home for good, or with no home hand back."""
-        if self.sortie:
-            self.sortie.home_by_s = -math.inf
-        else:
-            self._duty.duration_s = 0.0
+        elif is_recalled:
+            self.off_duty = self.off_duty or RECALLED
 
     def steer(self, author: Author, now_s: float, navigation: Navigation) -> list[Message]:
         """This step's command, if any. Silence hands the aircraft to its autopilot's own failsafe."""
@@ -86,15 +112,19 @@ class FlightControl:
             self.off_duty = self.off_duty or activity
         elif (wish := self._return_command(flight)) is not None:
             fence, activity = self._way_back.fence, self._way_back.state
+        elif self._escape and (wish := self._escape.wish(flight)) is not None:
+            fence, activity = self._first_fence, self._escape.state
         elif homing and self._diversion.is_wanted() and homing.can_divert(now_s, flight):
             wish, activity = self._guidance.search_command(now_s, flight), self._guidance.state
         elif homing:
             wish, activity = homing.command(now_s, flight), homing.phase
+        elif self._link.destination and self.off_duty in (None, RECALLED):
+            wish, activity = self._visit_command(now_s, flight, self._link.destination), LOOKING
         elif self.off_duty:
             wish, activity = motion.hold(flight, self._step_s), self.off_duty
         else:
             wish, activity = self._guidance.search_command(now_s, flight), self._guidance.state
-        self.state = self.off_duty or activity
+        self.state = activity if activity == LEAVING and not handing_back else self.off_duty or activity
         command, z_m = self._height.follow(flight, motion.guarded(flight, fence, wish, self._step_s))
         reason = "" if self.state.startswith("searching") else str(self.state)
         return motion.message(header, command, z_m, handing_back, reason)
@@ -112,6 +142,14 @@ class FlightControl:
             self.off_duty = sortie.phase
         return sortie
 
+    def _visit_command(self, now_s: float, flight: Flight, order: Order) -> Command:
+        if self._visit is None or self._visit.order is not order:
+            self._visit = Visit(self.briefing.present, self._uav, order, flight)
+        command = self._visit.command(now_s, flight)
+        if self._visit.has_arrived:
+            self._link.note_arrival(now_s)
+        return command
+
     @cached_property
     def _way_back(self) -> WayBack:
         area, motion, margin_m = self._uav.airspace, self._uav.motion, self._uav.fence.margin_m
@@ -119,8 +157,8 @@ class FlightControl:
 
     def _return_command(self, flight: Flight) -> Command | None:
         """Most flights never leave the area, and so never work out a way back."""
-        if not (self._is_returning or is_outside(flight, self._uav.fence)):
+        if not (self._is_returning or is_outside(flight, self._first_fence)):
             return None
-        wish = self._way_back.wish(flight, self._uav.motion, self._uav.fence)
+        wish = self._way_back.wish(flight, self._uav.motion, self._first_fence)
         self._is_returning = wish is not None
         return wish

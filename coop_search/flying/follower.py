@@ -9,6 +9,7 @@ from coop_search.flying.briefing import FlightBriefing, Uav
 from coop_search.flying.messages import Plan
 from coop_search.flying.moves import MoveGenerator
 from coop_search.models.motion.flight import Flight
+from coop_search.models.motion.motion import Command
 from coop_search.models.motion.route import Route, point_along, progress_after
 from coop_search.models.site.routes import nearest_router
 
@@ -72,3 +73,6 @@ class Trip:
             self._follower = RouteFollower(self._name, self._mover, Route.through(self.route_m(flight)))
             self._routed_s = now_s
         return self._follower.plan(now_s, flight, moves * self._mover.ticks)
+
+    def command(self, now_s: float, flight: Flight) -> Command:
+        return tuple(self.plan(now_s, flight).commands[: len(self._mover.motion.idle)].tolist())

@@ -47,7 +47,23 @@ class Sortie:
         Trip(briefing, uav, self._trip.goal_m).plan(0.0, Flight(*uav.base.home_m, 0.0))  # compile now
         # A mission too short to go anywhere and be back ends in the air.
         is_short = briefing.duration_s < LEAST_LANDINGS * self.time_home_s(Flight(*uav.base.home_m, 0.0))
-        self.home_by_s = math.inf if is_short else briefing.duration_s
+        self._end_s = math.inf if is_short else briefing.duration_s
+        self._is_recalled = False
+
+    @property
+    def home_by_s(self) -> float:
+        return -math.inf if self._is_recalled else self._end_s
+
+    def set_recalled(self, is_recalled: bool) -> None:
+        """Once it is released, a UAV goes out again if its battery allows."""
+        if self._is_recalled and not is_recalled:
+            self.phase, self._checked_s = Phase.OUT, -math.inf
+        self._is_recalled = is_recalled
+
+    def reroute(self, briefing: FlightBriefing) -> None:
+        """The airspace has changed, and the way home with it."""
+        self._briefing, self._uav = briefing, briefing.team[self._uav.name]
+        self._trip, self._checked_s = Trip(briefing, self._uav, self._trip.goal_m), -math.inf
 
     def update(self, now_s: float, flight: Flight) -> None:
         if self.gauge.batteries > self._battery:
@@ -85,7 +101,7 @@ class Sortie:
         """For the way home, and for waiting there."""
         motion = self._uav.motion
         if self.phase == Phase.GOING_HOME:
-            return tuple(self._trip.plan(now_s, flight).commands[: len(motion.idle)].tolist())
+            return self._trip.command(now_s, flight)
         if motion.hovers:
             return motion.toward(flight, *self._trip.goal_m.tolist())
         return motion.hold(flight, self._briefing.step_s)

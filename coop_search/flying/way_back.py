@@ -6,7 +6,6 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from coop_search.core.arrays import Floats
 from coop_search.models.motion.aircraft import Aircraft
 from coop_search.models.motion.fence import Fence, clearance_m
 from coop_search.models.motion.flight import Flight
@@ -15,7 +14,6 @@ from coop_search.models.site.area import Area
 from coop_search.models.site.earth import MAX_REACH_M
 from coop_search.models.site.routes import Router
 
-GOALS_TRIED = 12  # around each part of the area
 REPLAN_RADII = 0.5  # a new route each time the aircraft has moved this many turn radii
 RETURNING = "outside the area, flying back"
 NO_WAY_BACK = "no way back around the no-fly zones: take control"
@@ -50,7 +48,10 @@ class WayBack:
             self.state = ""
             return None
         if math.dist(flight[:2], self._routed_from_m) > REPLAN_RADII * self._lead_m:
-            self._route_m, self._routed_from_m = self._shortest_route_m(np.array(flight[:2])), flight[:2]
+            self._route_m, self._routed_from_m = (
+                self.router.route_into_m(np.array(flight[:2]), self._goals),
+                flight[:2],
+            )
         if not len(self._route_m):
             self.state = NO_WAY_BACK
             return motion.hold(flight, 0.0)
@@ -58,21 +59,6 @@ class WayBack:
         route = shapely.LineString(self._route_m)
         aim = route.interpolate(route.project(shapely.Point(flight[:2])) + self._lead_m)
         return motion.toward(flight, aim.x, aim.y)
-
-    def _shortest_route_m(self, place_m: Floats) -> Floats:
-        start_m, parts = self.router.nearest_m(place_m), shapely.get_parts(self._goals)
-        nearest = shapely.get_point(shapely.shortest_line(parts, shapely.Point(start_m)), 0)
-        shares = np.arange(GOALS_TRIED)[:, None] / GOALS_TRIED
-        around = shapely.line_interpolate_point(shapely.get_exterior_ring(parts), shares, normalized=True)
-        goals_m = shapely.get_coordinates(np.vstack([nearest, around]))
-        best_m, best_length_m = np.empty((0, 2)), math.inf
-        for goal_m in sorted(goals_m, key=lambda each: math.dist(each, start_m)):
-            if math.dist(goal_m, start_m) >= best_length_m:
-                break
-            route_m = self.router.route_m(start_m, self.router.nearest_m(goal_m))
-            if len(route_m) and (length_m := shapely.LineString(route_m).length) < best_length_m:
-                best_m, best_length_m = route_m, length_m
-        return best_m
 
 
 def is_outside(flight: Flight, fence: Fence) -> bool:

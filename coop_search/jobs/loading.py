@@ -106,6 +106,7 @@ def _prepare(
         prepare = mission_type.prepare if simulated else mission_type.prepare_for_field
         mission = replace(prepare(scenario), inputs=draft.files())
         mission.load_strategy_settings()
+        mission.check_orders()
         mission.hosted_graph()  # checks the link's settings against the nodes
         return mission
 

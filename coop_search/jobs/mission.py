@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
-from coop_search.core.errors import InputError
+from coop_search.core.errors import InputError, SettingError
 from coop_search.core.messages import Message
 from coop_search.core.policy import PolicySizes
 from coop_search.core.scenario import Scenario
@@ -14,6 +14,8 @@ from coop_search.core.strategy_settings import StrategySettings
 from coop_search.engine.graph import RECORDER, SIMULATOR, Graph
 from coop_search.engine.host import Host
 from coop_search.engine.link import with_radio
+from coop_search.jobs.operator.graph import with_operator
+from coop_search.jobs.operator.rules import OrderRules
 from coop_search.jobs.recorder import Recorder, with_recording
 from coop_search.models.motion.motion import Motion
 
@@ -82,6 +84,17 @@ class Mission(ABC, Generic[AnyScenario]):
         """The same for real vehicles, where there is no world to simulate."""
         return replace(cls.prepare(scenario), simulated=False)
 
+    def order_rules(self, recorder: Any) -> OrderRules:
+        """Which orders the job takes, and when they are safe. By default it takes none."""
+        return OrderRules(self.briefing, recorder)
+
+    def check_orders(self) -> None:
+        """Refuse timed orders that no run of this scenario could carry out."""
+        rules = self.order_rules(self.recorder()) if self.scenario.orders else None
+        for index, order in enumerate(self.scenario.orders):
+            if rules and (fault := rules.fault_in(order)):
+                raise SettingError(f"orders.{index}", fault)
+
     def load_strategy_settings(self) -> None:
         """Read and check what any strategy's section names, so that a fault shows before the run."""
         for _, section in self.scenario:
@@ -97,7 +110,7 @@ class Mission(ABC, Generic[AnyScenario]):
         return self.loaded[kind.section]
 
     def hosted_graph(self, recorded: bool = False) -> Graph:
-        scenario, graph = self.scenario, self.graph()
+        scenario, graph = self.scenario, with_operator(self.graph(), self.order_rules)
         graph = (
             with_radio(graph, scenario.link, scenario.seed) if self.simulated else graph.without(SIMULATOR)
         )

@@ -13,6 +13,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Inbox, Message, Odometry
+from coop_search.core.orders import OrderBook
 from coop_search.core.scenario import Scenario
 from coop_search.core.scene import Scene
 from coop_search.engine.graph import RECORDER, Channel, Graph, Task
@@ -20,6 +21,9 @@ from coop_search.formats.frames import FrameSampler
 from coop_search.formats.results import SCENARIO, read_rows, run_names, run_title, write_summary, write_table
 from coop_search.formats.scenario_file import write_scenario
 from coop_search.models.site.settings import Origin
+from coop_search.jobs.operator.desk import OrderDesk
+from coop_search.jobs.operator.scene import with_operator_layers
+from coop_search.jobs.operator.watch import TeamWatch
 
 if TYPE_CHECKING:
     import polars as pl
@@ -53,6 +57,7 @@ class Recorder(ABC):
         self._strategy_figures: dict[str, float] = {}
         self._poses = {name: array("d") for name in vehicles}
         self.z_m = {name: array("d") for name in self._poses}  # at each pose
+        self.desk, self.watch = OrderDesk(scenario.orders), TeamWatch(self._poses, scenario.failsafe)
 
     @abstractmethod
     def figures(self) -> dict[str, float]:
@@ -63,8 +68,8 @@ class Recorder(ABC):
         """It is called once. The layers read this recorder as the run goes on."""
 
     def all_figures(self) -> dict[str, float]:
-        """With those that the strategy has reported."""
-        return self.figures() | self._strategy_figures
+        """With those that the strategy has reported, and the counts of any orders."""
+        return self.figures() | self._strategy_figures | self.desk.figures()
 
     def earned(self) -> float:
         """What a learning team has earned so far."""
@@ -88,7 +93,7 @@ class Recorder(ABC):
 
     @cached_property
     def scene(self) -> Scene:
-        return self.describe_scene()
+        return with_operator_layers(self.describe_scene(), self.desk, self.watch)
 
     @cached_property
     def sampler(self) -> FrameSampler:
@@ -98,12 +103,25 @@ class Recorder(ABC):
     def title(self) -> str:
         return run_title(run_names(self.scenario))
 
+    @property
+    def scenario_as_flown(self) -> Scenario:
+        """With every order that was given, so that running it repeats the mission."""
+        return self.scenario.model_copy(update={"orders": self.desk.as_settings()})
+
     def end_step(self, now_s: float, complete: bool) -> None:
         self.time_s, self.complete = now_s, complete
         if self.first_step_s is None:
             self.first_step_s = now_s
         if self.keeps_frames:
             self.sampler.offer(now_s)
+
+    def operate(self, now_s: float, inbox: Inbox) -> list[Message]:
+        """The task that `with_operator` adds."""
+        self.watch.hear(now_s, inbox)
+        sent = self.desk.exchange(now_s, inbox)
+        if sent:
+            self.record_topics(now_s, Inbox({OrderBook: sent}))
+        return sent
 
     def record_topics(self, now_s: float, inbox: Inbox) -> list[Message]:
         """The task that `with_recording` adds."""
@@ -146,6 +164,7 @@ class Recorder(ABC):
 
     def resume(self, folder: Path) -> None:
         """Carry on from what an earlier recorder of this mission had saved."""
+        self.desk.resume(folder)
         if (folder / "vehicles.csv").exists():
             for t, vehicle, x, y, heading, *z in read_rows(folder / "vehicles.csv"):
                 self._poses[vehicle].extend((t, x, y, heading))
@@ -157,8 +176,9 @@ class Recorder(ABC):
 
     def save_data(self, folder: Path, destination: Path) -> None:
         """`destination` is the folder that the files will be moved to."""
-        write_scenario(self.scenario, folder / SCENARIO, destination)
+        write_scenario(self.scenario_as_flown, folder / SCENARIO, destination)
         self.write_tables(folder)
+        self.desk.write(folder)
         write_summary(folder, self.scenario, self.all_figures() | self.facts())
 
     def write_tables(self, folder: Path) -> None:
@@ -180,5 +200,6 @@ def with_recording(graph: Graph) -> Graph:
         dict.fromkeys(channel for _, task in graph.tasks() for channel in task.reads + task.writes)
     )
     recorder = graph.node(RECORDER)
-    tasks = (Task("record_topics", stage, channels), *(replace(task, stage=stage) for task in recorder.tasks))
+    others = tuple(channel for channel in channels if channel.kind is not OrderBook)  # `operate` writes that
+    tasks = (Task("record_topics", stage, others), *(replace(task, stage=stage) for task in recorder.tasks))
     return replace(graph, nodes=(*graph.without(RECORDER).nodes, replace(recorder, tasks=tasks)))

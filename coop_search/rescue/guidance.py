@@ -1,8 +1,9 @@
 """What a UAV that is free to search does: look again at a sighting, fly its route, or find a route itself."""
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 
+from coop_search.core.orders import StandingOrders
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
 from coop_search.rescue.briefing import FindBriefing
@@ -21,11 +22,14 @@ LOOKS_PER_STEP = 300  # that a UAV catches up on, so that it never stops command
 class Guidance:
     """When the planner is silent and its route has run out, a UAV searches greedily from its own COP."""
 
-    def __init__(self, briefing: FindBriefing, name: str, cop: SearchCop, sightings: Sightings) -> None:
+    def __init__(
+        self, briefing: FindBriefing, name: str, cop: SearchCop, sightings: Sightings, orders: StandingOrders
+    ) -> None:
         self.state = "starting"
         self.route_s = -1.0  # the stamp of the last route from the planner
         self.wants_to_land = False
         self._briefing, self._name, self._cop, self._sightings = briefing, name, cop, sightings
+        self._first_briefing, self._orders = briefing, orders
         self._route: SearchRoute | None = None
         self._flight: RouteFlight | None = None
         self._is_own_route = False
@@ -44,6 +48,13 @@ class Guidance:
             if route.vehicle == self._name and route.stamp_s > self.route_s:
                 self.route_s = route.stamp_s
                 self._take(route, is_own=False)
+
+    def rebrief(self, briefing: FindBriefing) -> None:
+        """What it is flying is led round any new no-fly zone."""
+        if briefing is not self._briefing:
+            self._briefing, self._second_look = briefing, None
+            if self._flight:
+                self._flight.rebrief(briefing)
 
     def end_sortie(self) -> None:
         self.wants_to_land = False
@@ -94,7 +105,7 @@ class Guidance:
 
     @cached_property
     def _aboard(self) -> Dispatcher:
-        return Dispatcher(self._briefing, Greedy(self._briefing, only=self._name), self._cop)
+        return Dispatcher(self._first_briefing, partial(Greedy, only=self._name), self._cop, self._orders)
 
     def _plan_aboard(self, now_s: float) -> None:
         if self._aboard.belief.catch_up(now_s, LOOKS_PER_STEP):

@@ -23,12 +23,16 @@ class RouteFlight:
         self._follower: RouteFollower | None = None
         self._commanded_s = 0.0
 
+    def rebrief(self, briefing: FindBriefing) -> None:
+        self._briefing, self._uav, self._follower = briefing, briefing.team[self._uav.name], None
+
     def command(self, now_s: float, flight: Flight) -> Command:
         briefing, motion = self._briefing, self._uav.motion
         if self._follower is None or now_s - self._commanded_s > 2.5 * briefing.step_s:
             router, rest_m = briefing.router_of(self._uav.name, flight), self._route.last_m(self.left_m)
-            way_m = router.within_m(np.array([flight[:2], rest_m[0]]))
-            self._flown = Route.through(np.vstack([flight[:2], way_m, rest_m[1:]]))
+            self._flown = Route.through(
+                np.vstack([flight[:2], router.within_m(np.vstack([flight[:2], rest_m]))])
+            )
             self._follower = RouteFollower(self._uav.name, MoveGenerator.of(self._uav, briefing), self._flown)
         self._commanded_s = now_s
         plan = self._follower.plan(now_s, flight, 1 if motion.hovers else 2 * briefing.steps_per_plan)

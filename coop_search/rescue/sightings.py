@@ -13,11 +13,13 @@ from itertools import count
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.core.orders import StandingOrders
 from coop_search.models.sensors.glimpse import GAP_S, LONG_S, Glimpses, never_seen, note_look
 from coop_search.models.sensors.view import View
 from coop_search.models.site.grid import cell_at
 from coop_search.rescue.briefing import FindBriefing
 from coop_search.rescue.messages import Sighting
+from coop_search.rescue.verdicts import is_dismissed, standing_finds
 
 CONFIRMED_ODDS, DISMISSED_ODDS = 200.0, 0.005
 MOST_ODDS = 1000.0
@@ -106,6 +108,15 @@ class Sightings:
         for sighting in sightings:
             if sighting.confirmed:
                 self.finds.setdefault(sighting.name, sighting)
+
+    def obey(self, orders: StandingOrders) -> None:
+        """Take up what the operator has confirmed, and drop what is dismissed."""
+        self.finds = standing_finds(orders, self.finds.values())
+        self.candidates = {
+            name: each
+            for name, each in self.candidates.items()
+            if not is_dismissed(orders, each.place_m.tolist())
+        }
 
     def report(self) -> tuple[Sighting, ...]:
         """The finds, and the sightings that are worth another look."""

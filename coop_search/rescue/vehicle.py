@@ -4,6 +4,7 @@ import math
 
 from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Author, Inbox, Message
+from coop_search.core.operator_link import OperatorLink
 from coop_search.flying.cop import Rebroadcast
 from coop_search.flying.flight_control import FINDING_HEIGHT, Diversion, FlightControl
 from coop_search.flying.navigation import Navigation
@@ -30,15 +31,16 @@ class FindVehicle:
         self._log, self._sightings = LookWriter(name), Sightings(briefing, name)
         self._repeats = Rebroadcast(self._cop)
         self._newest: dict[int, LookPatch] = {}  # by tile; sent at every step, so that a loss leaves no gap
-        self._guidance = Guidance(briefing, name, self._cop, self._sightings)
+        self._link = OperatorLink(name)
+        self._guidance = Guidance(briefing, name, self._cop, self._sightings, self._link.orders)
         self._control = FlightControl(
-            briefing, self._uav, self._guidance, Diversion(SPARE_S, self._guidance.has_look_due)
+            briefing, self._uav, self._guidance, self._link, Diversion(SPARE_S, self._guidance.has_look_due)
         )
         self._scanned_s = -math.inf
         self._adopted: set[str] = set()
 
     def look(self, now_s: float, inbox: Inbox) -> list[Message]:
-        """Take in each new scan, and tell the team our part of the COP."""
+        """Take in each new scan, tell the team our part of the COP, and report to the operator."""
         self._navigation.hear(inbox)
         sensor = self._uav.sensor
         for scan in inbox.of(sensor.scan_type) if self._navigation.is_flying else ():
@@ -50,13 +52,15 @@ class FindVehicle:
                     self._sightings.absorb(stamp_s, view, positions_m, covariances_m2)
                     patch = self._log.add(stamp_s, view)
                     self._newest[patch.tile] = patch
+        self._obey(inbox)
+        reports = self._link.report(now_s, self.state)
         if (flight := self._navigation.now(now_s, self._briefing.step_s)) is None:
-            return []
+            return reports
         update = self._update(now_s, flight, (*self._newest.values(), *self._repeats.take()))
         self._repeats.merge_own(update)
         while len(self._newest) > NEWEST_PATCHES:
             del self._newest[min(self._newest)]
-        return [update]
+        return [update, *reports]
 
     def steer(self, now_s: float, inbox: Inbox) -> list[Message]:
         for update in inbox.of(SearchUpdate):
@@ -67,11 +71,10 @@ class FindVehicle:
             self._guidance.hear(now_s, routes)
             self._sightings.hear_of(routes.finds)
         self._navigation.hear(inbox)
-        if self._sightings.finds:
-            self._control.recall()
-        else:
+        self._obey(inbox)
+        if not self._sightings.finds:
             self._hand_over_sightings(now_s)
-        self._control.hear(now_s, inbox)
+        self._control.hear(now_s, inbox, is_over=bool(self._sightings.finds))
         if sortie := self._control.sortie:
             if self._guidance.wants_to_land:
                 sortie.end()
@@ -80,6 +83,12 @@ class FindVehicle:
         commands = self._control.steer(self._author, now_s, self._navigation)
         self.state = self._control.state
         return commands
+
+    def _obey(self, inbox: Inbox) -> None:
+        self._control.hear_orders(inbox)
+        if self._link.orders.orders:
+            self._guidance.rebrief(self._control.briefing.present)
+            self._sightings.obey(self._link.orders)
 
     def _update(self, now_s: float, flight: Flight, patches: tuple[LookPatch, ...]) -> SearchUpdate:
         sortie, left_s = self._control.sortie, self._briefing.duration_s - now_s

@@ -9,6 +9,7 @@ from coop_search.core.duty import Duty
 from coop_search.core.errors import CoopSearchError
 from coop_search.core.figures import figures_of
 from coop_search.core.messages import Author, Finished, Inbox, Message
+from coop_search.core.orders import StandingOrders
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.cop import RobotCop
 from coop_search.sources.messages import Orders, RobotGoal, RobotUpdate, SourceEstimate, SourceEstimates
@@ -33,19 +34,26 @@ class Controller:
         self._author = Author("controller")
         self._duty = Duty(briefing.failsafe, math.inf)
         self._decision: Decision | None = None
+        self._orders = StandingOrders()
 
     def decide(self, now_s: float, inbox: Inbox) -> list[Message]:
         for update in inbox.of(RobotUpdate):
             self._cop.merge(update)
             self._dispatcher.hear(update, now_s)
-        picture, header = self._cop.picture(now_s), self._author.header(now_s)
+        self._orders.hear(inbox)
+        picture, header, recalled = (
+            self._cop.picture(now_s),
+            self._author.header(now_s),
+            self._orders.recalled,
+        )
+        searching = self._cop.picture(now_s, recalled) if recalled else picture
         self.state = self._duty.off_duty_reason(now_s, inbox) or (
             SEARCHING if picture.robots else "waiting: no readings"
         )
         if self._decision is None or not self._decision.finished:  # a stop is final, and is repeated
             if self.state != SEARCHING:
                 return []
-            self._decision = self._strategy.decide(picture)
+            self._decision = self._decide(searching)
         decision = self._decision
         estimates = SourceEstimates(
             header, tuple(map(self._in_metres, decision.estimates)), decision.verdict, decision.fits
@@ -53,14 +61,9 @@ class Controller:
         reports: list[Message] = [estimates, *figures_of(self._strategy, header)]
         if decision.finished:
             return [Orders(header, ()), *reports, Finished(header)]
-        if np.shape(decision.goals) != picture.positions.shape or not np.isfinite(decision.goals).all():
-            name = type(self._strategy).__name__
-            raise CoopSearchError(
-                f"{name}.decide must give a finite goal, x and y, for each robot of the picture"
-            )
         if picture.steps_left <= 0:
             return [Orders(header, ()), *reports]
-        goals_m = self._goals_m(picture, decision.goals).tolist()
+        goals_m = self._goals_m(picture, dict(zip(searching.robots, decision.goals, strict=True))).tolist()
         places = self._dispatcher.places(now_s)  # before these orders count
         goals = tuple(
             RobotGoal(robot, *goal_m)
@@ -69,10 +72,28 @@ class Controller:
         )
         return [Orders(header, goals, places), *reports]
 
-    def _goals_m(self, picture: Picture, goals: Floats) -> Floats:
-        """The nearest places that robots can reach, or where they must go first to let another by."""
+    def _decide(self, picture: Picture) -> Decision:
+        """While the whole team is recalled, the last estimates stand."""
+        if not picture.robots:
+            return (self._decision or Decision(picture.positions))._replace(goals=picture.positions)
+        decision = self._strategy.decide(picture)
+        if not decision.finished and (
+            np.shape(decision.goals) != picture.positions.shape or not np.isfinite(decision.goals).all()
+        ):
+            name = type(self._strategy).__name__
+            raise CoopSearchError(
+                f"{name}.decide must give a finite goal, x and y, for each robot of the picture"
+            )
+        return decision
+
+    def _goals_m(self, picture: Picture, goals: dict[str, Floats]) -> Floats:
+        """The nearest places that robots can reach, or where they must go first to let another by.
+
+        Where the operator has sent a robot comes before the strategy's goal.
+        """
         briefing = self._briefing
-        goals_m = briefing.to_metres(np.clip(goals, 0, briefing.extent))
+        goals |= {name: briefing.to_sides(order.place_m) for name, order in self._orders.destinations.items()}
+        goals_m = briefing.to_metres(np.clip([goals[name] for name in picture.robots], 0, briefing.extent))
         if briefing.floor:
             goals_m = briefing.floor.nearest_m(goals_m)
         if self._right_of_way:

@@ -1,6 +1,7 @@
 """The common operating picture of the ground robots."""
 
 import math
+from collections.abc import Container
 
 import numpy as np
 
@@ -42,12 +43,12 @@ class RobotCop:
             self._known.add((robot, reading.stamp_s))
             self._newest[robot] = max(reading, self._newest.get(robot, reading))
 
-    def picture(self, now_s: float) -> Picture:
+    def picture(self, now_s: float, without: Container[str] = ()) -> Picture:
         since_s = now_s - SILENT_STEPS * self._briefing.step_s
         robots = tuple(
             robot
             for robot in self._briefing.robots
-            if robot in self._newest and self._newest[robot].stamp_s >= since_s
+            if robot in self._newest and self._newest[robot].stamp_s >= since_s and robot not in without
         )
         positions_m = [(self._updates[robot].x_m, self._updates[robot].y_m) for robot in robots]
         levels = np.array([self._newest[robot].illuminance for robot in robots])

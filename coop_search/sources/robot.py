@@ -5,6 +5,8 @@ from collections import deque
 
 from coop_search.core.duty import GRACE_S, Duty, OffDuty
 from coop_search.core.messages import Author, Inbox, Message, Odometry
+from coop_search.core.operator_link import LOOKING, RECALLED, OperatorLink
+from coop_search.core.orders import Kind, Order
 from coop_search.core.settings import Point
 from coop_search.models.messages import DriveCommand, Measurement
 from coop_search.sources.briefing import SourceBriefing
@@ -36,6 +38,7 @@ class Robot:
         self._is_unusable = False
         self._orders: Orders | None = None
         self._peers = Peers(briefing, name)
+        self._link = OperatorLink(name)
 
     def sense(self, now_s: float, inbox: Inbox) -> list[Message]:
         for state in inbox.of(Odometry):
@@ -43,15 +46,20 @@ class Robot:
                 not self._states or state.header.stamp_s > self._states[-1].header.stamp_s
             ):
                 self._states.append(state)
+        self._link.hear(inbox)
+        reports = self._link.report(now_s, self.state)
         if not self._knows_its_place(now_s):
-            return []
+            return reports
         first_recent = max(len(self._log) - REPEATED_RECENT, 0)
         if self.state != OffDuty.LOW_BATTERY:  # with no new readings from it, the team goes on without it
             for measurement in inbox.of(self._briefing.field.message):
                 self._note(measurement)
         readings = (*self._old_readings(now_s, first_recent), *self._log[first_recent:])
         self._peers.renew_promise(now_s, self._here_m)
-        return [RobotUpdate(self._author.header(now_s), *self._here_m, readings, self._peers.still_until_s)]
+        return [
+            RobotUpdate(self._author.header(now_s), *self._here_m, readings, self._peers.still_until_s),
+            *reports,
+        ]
 
     def steer(self, now_s: float, inbox: Inbox) -> list[Message]:
         for orders in inbox.of(Orders):
@@ -61,8 +69,11 @@ class Robot:
                 self._peers.learn(place)
         for update in inbox.of(RobotUpdate):
             self._peers.hear(update)
+        self._link.hear(inbox)
         self.state = self._duty.off_duty_reason(now_s, inbox) or self._readiness(now_s)
         command = self._command(now_s) if self.state == SEARCHING else STOP
+        if self.state == SEARCHING and self._link.destination:
+            self._note_visit(now_s, self._link.destination)
         if self._is_unusable and self.state in (SEARCHING, NO_ORDERS):
             self.state = UNUSABLE_READINGS.format(self._briefing.field.message.usable)
         return [DriveCommand(self._author.header(now_s), *command)]
@@ -70,6 +81,12 @@ class Robot:
     @property
     def _here_m(self) -> Point:
         return self._states[-1].position_m[:2]
+
+    def _note_visit(self, now_s: float, order: Order) -> None:
+        """The controller gives the order's place as the goal. A teammate may be standing on it."""
+        briefing, self.state = self._briefing, LOOKING if order.kind == Kind.LOOK else RECALLED
+        if math.dist(self._here_m, order.place_m) <= max(2 * briefing.separation_m, briefing.stride_m / 2):
+            self._link.note_arrival(now_s)
 
     def _note(self, measurement: Measurement) -> None:
         """Log a new and sound reading, at the place where the robot was when it was taken."""

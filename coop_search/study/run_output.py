@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from coop_search.formats.frames_file import FRAMES
+from coop_search.formats.order_log import ORDERS
 from coop_search.formats.output import Output, claim, new_default_folder
 from coop_search.formats.results import RECORDING_FILES, SCENARIO, describe_results, read_summary
 from coop_search.formats.scenario_file import write_scenario
@@ -15,7 +16,7 @@ from coop_search.jobs.recorder import Recorder
 # Checked before the run, to save a wait. Any other file is as safe, but is checked only when it is written.
 PICTURE = "run.png"
 MISSIONS = "missions"
-USUAL_FILES = ("summary.json", SCENARIO, "vehicles.csv", PICTURE, FRAMES)
+USUAL_FILES = ("summary.json", SCENARIO, "vehicles.csv", PICTURE, FRAMES, ORDERS)
 
 
 def claim_for_run(
@@ -60,7 +61,7 @@ def save_run(recorder: Recorder, output: Output, missions: Mapping[str, str] | N
                 (drafts / MISSIONS / name).write_text(text, encoding="utf-8")
     if recorder.is_whole or not output.earlier:
         output.finish(
-            lambda drafts: write_scenario(recorder.scenario, drafts / SCENARIO, output.final.folder)
+            lambda drafts: write_scenario(recorder.scenario_as_flown, drafts / SCENARIO, output.final.folder)
         )
 
 

@@ -21,6 +21,9 @@ class CountingModel(ABC):
         self.briefing, self.now_s = briefing, 0.0
         self.updates: list[CopUpdate] = []
 
+    def rebrief(self, briefing: Briefing) -> None:
+        self.briefing = briefing
+
     def learn(self, now_s: float, news: News) -> None:
         self.now_s, self.heat = now_s, news.heat
         self.updates = newest_of_each(news.updates)

@@ -25,6 +25,7 @@ class GrowingRewards(ABC):
 
     def __init__(self, briefing: Briefing, settings: Any = None) -> None:
         self.briefing, self.settings = briefing, settings
+        self._latest = briefing
         self._numbers = np.arange(briefing.grid.size).reshape(briefing.grid.shape)
         worth = np.zeros(briefing.grid.size)
         cells, values = self._worth_inside(HeatMap(briefing.grid), self._numbers.ravel())
@@ -39,6 +40,9 @@ class GrowingRewards(ABC):
         self._field.advance(now_s, *self._worth_inside(news.heat, news.changed_cells))
         self._field.collect(news.changed_cells, news.heat.seen_s[news.changed_cells])
 
+    def rebrief(self, briefing: Briefing) -> None:
+        self._latest = briefing
+
     def windows(self, team: Sequence[VehicleFlight]) -> list[RewardWindow]:
         """For each UAV, the ceilings and rewards of the cells that it could see within the horizon."""
         briefing, windows = self.briefing, []
@@ -48,14 +52,18 @@ class GrowingRewards(ABC):
             )
             cells = self._numbers[rows, columns]
             layers = self._field.at(cells.ravel()).reshape(2, *cells.shape)
-            windows.append(RewardWindow.of(rows.start, columns.start, layers))
+            windows.append(
+                RewardWindow.of(rows.start, columns.start, self._latest.weighted(layers, rows, columns))
+            )
         return windows
 
     def density(self, heat: HeatMap) -> Floats:
         return heat.density()
 
     def reward(self) -> Floats:
-        return self._field.at(self._numbers.ravel())[1]
+        return self._latest.weighted(
+            self._field.at(self._numbers.ravel())[1].reshape(self._numbers.shape)
+        ).ravel()
 
     def _worth_inside(self, heat: HeatMap, changed_cells: Ints) -> tuple[Ints, Floats]:
         inside = self.briefing.inside

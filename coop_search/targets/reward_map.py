@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from coop_search.core.figures import figures_of
 from coop_search.core.messages import Author, Inbox, Message
+from coop_search.core.orders import MARKS, StandingOrders
+from coop_search.flying.zones import ZonedBriefing
 from coop_search.models.site.grid import distinct_cells
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.checkpoints import CheckpointSender
@@ -23,7 +26,8 @@ from coop_search.targets.messages import (
     VehicleFlight,
     patches_newest_first,
 )
-from coop_search.targets.strategy import News, Restorable, RewardModel
+from coop_search.targets.priority import priority_of
+from coop_search.targets.strategy import News, Rebriefable, Restorable, RewardModel
 
 MAP_PERIOD_S = 3.0  # at the least
 MAP_CELLS_PER_PLAN = 2500  # larger grids are sent whole less often, so that a step costs the same
@@ -34,7 +38,10 @@ CHECKPOINT_PERIOD_S = 30.0  # or that of the whole maps, if longer
 class RewardMap:
     """The team's heat map, and the reward model that learns from it."""
 
-    def __init__(self, briefing: Briefing, model: RewardModel, name: str = "reward_map") -> None:
+    def __init__(
+        self, briefing: Briefing, model: RewardModel, orders: StandingOrders, name: str = "reward_map"
+    ) -> None:
+        self._orders, self._zoned, self._marks = orders, ZonedBriefing(briefing), 0
         self.model = model
         self.cop = TargetCop()
         self.heat = HeatMap(briefing.grid)
@@ -47,6 +54,7 @@ class RewardMap:
         self._checkpoints = CheckpointSender(name, max(CHECKPOINT_PERIOD_S, self._maps_period_s))
 
     def update(self, now_s: float, inbox: Inbox) -> list[Message]:
+        self._orders.hear(inbox)
         state = self._checkpoints.recovered(inbox.of(Recovery))
         patches = self._restore(state) if state and state.patches else ()
         rewards = self.rewards(now_s, inbox.of(CopUpdate), patches)
@@ -56,6 +64,8 @@ class RewardMap:
     def rewards(
         self, now_s: float, updates: Sequence[CopUpdate], patches: Iterable[HeatPatch] = ()
     ) -> Rewards:
+        if self._orders.orders:
+            self._follow_orders()
         changed = self.heat.replace(self.cop.merge_patches([*patches, *patches_newest_first(updates)]))
         fresh = []
         for update in updates:
@@ -75,6 +85,13 @@ class RewardMap:
         # UAVs that do not hear each other both count a cell that they share, which doubles its seconds.
         in_view_s = np.minimum(self.heat.in_view_s, max(now_s, self._briefing.step_s)).astype(np.float32)
         return [Maps(self._author.header(now_s), density, reward, in_view_s)]
+
+    def _follow_orders(self) -> None:
+        marks = self._orders.of(*MARKS)
+        is_news = self._zoned.follow(self._orders.zones) or len(marks) > self._marks
+        if is_news and isinstance(self.model, Rebriefable):
+            self._marks = len(marks)
+            self.model.rebrief(replace(self._zoned.present, priority=priority_of(self._briefing, marks)))
 
     def _state(self) -> MapState:
         saved = self.model.save() if isinstance(self.model, Restorable) else {}

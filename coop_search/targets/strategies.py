@@ -16,10 +16,10 @@ from coop_search.targets.policy import strategy_of
 from coop_search.targets.strategy import UavStrategy
 from coop_search.targets.waypoints import waypoint_strategy
 
-UNIFORM = UavStrategy(UniformRewards, JointRollout)
-HEATMAP = UavStrategy(HeatMapRewards, JointRollout)
-GP = UavStrategy(GpRewards, JointRollout, GpSettings)
-FORECAST = UavStrategy(ForecastRewards, TourPlanner, ForecastSettings)
+UNIFORM = UavStrategy(UniformRewards, JointRollout, heeds_marks=True)
+HEATMAP = UavStrategy(HeatMapRewards, JointRollout, heeds_marks=True)
+GP = UavStrategy(GpRewards, JointRollout, GpSettings, heeds_marks=True)
+FORECAST = UavStrategy(ForecastRewards, TourPlanner, ForecastSettings, heeds_marks=True)
 LAWNMOWER = UavStrategy(UniformRewards, lawnmower)
 
 STRATEGIES = {

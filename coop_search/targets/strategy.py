@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.strategy_settings import StrategySettings, build
 from coop_search.flying.messages import Plan
+from coop_search.targets.briefing import Briefing
 from coop_search.targets.heat_map import HeatMap
 from coop_search.targets.messages import CopUpdate, Rewards, RewardWindow, VehicleFlight
 
@@ -49,8 +50,16 @@ class Restorable(Protocol):
         """Go back to what `save` returned, each array now flat. The next news has every cell ever seen."""
 
 
+@runtime_checkable
+class Rebriefable(Protocol):
+    """A reward model that wants to know of the operator's zones and marks."""
+
+    def rebrief(self, briefing: Briefing) -> None:
+        """The same grid and team, with the zones cut from the area and the marks in `priority`."""
+
+
 class PathPlanner(Protocol):
-    """Chooses where each UAV flies."""
+    """Chooses where each UAV flies. It is built again whenever a no-fly zone is added or lifted."""
 
     def plan(self, now_s: float, rewards: Rewards) -> Sequence[Plan]:
         """A plan for each UAV in `rewards.team`."""
@@ -63,6 +72,7 @@ class UavStrategy:
     reward_model: Callable[..., RewardModel]
     planner: Callable[..., PathPlanner]
     settings_type: type[StrategySettings] | None = None
+    heeds_marks: bool = False  # its rewards follow the briefing's `priority`
 
     @property
     def __name__(self) -> str:
@@ -74,4 +84,5 @@ class UavStrategy:
         return UavStrategy(
             partial(build, self.reward_model, settings=settings),
             partial(build, self.planner, settings=settings),
+            heeds_marks=self.heeds_marks,
         )

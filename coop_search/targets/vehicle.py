@@ -7,6 +7,7 @@ import numpy as np
 
 from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Author, Header, Inbox, Message
+from coop_search.core.operator_link import OperatorLink
 from coop_search.flying.cop import Rebroadcast
 from coop_search.flying.flight_control import FlightControl
 from coop_search.flying.navigation import Navigation
@@ -37,19 +38,19 @@ class Vehicle:
         self._coverages: dict[float, Coverage] = {}  # of our scans that are yet to be counted, by stamp
         self._shares_counts = all(uav.sensor.fills_footprint for uav in briefing.team.values())
         self._repeats = Rebroadcast(self.cop)
-        self._onboard = OnboardPlanner(briefing, strategy, name, self.cop)
+        self._link = OperatorLink(name)
+        self._onboard = OnboardPlanner(briefing, strategy, name, self.cop, self._link.orders)
         self._guidance = Guidance(briefing, self._uav, self._onboard)
-        self._control = FlightControl(briefing, self._uav, self._guidance)
+        self._control = FlightControl(briefing, self._uav, self._guidance, self._link)
         self._scanned_s = -math.inf
         self._filtered: dict[str, Header] = {}
 
     def detect(self, now_s: float, inbox: Inbox) -> list[Message]:
-        """Place each new scan on the map, from where the UAV was at its stamp."""
+        """Report to the operator, and place each new scan on the map from where the UAV was at its stamp."""
         self._navigation.hear(inbox)
-        if not self._navigation.is_flying:
-            return []
-        sensor, messages = self._uav.sensor, list[Message]()
-        for scan in inbox.of(sensor.scan_type):
+        self._control.hear_orders(inbox)
+        sensor, messages = self._uav.sensor, self._link.report(now_s, self.state)
+        for scan in inbox.of(sensor.scan_type) if self._navigation.is_flying else ():
             stamp_s = scan.header.stamp_s
             if stamp_s > self._scanned_s and (flight := self._navigation.at(stamp_s, GRACE_S)):
                 self._scanned_s = stamp_s
@@ -84,7 +85,7 @@ class Vehicle:
 
         resent = self._repeats.take()
         tracks = self._tracker.report(footprints, own)
-        on_duty = self._navigation.is_flying and not self._control.off_duty
+        on_duty = self._navigation.is_flying and not (self._control.off_duty or self._link.destination)
         update = CopUpdate(self._author.header(now_s), flight, tracks, (*counted.values(), *resent), on_duty)
         self._repeats.merge_own(update)
         self._onboard.note(update)
@@ -97,6 +98,7 @@ class Vehicle:
                 self._onboard.note(update)
         self._navigation.hear(inbox)
         self._guidance.hear(inbox.of(Plans), now_s)
+        self._control.hear_orders(inbox)
         self._control.hear(now_s, inbox)
         commands = self._control.steer(self._author, now_s, self._navigation)
         self.state = self._control.state

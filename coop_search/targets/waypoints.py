@@ -50,8 +50,12 @@ class WaypointChooser(CountingModel):
         self.figures: dict[str, float] = {}
         self._choose, self._memory = partial(choose, **dict(settings)), dict[Any, Any]()
         self._merger = TrackMerger(briefing.tracker.coast_s)
-        self._cells_m = briefing.grid.centres_m()[briefing.inside]
         self._waypoints_m: dict[str, Floats] = {}
+        self.rebrief(briefing)
+
+    def rebrief(self, briefing: Briefing) -> None:
+        super().rebrief(briefing)
+        self._cells_m = briefing.grid.centres_m()[briefing.inside]
 
     def learn(self, now_s: float, news: News) -> None:
         super().learn(now_s, news)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from searches import small_search
 
+from coop_search.core.orders import StandingOrders
 from coop_search.models.sensors.view import View
 from coop_search.rescue.belief import Belief
 from coop_search.rescue.look_log import LookWriter
@@ -25,7 +26,7 @@ def patches_of(looks, vehicle="uav_0"):
 
 
 def belief_after(briefing, *batches):
-    belief = Belief(briefing, cop := SearchCop())
+    belief = Belief(briefing, cop := SearchCop(), StandingOrders())
     for patches in batches:
         cop.merge_patches(patches)
         belief.catch_up(0.0)

@@ -58,6 +58,11 @@ class AerialMission(Mission[AnyScenario]):
         }
 
     def without_detections(self) -> Self:
+        if self.scenario.orders:
+            raise SettingError(
+                "orders",
+                "cannot reach UAVs that fly uploaded missions; remove them, and put zones in area.no_fly_m",
+            )
         return replace(self, detects=False)
 
     def plan(self, on_step: Callable[[int], None] = lambda step: None) -> Plan:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from coop_search.jobs.aerial.mission import AerialMission
 from coop_search.jobs.aerial.team import briefing_of, terrain_of
 from coop_search.jobs.find.graph import FindStage, search_nodes
 from coop_search.jobs.find.notes import notes_on
+from coop_search.jobs.find.order_rules import FindRules
 from coop_search.jobs.find.place import read_place
 from coop_search.jobs.find.prior import subject_of
 from coop_search.jobs.find.recorder import FindRecorder
@@ -104,15 +105,18 @@ class FindMission(AerialMission[FindScenario]):
         )
         return Graph(nodes, briefing.step_s, briefing.last_step)
 
-    def strategy(self) -> FindStrategy:
+    def strategy(self, briefing: FindBriefing) -> FindStrategy:
         kind = find_strategy(self.scenario.strategy)
-        return build(kind, self.briefing, settings=self.settings_for(kind.settings_type))
+        return build(kind, briefing, settings=self.settings_for(kind.settings_type))
 
     def policy_sizes(self) -> dict[str, PolicySizes]:
         return dict.fromkeys(self.briefing.team, SIZES)
 
     def recorder(self) -> FindRecorder:
         return FindRecorder(self.scenario, self.briefing, self.known_features, self.simulated, self.detects)
+
+    def order_rules(self, recorder: Any) -> FindRules:
+        return FindRules(self.briefing, recorder)
 
     def person(self) -> LostPerson:
         """This seed's subject, from the start."""

@@ -2,6 +2,7 @@
 
 import math
 from array import array
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Finished, Inbox, Message, Odometry
+from coop_search.core.orders import OPERATOR
 from coop_search.core.scene import NO_POINTS, Scene
 from coop_search.formats.probability_file import POD, REMAINING, write_probabilities
 from coop_search.formats.results import write_table
@@ -24,6 +26,7 @@ from coop_search.rescue.belief import Belief
 from coop_search.rescue.briefing import FindBriefing
 from coop_search.rescue.messages import SearchCop, SearchRoutes, SearchUpdate, Sighting, SubjectTruth
 from coop_search.rescue.sightings import SAME_PERSON_M
+from coop_search.rescue.verdicts import is_dismissed, standing_finds
 
 
 class FindRecorder(AerialRecorder):
@@ -42,14 +45,15 @@ class FindRecorder(AerialRecorder):
     ) -> None:
         super().__init__(scenario, briefing, simulated)
         self.features, self.cop = features, SearchCop()
-        self.belief = Belief(briefing, self.cop)
+        self.belief = Belief(briefing, self.cop, self.desk.standing)
         self.subject_m, self.detects = NO_POINTS, detects
         self.routes_m: dict[str, Floats] = {}
         self.finds: list[tuple[float, Sighting]] = []  # each with the time at which it was confirmed
         self._found_s: float | None = None
         self._false_finds = 0
         self._reported: set[str] = set()  # the names of all sightings that were worth a second look
-        self._confirmed: set[str] = set()
+        self._confirmed: dict[str, Sighting] = {}  # every find so far, even if dismissed since
+        self._false: set[str] = set()
         self._curve = array("d")
 
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
@@ -59,8 +63,12 @@ class FindRecorder(AerialRecorder):
             self.subject_m = truth.positions_m
         for update in inbox.of(SearchUpdate):
             self.cop.merge(update)
-            for sighting in update.sightings:
-                self._note(sighting)
+            self._reported.update(
+                each.name for each in update.sightings if not each.name.startswith(OPERATOR)
+            )
+            self._note_finds(each for each in update.sightings if each.confirmed)
+        if self._confirmed or self.desk.standing.orders:
+            self._judge_finds(now_s)
         for routes in inbox.of(SearchRoutes):
             self.routes_m |= {route.vehicle: route.corners_m for route in routes.routes}
         self.belief.catch_up(now_s)
@@ -68,24 +76,27 @@ class FindRecorder(AerialRecorder):
         self.end_step(now_s, self.complete or bool(inbox.of(Finished)) or self.is_last(now_s))
         return []
 
-    def _note(self, sighting: Sighting) -> None:
-        self._reported.add(sighting.name)
-        if not sighting.confirmed or sighting.name in self._confirmed:
-            return
-        self._confirmed.add(sighting.name)
-        for time_s, earlier in self.finds:
-            if math.dist(sighting.place_m, earlier.place_m) < self._reach_m(
-                earlier, sighting.stamp_s - time_s
+    def _note_finds(self, finds: Iterable[Sighting]) -> None:
+        for find in finds:
+            if find.name not in self._confirmed:
+                self._confirmed[find.name] = find
+                is_near = np.hypot(*(self.subject_m - find.place_m).T) < self._reach_m(find)
+                if self.simulated and not is_near.any():
+                    self._false.add(find.name)
+
+    def _judge_finds(self, now_s: float) -> None:
+        """Keep one find for each person, and none that the operator has dismissed."""
+        standing = standing_finds(self.desk.standing, self._confirmed.values()).values()
+        self.finds = []
+        for find in (each for each in standing if each.stamp_s <= now_s):
+            self._note_finds([find])
+            if all(
+                math.dist(find.place_m, earlier.place_m) >= self._reach_m(earlier, find.stamp_s - time_s)
+                for time_s, earlier in self.finds
             ):
-                return
-        self.finds.append((sighting.stamp_s, sighting))
-        if (
-            self.simulated
-            and not (np.hypot(*(self.subject_m - sighting.place_m).T) < self._reach_m(sighting)).any()
-        ):
-            self._false_finds += 1
-        elif self._found_s is None:
-            self._found_s = sighting.stamp_s
+                self.finds.append((find.stamp_s, find))
+        self._false_finds = sum(find.name in self._false for _, find in self.finds)
+        self._found_s = next((time_s for time_s, find in self.finds if find.name not in self._false), None)
 
     def _reach_m(self, find: Sighting, since_s: float = 0.0) -> float:
         return max(SAME_PERSON_M, 2 * find.radius_m) + self.briefing.subject.speed_mps * abs(since_s)
@@ -97,6 +108,7 @@ class FindRecorder(AerialRecorder):
             each
             for each in newest.values()
             if not any(math.dist(each.place_m, find.place_m) < self._reach_m(find) for _, find in self.finds)
+            and not is_dismissed(self.desk.standing, each.place_m)
         ]
 
     def success_curve(self) -> Floats:

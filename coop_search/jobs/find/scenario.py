@@ -4,11 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from coop_search.core.degrees import LatitudeLongitude
 from coop_search.core.scenario import JOB_CHOICES
 from coop_search.core.settings import Point, Settings
 from coop_search.jobs.aerial.scenario import AerialScenario, AerialWorldSettings, TeamSettings
 from coop_search.models.settings import SensorSettings
-from coop_search.models.subject.settings import Distances, LatitudeLongitude, SubjectSettings
+from coop_search.models.subject.settings import Distances, SubjectSettings
 
 
 class TrueSubjectSettings(Settings):

@@ -7,6 +7,7 @@ from functools import partial
 from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Battery, Finished, Hold, Odometry
 from coop_search.engine.graph import SIMULATOR, Channel, Node, Task
+from coop_search.jobs.operator.graph import HEARD, ORDERS, REPORTS
 from coop_search.models.messages import DriveCommand
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.controller import Controller
@@ -35,7 +36,7 @@ def simulator_node(briefing: SourceBriefing, build: Callable[[], object]) -> Nod
 def search_nodes(briefing: SourceBriefing, strategy: Callable[[], SourceStrategy]) -> tuple[Node, ...]:
     """The nodes that are the same in simulation and in the field."""
     decisions = tuple(map(Channel, (Orders, SourceEstimates, Finished, StrategyFigures)))
-    decide = Task("decide", SourceStage.DECIDE, (Channel(RobotUpdate), Channel(Hold)), decisions)
+    decide = Task("decide", SourceStage.DECIDE, (Channel(RobotUpdate), Channel(Hold), ORDERS), decisions)
     return (
         *(_robot_node(briefing, name) for name in briefing.robots),
         Node("controller", lambda: Controller(briefing, strategy()), (decide,)),
@@ -43,11 +44,11 @@ def search_nodes(briefing: SourceBriefing, strategy: Callable[[], SourceStrategy
 
 
 def _robot_node(briefing: SourceBriefing, name: str) -> Node:
-    senses = (Channel(Odometry, name), Channel(briefing.field.message, name))
+    senses = (Channel(Odometry, name), Channel(briefing.field.message, name), ORDERS)
     peers = (Channel(RobotUpdate),) if briefing.separation_m else ()
-    steering = (Channel(Orders), Channel(Hold), Channel(Battery, name), *peers)
+    steering = (Channel(Orders), Channel(Hold), HEARD, Channel(Battery, name), *peers)
     tasks = (
-        Task("sense", SourceStage.SENSE, senses, (Channel(RobotUpdate),)),
+        Task("sense", SourceStage.SENSE, senses, (Channel(RobotUpdate), *REPORTS)),
         Task("steer", SourceStage.STEER, steering, (Channel(DriveCommand, name),)),
     )
     return Node(name, partial(Robot, briefing, name), tasks, aboard=True)

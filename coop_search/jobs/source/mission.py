@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import scipy.linalg  # noqa: F401  (the estimators call its BLAS, which must be loaded for the host to limit it)
@@ -18,6 +18,7 @@ from coop_search.formats.source_results import READINGS, SOURCES
 from coop_search.jobs.mission import DriverContract, Mission
 from coop_search.jobs.source.floor import floor_of
 from coop_search.jobs.source.graph import SourceStage, search_nodes, simulator_node
+from coop_search.jobs.source.order_rules import SourceRules
 from coop_search.jobs.source.placement import starting_poses
 from coop_search.jobs.source.recorder import SourceRecorder
 from coop_search.jobs.source.resolve import resolve_source_scenario, resolve_source_search
@@ -117,6 +118,9 @@ class SourceMission(Mission[SourceScenario]):
             true_sensors(scenario, self.briefing, self.truth),
             random or random_stream(scenario.seed, "sensors"),
         )
+
+    def order_rules(self, recorder: Any) -> SourceRules:
+        return SourceRules(self.briefing, recorder)
 
     def recorder(self) -> SourceRecorder:
         return SourceRecorder(self.scenario, self.briefing, self.truth if self.simulated else None)

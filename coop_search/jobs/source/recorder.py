@@ -69,8 +69,12 @@ class SourceRecorder(Recorder):
         success, shortest_m = self.verdict == Verdict.NONE, 0.0
         if len(self.truth.sources.strengths):
             target_m = self.truth.sources.positions_m[0]
-            arrived = sum(math.dist(path_m[-1], target_m) <= self.stop_radius_m for path_m in paths_m)
-            success = self.stopped and arrived == count and self.verdict != Verdict.NONE
+            has_gathered = all(
+                name in self.states
+                and math.dist(self.states[name].position_m[:2], target_m) <= self.stop_radius_m
+                for name in set(self.briefing.robots) - self.desk.standing.recalled
+            )
+            success = self.stopped and has_gathered and self.verdict != Verdict.NONE
             shortest_m = sum(self._shortest_m(tuple(path_m[0]), target_m) for path_m in paths_m) / count
         return {
             "success": success,

@@ -5,7 +5,9 @@ from functools import partial
 
 from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Battery, Hold, Odometry
+from coop_search.core.orders import StandingOrders
 from coop_search.engine.graph import Channel, Node, Task
+from coop_search.jobs.operator.graph import HEARD, ORDERS, REPORTS
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.messages import (
     Checkpoint,
@@ -41,26 +43,36 @@ def search_nodes(briefing: Briefing, strategy: UavStrategy) -> tuple[Node, ...]:
         return vehicles
     every = briefing.steps_per_plan
     to_planner, recovery = (Channel(Rewards), Channel(Checkpoint)), Channel(Recovery)
-    reward = Task("update", UavStage.REWARD, (Channel(CopUpdate), recovery), (*to_planner, *SHOWN), every)
+    reward = Task(
+        "update", UavStage.REWARD, (Channel(CopUpdate), recovery, ORDERS), (*to_planner, *SHOWN), every
+    )
     plan = Task(
-        "plan", UavStage.PLAN, to_planner, (Channel(Plans), recovery, Channel(StrategyFigures)), every
+        "plan",
+        UavStage.PLAN,
+        (*to_planner, ORDERS),
+        (Channel(Plans), recovery, Channel(StrategyFigures)),
+        every,
     )
     return (
         *vehicles,
-        Node("reward_map", lambda: RewardMap(briefing, strategy.reward_model(briefing)), (reward,)),
-        Node("planner", lambda: Planner(strategy.planner(briefing)), (plan,)),
+        Node(
+            "reward_map",
+            lambda: RewardMap(briefing, strategy.reward_model(briefing), StandingOrders()),
+            (reward,),
+        ),
+        Node("planner", lambda: Planner(briefing, strategy.planner), (plan,)),
     )
 
 
 def _vehicle_node(briefing: Briefing, strategy: UavStrategy, name: str) -> Node:
     odometry = Channel(Odometry, name)
-    steering = (odometry, Channel(Battery, name), Channel(Hold), Channel(Plans), Channel(CopUpdate))
+    steering = (odometry, Channel(Battery, name), Channel(Hold), HEARD, Channel(Plans), Channel(CopUpdate))
     tasks = [
         Task(
             "detect",
             UavStage.DETECT,
-            (odometry, Channel(briefing.team[name].sensor.scan_type, name)),
-            (Channel(Detections),),
+            (odometry, Channel(briefing.team[name].sensor.scan_type, name), ORDERS),
+            (Channel(Detections), *REPORTS),
         ),
         Task("fuse", UavStage.FUSE, (Channel(Detections),), (Channel(CopUpdate),)),
         Task("steer", UavStage.STEER, steering, (Channel(briefing.team[name].motion.command_type, name),)),

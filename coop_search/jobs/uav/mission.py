@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from coop_search.core.errors import SettingError
 from coop_search.core.figures import StrategyFigures
@@ -13,6 +13,7 @@ from coop_search.engine.graph import RECORDER, Channel, Graph, Node, Task
 from coop_search.formats.traffic.recorded import Traffic
 from coop_search.jobs.aerial.graph import simulator_node
 from coop_search.jobs.aerial.mission import AerialMission
+from coop_search.jobs.aerial.order_rules import AerialRules
 from coop_search.jobs.aerial.team import briefing_of, terrain_of
 from coop_search.jobs.uav.graph import UavStage, search_nodes
 from coop_search.jobs.uav.oracle import oracle
@@ -125,6 +126,9 @@ class UavMission(AerialMission[UavScenario]):
     def recorder(self) -> UavRecorder:
         roads_m = self.traffic.roads_m if self.traffic else ()
         return UavRecorder(self.scenario, self.briefing, self.true_team, roads_m, self.simulated)
+
+    def order_rules(self, recorder: Any) -> AerialRules:
+        return AerialRules(self.briefing, recorder, self.strategy().heeds_marks)
 
     def _simulator(self) -> UavSimulator:
         return UavSimulator(self.air_fleet(), self.targets(), self.scenario.seed, self.detects)

@@ -1,5 +1,6 @@
 """Shortest routes inside a polygon, around its holes and inward corners."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Floats, Ints
 
+GOALS_TRIED = 12  # around each part of a shape
 SLACK_M = 0.5  # lets a line run along the boundary
 
 
@@ -39,6 +41,22 @@ class Router:
         while backward[-1] != first:
             backward.append(previous[first, backward[-1]])
         return np.vstack([start_m, self._corners_m[backward[::-1]], goal_m])
+
+    def route_into_m(self, place_m: Floats, goals: BaseGeometry) -> Floats:
+        """The shortest of the routes to some points on the outline of `goals`. Empty if there is none."""
+        start_m, parts = self.nearest_m(place_m), shapely.get_parts(goals)
+        nearest = shapely.get_point(shapely.shortest_line(parts, shapely.Point(start_m)), 0)
+        shares = np.arange(GOALS_TRIED)[:, None] / GOALS_TRIED
+        around = shapely.line_interpolate_point(shapely.get_exterior_ring(parts), shares, normalized=True)
+        goals_m = shapely.get_coordinates(np.vstack([nearest, around]))
+        best_m, best_length_m = np.empty((0, 2)), math.inf
+        for goal_m in sorted(goals_m, key=lambda each: math.dist(each, start_m)):
+            if math.dist(goal_m, start_m) >= best_length_m:
+                break
+            route_m = self.route_m(start_m, self.nearest_m(goal_m))
+            if len(route_m) and (length_m := shapely.LineString(route_m).length) < best_length_m:
+                best_m, best_length_m = route_m, length_m
+        return best_m
 
     def within_m(self, corners_m: Floats) -> Floats:
         """A route with its corners moved into the region, and its legs led round what they would cross."""

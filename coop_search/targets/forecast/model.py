@@ -33,8 +33,8 @@ class ForecastRewards:
         self._layout = layout = Layout.of(briefing)
         self.belief = Belief(briefing, settings.prior, pooling or Pooling())
         self.platoons_kept = np.exp(-layout.leg_ends_s / PLATOON_S)
-        limit_s = settings.max_idle_s
-        self._deadlines = Deadlines(layout, limit_s) if limit_s else None
+        self._idle_limit_s = settings.max_idle_s
+        self.rebrief(briefing)
         self._inside = briefing.inside.reshape(briefing.grid.shape)
         self._pass_s = float(
             np.mean(
@@ -44,7 +44,11 @@ class ForecastRewards:
         self._worth = np.zeros(briefing.grid.shape)
         self._seen_s = np.full(briefing.grid.size, NEVER_S)
         self._footprints, self._states = np.empty((0, 3)), np.empty((0, 4))  # of the latest scans
-        self._now_s, self._plans, self._survey_due = 0.0, 0, True
+        self._now_s, self._plans = 0.0, 0
+
+    def rebrief(self, briefing: Briefing) -> None:
+        self._briefing, self._survey_due, limit_s = briefing, True, self._idle_limit_s
+        self._deadlines = Deadlines(Layout.of(briefing), limit_s) if limit_s else None
 
     def learn(self, now_s: float, news: News) -> None:
         latest, team = newest_of_each(news.updates), self._briefing.team
@@ -70,7 +74,7 @@ class ForecastRewards:
 
     def reward(self) -> Floats:
         """Targets in view, and the worth of exploring spread over the time of a pass."""
-        return (self.belief.rates + self._worth / self._pass_s).ravel()
+        return self._briefing.weighted(self.belief.rates + self._worth / self._pass_s).ravel()
 
     def save(self) -> Mapping[str, ArrayLike]:
         return self.belief.save()
@@ -97,7 +101,9 @@ class ForecastRewards:
         counts = forecast_counts(
             cells, rates, sums, streams, self._footprints, self._states, layout.leg_ends_s, self.platoons_kept
         )
-        return RewardWindow.of(span[0].start, span[1].start, counts * self._inside[span])
+        return RewardWindow.of(
+            span[0].start, span[1].start, self._briefing.weighted(counts * self._inside[span], *span)
+        )
 
     def _wide(self, block_rows: slice, block_columns: slice) -> RewardWindow:
         belief, layout = self.belief, self._layout
@@ -109,7 +115,10 @@ class ForecastRewards:
             belief.exposure_s[span]
         )
         self._worth[span] = self.worth_s() * taught
-        watch, explore = (layout.by_block(np.add, layer) for layer in (rates, self._worth[span]))
+        watch, explore = (
+            layout.by_block(np.add, self._briefing.weighted(layer, *span))
+            for layer in (rates, self._worth[span])
+        )
         if self._deadlines:
             usual_watch = overall * layout.cells_per_block**2 * self._pass_s
             explore += usual_watch * self._deadlines.urgency(self._now_s, self._seen_s, *span)

@@ -1,0 +1,78 @@
+"""How each vehicle is, by what has reached the operator."""
+
+from collections.abc import Iterable
+
+from coop_search.core.duty import OffDuty
+from coop_search.core.messages import Inbox
+from coop_search.core.operator_link import LOOKING, RECALLED, REPORT_PERIOD_S
+from coop_search.core.orders import VehicleStatus
+from coop_search.core.scenario import FailsafeSettings
+from coop_search.core.scene import VehicleState
+
+MISSED_REPORTS = 3  # after which a vehicle counts as silent
+SEARCHING = ("searching", "searching: a second look")
+HOMING = ("going home", "handed back: at home")
+# Any other state is trouble, so that one that is added later cannot look healthy by mistake.
+ROUTINE = (
+    *SEARCHING,
+    *HOMING,
+    LOOKING,
+    RECALLED,
+    OffDuty.PAUSED,
+    OffDuty.MISSION_OVER,
+    "starting",
+    "going to its height",
+    "waiting for a route",
+    "avoiding a no-fly zone",
+)
+
+
+class TeamWatch:
+    """Keeps each vehicle's newest status, and tells trouble from routine."""
+
+    def __init__(self, vehicles: Iterable[str], failsafe: FailsafeSettings) -> None:
+        self.vehicles = tuple(vehicles)
+        self.drivers: dict[str, str] = {}  # the state of each driver that is not flying the search's commands
+        self._low_battery = failsafe.low_battery
+        self._statuses: dict[str, VehicleStatus] = {}
+        self._first_s: float | None = None
+        self._now_s = self._step_s = 0.0
+
+    def hear(self, now_s: float, inbox: Inbox) -> None:
+        if self._first_s is None:
+            self._first_s = self._now_s = now_s
+        self._now_s, self._step_s = now_s, now_s - self._now_s
+        for status in inbox.of(VehicleStatus):
+            known = self._statuses.get(status.header.source)
+            if known is None or status.header > known.header:
+                self._statuses[status.header.source] = status
+
+    def team(self) -> dict[str, VehicleState]:
+        """Empty in a job whose vehicles do not report."""
+        return {} if self._first_s is None else {name: self.state_of(name) for name in self.vehicles}
+
+    def state_of(self, name: str) -> VehicleState:
+        status = self._statuses.get(name)
+        activity = status.state if status else "starting"
+        charge = status.charge if status and status.charge >= 0 else None
+        age_s = max(self._now_s - (status.header.stamp_s if status else self._first_s or 0.0), 0.0)
+        driver = self.drivers.get(name, activity)
+        if age_s > MISSED_REPORTS * (REPORT_PERIOD_S + self._step_s):
+            trouble = "silent"
+        elif activity not in ROUTINE:
+            trouble = activity
+        elif driver not in ROUTINE:
+            trouble = f"driver: {driver}"
+        else:
+            trouble = "low battery" * (self.is_drained(name) and activity != HOMING[1])
+        return VehicleState(activity, charge, age_s, trouble)
+
+    def is_searching(self, name: str) -> bool:
+        state = self.state_of(name)
+        return state.activity in SEARCHING and not state.trouble
+
+    def is_drained(self, name: str) -> bool:
+        status = self._statuses.get(name)
+        return status is not None and (
+            status.state == OffDuty.LOW_BATTERY or 0 <= status.charge < self._low_battery
+        )
