@@ -20,10 +20,10 @@ from coop_search.engine.graph import RECORDER, Channel, Graph, Task
 from coop_search.formats.frames import FrameSampler
 from coop_search.formats.results import SCENARIO, read_rows, run_names, run_title, write_summary, write_table
 from coop_search.formats.scenario_file import write_scenario
-from coop_search.models.site.settings import Origin
 from coop_search.jobs.operator.desk import OrderDesk
 from coop_search.jobs.operator.scene import with_operator_layers
 from coop_search.jobs.operator.watch import TeamWatch
+from coop_search.models.site.settings import Origin
 
 if TYPE_CHECKING:
     import polars as pl

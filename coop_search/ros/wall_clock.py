@@ -8,7 +8,6 @@ from typing import Any
 from rclpy.qos import QoSProfile
 
 from coop_search.core.duty import GRACE_S
-from coop_search.core.messages import Hold
 from coop_search.engine.graph import Channel, Task
 from coop_search.ros.conversion import from_ros
 from coop_search.ros.heartbeat import MissionStart
@@ -30,7 +29,7 @@ class WallClockPlayer:
         self._schedule: Iterator[tuple[float, Task]] | None = None
         self._next: tuple[float, Task] | None = None
         self._writes = {channel for task in bridge.runner.node.tasks for channel in task.writes}
-        self._early_hold: Any = None
+        self._early: dict[Channel, Any] = {}  # the latest on each reliable topic, from before the start
         bridge.subscribe(self._qos, self._hear)
 
     @property
@@ -44,8 +43,8 @@ class WallClockPlayer:
         if self._schedule is None or self._next is None:
             self._schedule = self._turns()
             self._next = next(self._schedule)
-            if self._early_hold is not None:
-                self._hear(Channel(Hold), self._early_hold)
+            while self._early:
+                self._hear(*self._early.popitem())
         due_s, task = self._next
         if self.now_s >= due_s:
             for message in self._bridge.run(task, self.now_s):
@@ -70,7 +69,8 @@ class WallClockPlayer:
     def _hear(self, channel: Channel, ros_message: Any) -> None:
         self._start.note_arrival(channel)
         if not self._start.has_begun:
-            self._early_hold = ros_message if channel.kind is Hold else self._early_hold
+            if channel.kind.reliable:
+                self._early[channel] = ros_message
             return
         try:
             message = from_ros(ros_message, channel, self._bridge.timebase)

@@ -25,7 +25,7 @@ class GrowingRewards(ABC):
 
     def __init__(self, briefing: Briefing, settings: Any = None) -> None:
         self.briefing, self.settings = briefing, settings
-        self._latest = briefing
+        self._priority: Floats | None = None
         self._numbers = np.arange(briefing.grid.size).reshape(briefing.grid.shape)
         worth = np.zeros(briefing.grid.size)
         cells, values = self._worth_inside(HeatMap(briefing.grid), self._numbers.ravel())
@@ -41,7 +41,7 @@ class GrowingRewards(ABC):
         self._field.collect(news.changed_cells, news.heat.seen_s[news.changed_cells])
 
     def rebrief(self, briefing: Briefing) -> None:
-        self._latest = briefing
+        self._priority = briefing.priority
 
     def windows(self, team: Sequence[VehicleFlight]) -> list[RewardWindow]:
         """For each UAV, the ceilings and rewards of the cells that it could see within the horizon."""
@@ -50,20 +50,24 @@ class GrowingRewards(ABC):
             rows, columns = briefing.grid.around(
                 flight.x_m, flight.y_m, briefing.horizon_reach_m(name, flight)
             )
-            cells = self._numbers[rows, columns]
-            layers = self._field.at(cells.ravel()).reshape(2, *cells.shape)
-            windows.append(
-                RewardWindow.of(rows.start, columns.start, self._latest.weighted(layers, rows, columns))
-            )
+            windows.append(RewardWindow.of(rows.start, columns.start, self._layers(rows, columns)))
         return windows
 
     def density(self, heat: HeatMap) -> Floats:
         return heat.density()
 
     def reward(self) -> Floats:
-        return self._latest.weighted(
-            self._field.at(self._numbers.ravel())[1].reshape(self._numbers.shape)
-        ).ravel()
+        return self._layers(slice(None), slice(None))[1].ravel()
+
+    def _layers(self, rows: slice, columns: slice) -> Floats:
+        """Ceilings and rewards. A likely mark adds in units of the best cell, whatever was counted."""
+        cells = self._numbers[rows, columns]
+        layers = self._field.at(cells.ravel()).reshape(2, *cells.shape)
+        if self._priority is None:
+            return layers
+        priority, ceilings = self._priority[rows, columns], np.maximum(layers[0], 1e-300)
+        added = np.maximum(priority - 1, 0) * self.briefing.reward.maximum
+        return layers / ceilings * (np.minimum(priority, 1) * ceilings + added)
 
     def _worth_inside(self, heat: HeatMap, changed_cells: Ints) -> tuple[Ints, Floats]:
         inside = self.briefing.inside

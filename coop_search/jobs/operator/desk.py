@@ -19,11 +19,12 @@ class OrderDesk:
     A timed order is judged at that same distance. So a mission repeats exactly from its logged orders.
     """
 
-    rules: OrderRules  # `with_operator` gives them
+    rules: OrderRules  # the mission gives them
 
     def __init__(self, timed: Sequence[OrderSettings]) -> None:
         self.standing = StandingOrders()
         self.log: list[LoggedOrder] = []
+        self.rejection = ""  # why the latest order was not even logged, if it was not
         self._timed = deque(sorted(timed, key=lambda each: each.at_s))
         self._heard: dict[str, set[object]] = {}  # the keys of the orders that each vehicle has
         self._author = Author(OPERATOR)
@@ -99,7 +100,7 @@ class OrderDesk:
             self._judge(self._timed.popleft())
 
     def _judge(self, given: OrderSettings) -> list[LoggedOrder]:
-        first = len(self.log)
+        first, self.rejection = len(self.log), ""
         for draft in self.rules.drafts(given):
             order = draft._replace(at_s=self._effect_s, number=len(self.log) + 1)
             try:

@@ -15,8 +15,6 @@ REPORTS = Channel(VehicleStatus), HEARD
 
 def with_operator(graph: Graph, rules_of: Callable[[Any], OrderRules]) -> Graph:
     """The same graph, with a task for the operator in the recorder's node, if any node takes orders."""
-    if not any(ORDERS in task.reads for _, task in graph.tasks()):
-        return graph
     node = graph.node(RECORDER)
 
     def build() -> object:
@@ -24,5 +22,6 @@ def with_operator(graph: Graph, rules_of: Callable[[Any], OrderRules]) -> Graph:
         recorder.desk.rules = rules_of(recorder)
         return recorder
 
-    tasks = (Task("operate", node.tasks[0].stage, REPORTS, (ORDERS,)), *node.tasks)
+    is_heard = any(ORDERS in task.reads for _, task in graph.tasks())
+    tasks = (*[Task("operate", node.tasks[0].stage, REPORTS, (ORDERS,))] * is_heard, *node.tasks)
     return replace(graph, nodes=(*graph.without(RECORDER).nodes, replace(node, build=build, tasks=tasks)))

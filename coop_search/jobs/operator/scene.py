@@ -89,8 +89,13 @@ def with_operator_layers(scene: Scene, desk: OrderDesk, watch: TeamWatch) -> Sce
             panel._replace(layers=panel.layers + names * ("paths" in panel.layers)) for panel in scene.panels
         ),
         team=team,
-        notices=lambda: [notice_of(desk, each) for each in desk.log[-NOTICES:]],
+        notices=lambda: notices_of(desk),
     )
+
+
+def notices_of(desk: OrderDesk) -> list[Notice]:
+    rejections = [Notice(desk.rejection, is_warning=True)] * bool(desk.rejection)
+    return [*(notice_of(desk, each) for each in desk.log[-NOTICES:]), *rejections][-NOTICES:]
 
 
 def notice_of(desk: OrderDesk, logged: LoggedOrder) -> Notice:

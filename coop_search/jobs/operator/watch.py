@@ -25,6 +25,8 @@ ROUTINE = (
     "waiting for a route",
     "avoiding a no-fly zone",
 )
+# These are routine too for a moment, as when a UAV comes back on duty before the planner has heard of it.
+WAITING = ("loitering: no plan", "searching on its own plans", "stopped: no orders")
 
 
 class TeamWatch:
@@ -35,6 +37,7 @@ class TeamWatch:
         self.drivers: dict[str, str] = {}  # the state of each driver that is not flying the search's commands
         self._low_battery = failsafe.low_battery
         self._statuses: dict[str, VehicleStatus] = {}
+        self._changed_s: dict[str, float] = {}  # when each took on its state
         self._first_s: float | None = None
         self._now_s = self._step_s = 0.0
 
@@ -43,9 +46,11 @@ class TeamWatch:
             self._first_s = self._now_s = now_s
         self._now_s, self._step_s = now_s, now_s - self._now_s
         for status in inbox.of(VehicleStatus):
-            known = self._statuses.get(status.header.source)
+            name, known = status.header.source, self._statuses.get(status.header.source)
             if known is None or status.header > known.header:
-                self._statuses[status.header.source] = status
+                self._statuses[name] = status
+                if known is None or status.state != known.state:
+                    self._changed_s[name] = now_s
 
     def team(self) -> dict[str, VehicleState]:
         """Empty in a job whose vehicles do not report."""
@@ -57,9 +62,11 @@ class TeamWatch:
         charge = status.charge if status and status.charge >= 0 else None
         age_s = max(self._now_s - (status.header.stamp_s if status else self._first_s or 0.0), 0.0)
         driver = self.drivers.get(name, activity)
-        if age_s > MISSED_REPORTS * (REPORT_PERIOD_S + self._step_s):
+        patience_s = MISSED_REPORTS * (REPORT_PERIOD_S + self._step_s)
+        is_brief = activity in WAITING and self._now_s - self._changed_s[name] < patience_s
+        if age_s > patience_s:
             trouble = "silent"
-        elif activity not in ROUTINE:
+        elif activity not in ROUTINE and not is_brief:
             trouble = activity
         elif driver not in ROUTINE:
             trouble = f"driver: {driver}"

@@ -45,11 +45,14 @@ class FenceGuard:
     """Keeps the aircraft in the area, brings it back if it is outside, and keeps it out of no-fly zones."""
 
     def __init__(self, uav: Uav) -> None:
-        self._uav, self.turn_rate = uav, TurnRate(wing_of(uav).max_bank_rad)
-        airframe = slow_airframe(wing_of(uav), uav.motion.speed_mps, FIRST_SHARE)
+        self.turn_rate = TurnRate(wing_of(uav).max_bank_rad)
+        self._slowest = slow_airframe(wing_of(uav), uav.motion.speed_mps, FIRST_SHARE)
+        self.keep_within(uav)
+        warm_up(self.way_back, uav, lambda flight: self._safe_rad(flight, self._slowest, 0.0, STEP_S))
+
+    def keep_within(self, uav: Uav) -> None:
         goals = uav.airspace.shrunk(loiter_room_m(uav)).shape
-        self.way_back = WayBack(uav.airspace, uav.fence.margin_m, airframe, goals)
-        warm_up(self.way_back, uav, lambda flight: self._safe_rad(flight, airframe, 0.0, STEP_S))
+        self._uav, self.way_back = uav, WayBack(uav.airspace, uav.fence.margin_m, self._slowest, goals)
 
     def bank_rad(
         self, state: Odometry, airspeed_mps: float, wish_rad: float, hold_s: float, now_s: float

@@ -27,6 +27,7 @@ class BankSteering(Steering):
     """Passes each bank through the fence guard and the roll-rate limit."""
 
     kind, holding = "a fixed-wing ArduPlane or PX4", "loitering"
+    guard: FenceGuard
     autopilots: ClassVar = {
         (mavlink.MAV_AUTOPILOT_ARDUPILOTMEGA, mavlink.MAV_TYPE_FIXED_WING): ArduPlane,
         (mavlink.MAV_AUTOPILOT_PX4, mavlink.MAV_TYPE_FIXED_WING): Px4FixedWing,
@@ -35,7 +36,7 @@ class BankSteering(Steering):
     def __init__(self, telemetry: Telemetry, uav: Uav, briefing: FlightBriefing) -> None:
         super().__init__(telemetry, uav, briefing)
         self.guard = FenceGuard(uav)
-        self.way_back, self._airframe = self.guard.way_back, wing_of(uav)
+        self._airframe = wing_of(uav)
         self._bank_rad: float | None = None
         self._steered_s = self._on_speed_s = 0.0
 

@@ -24,12 +24,14 @@ class BrakingGuard:
     """Slows it for the fence and for slopes, and brings it back around the no-fly zones if it is outside."""
 
     def __init__(self, uav: Uav) -> None:
-        rotors, margin_m = rotors_of(uav), uav.fence.margin_m
-        self._uav = uav
+        rotors = rotors_of(uav)
         self._model = replace(rotors, acceleration_mps2=ACCELERATION_SHARE * rotors.acceleration_mps2)
-        goals = uav.airspace.shrunk(margin_m + rotors.turn_radius_m()).shape
-        self.way_back = WayBack(uav.airspace, margin_m, self._model, goals)
+        self.keep_within(uav)
         warm_up(self.way_back, uav, lambda flight: self._safe_mps(flight, (1.0, 0.0), DELAY_S, STEP_S))
+
+    def keep_within(self, uav: Uav) -> None:
+        goals = uav.airspace.shrunk(uav.fence.margin_m + self._model.turn_radius_m()).shape
+        self._uav, self.way_back = uav, WayBack(uav.airspace, uav.fence.margin_m, self._model, goals)
 
     def velocity_mps(self, state: Odometry, wish: Command, hold_s: float, now_s: float) -> Command:
         """As much of the wish as leaves room to brake, even if the autopilot had to keep it for `hold_s`."""

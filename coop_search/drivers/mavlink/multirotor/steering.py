@@ -30,12 +30,12 @@ class VelocitySteering(Steering):
     """Passes each velocity through the braking guard."""
 
     kind, holding = "an ArduCopter or a PX4 multirotor", "hovering"
+    guard: BrakingGuard
     autopilots: ClassVar = {(make, frame): each for make, each in MAKES.items() for frame in FRAMES}
 
     def __init__(self, telemetry: Telemetry, uav: Uav, briefing: FlightBriefing) -> None:
         super().__init__(telemetry, uav, briefing)
-        self._guard = BrakingGuard(uav)
-        self.way_back = self._guard.way_back
+        self.guard = BrakingGuard(uav)
 
     def is_in_range(self, wish: Command) -> bool:
         return math.hypot(*wish) <= self._uav.motion.speed_mps + 1e-6
@@ -46,5 +46,5 @@ class VelocitySteering(Steering):
     def _fly(
         self, autopilot: Autopilot, state: Odometry, wish: Command | None, height: Height, now_s: float
     ) -> None:
-        command = self._guard.velocity_mps(state, wish or self._uav.motion.idle, autopilot.silence_s, now_s)
+        command = self.guard.velocity_mps(state, wish or self._uav.motion.idle, autopilot.silence_s, now_s)
         autopilot.fly(command, height, state, now_s)
