@@ -18,4 +18,4 @@ class SettingError(InputError):
         self.problem = problem
 
     def __str__(self) -> str:
-        return f"{self.key}: {self.problem}"
+        return f"{self.key}: {self.problem}" if self.key else self.problem

@@ -14,6 +14,7 @@ from yaml.reader import ReaderError
 
 from coop_search.core.errors import InputError, SettingError
 from coop_search.core.scenario import Scenario
+from coop_search.core.settings import AnySettings
 from coop_search.formats.scenario_paths import ORIGINAL_PATHS, make_portable, named_files, resolve_paths
 from coop_search.formats.scenario_yaml import assign, load, section_in, tidy_key, tidy_values
 
@@ -110,10 +111,7 @@ class ScenarioDraft:
         resolve_paths(self.settings, folder, originals)
 
     def validate(self, schema: type[AnyScenario]) -> AnyScenario:
-        try:
-            return schema.model_validate(tidy_values(schema, self.settings))
-        except ValidationError as error:
-            raise _explain(schema, error.errors()[0]) from None
+        return validated(schema, self.settings)
 
     @contextmanager
     def blame(self) -> Iterator[None]:
@@ -127,6 +125,14 @@ class ScenarioDraft:
             section = self.settings.get(error.key.removesuffix(".file"))
             file = section.get("file") if isinstance(section, dict) else None
             raise InputError(f"{file if isinstance(file, Path) else place}: {error}") from None
+
+
+def validated(schema: type[AnySettings], settings: dict[str, Any]) -> AnySettings:
+    """Raises a SettingError that names the first fault."""
+    try:
+        return schema.model_validate(tidy_values(schema, settings))
+    except ValidationError as error:
+        raise _explain(schema, error.errors()[0]) from None
 
 
 def _fault(error: Exception) -> str:
@@ -172,7 +178,8 @@ def _explain(schema: type[BaseModel], error: Mapping[str, Any]) -> SettingError:
         return SettingError(".".join(parts), f"is a section, not a value; set its keys, such as {example}")
     need = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     need = need.replace("a valid tuple", "a list, such as [1, 2]").partition(", unable to parse")[0]
-    return SettingError(".".join(parts), f"cannot be {given!r:.60}: {need}")
+    is_whole_section = isinstance(given, dict) and error["type"] == "value_error"
+    return SettingError(".".join(parts), need if is_whole_section else f"cannot be {given!r:.60}: {need}")
 
 
 def write_scenario(scenario: Scenario, path: Path, destination: Path | None = None) -> None:

@@ -1,4 +1,4 @@
-"""What the recorder's node does besides recording: show the mission, keep the results safe, and end it."""
+"""What the recorder's node does besides recording: show the mission, take orders, and save the results."""
 
 import time
 from importlib import import_module
@@ -10,6 +10,10 @@ from rclpy.node import Node as RosNode
 from coop_search.formats.output import Output, lock_for_writer
 from coop_search.jobs.recorder import Recorder
 from coop_search.ros.launch_plan import find_backend
+from coop_search.ros.operator.console import Console
+from coop_search.ros.operator.controls import RvizControls
+from coop_search.ros.operator.drivers import follow_drivers
+from coop_search.ros.operator.orders import LiveOrders, offer_orders
 from coop_search.ros.pace import Pace
 from coop_search.ros.parameters import LaunchParameters
 from coop_search.ros.timebase import Timebase, steady_timer
@@ -36,12 +40,17 @@ class RecorderServices:
         for module in ("polars", "coop_search.study.drawing.picture"):
             import_module(module)  # now, so that a stop has time to write the results
         self._view = ViewPublisher(ros_node, self._recorder, timebase)
+        self._console = Console(self._recorder)
+        orders = LiveOrders(self._recorder.desk, (lambda: None) if backend.lockstep else self._checkpoint)
+        offer_orders(ros_node, orders)
+        RvizControls(ros_node, self._recorder, pace, orders)
         if launch.record and not self._saved:
             from coop_search.formats.bag import Bag
 
             self._recorder.bag = Bag(self._output.ledger, timebase.ros_time_ns)
         if not backend.lockstep:
             self._recorder.resume(self._output.folder)
+            follow_drivers(ros_node, self._recorder.watch)
             steady_timer(ros_node, CHECKPOINT_S, self._checkpoint)
 
     @property
@@ -51,6 +60,7 @@ class RecorderServices:
     def keep_up(self) -> None:
         """Call this between ROS callbacks, and before each task on the wall clock."""
         self._recorder.restarted = 0 < self._timebase.start_ns < self._built_ns
+        self._console.print_news()
         if self._recorder.bag:
             self._recorder.bag.checkpoint_if_due()
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from geometry_msgs.msg import Point
-from rclpy.serialization import serialize_message
+from rclpy.serialization import deserialize_message, serialize_message
 from visualization_msgs.msg import Marker, MarkerArray
 
 from coop_search.core.arrays import Floats
@@ -42,6 +42,11 @@ def serialised(parts: Iterable[Part], page: Page, lifetimes_s: Mapping[str, int]
         marker.lifetime.sec = lifetimes_s.get(marker.ns, 0)
     between = serialize_message(MarkerArray(markers=markers)).split(STAND_IN_BYTES)
     return b"".join(piece for pair in zip(arrays, between, strict=True) for piece in pair)
+
+
+def as_markers(parts: Iterable[Part], page: Page) -> list[Marker]:
+    """For a few parts that go inside another message."""
+    return list(deserialize_message(serialised(parts, page, {}), MarkerArray).markers[1:])
 
 
 def _corners_and_colours(meshes: Sequence[Mesh], page: Page) -> bytes:
