@@ -135,6 +135,9 @@ class StandingOrders:
     def of(self, *kinds: str) -> tuple[Order, ...]:
         return tuple(order for order in self.orders if order.kind in kinds)
 
+    def is_done(self, look: Order) -> bool:
+        return look._replace(kind=DONE).key in self._known
+
     @property
     def recalled(self) -> set[str]:
         return {name for name, order in self.destinations.items() if order.kind == Kind.RECALL}

@@ -35,7 +35,7 @@ def plain(value):
     ],
 )
 def test_every_message_of_a_mission_crosses_the_wire_unchanged(scenario, settings):
-    host, _ = open_mission(scenario, settings).start()
+    host, _ = open_mission(scenario, settings | {"orders": [{"kind": "look", "place_m": [1, 1]}]}).start()
     channels, sent = {channel for _, task in host.graph.tasks() for channel in task.writes}, []
     for channel in channels:
         host.tap(channel, sent)

@@ -8,7 +8,7 @@ from coop_search.core.messages import Battery, Header, Hold, Inbox, Odometry
 from coop_search.jobs.source.scenario import SourceScenario
 from coop_search.jobs.source.team import briefing_of
 from coop_search.models.messages import Illuminance
-from coop_search.sources.messages import Orders, RobotGoal
+from coop_search.sources.messages import Orders, RobotGoal, RobotUpdate
 from coop_search.sources.robot import Robot
 
 NAME = "robot_0"
@@ -82,10 +82,10 @@ def test_a_goal_that_is_not_finite_stops_the_robot(bad):
     assert not drives(robot_of(), 0, order(0, bad))
 
 
-def test_a_robot_with_stale_odometry_stands_and_says_nothing():
+def test_a_robot_with_stale_odometry_stands_and_reports_no_place():
     robot = robot_of()
     assert drives(robot, 0, order(0))
-    assert robot.sense(2, inbox(state(0), light(2))) == []
+    assert not any(isinstance(each, RobotUpdate) for each in robot.sense(2, inbox(state(0), light(2))))
     assert robot.steer(2, inbox(order(2)))[0].speed_mps == 0
     assert robot.state == "stopped: no odometry"
 

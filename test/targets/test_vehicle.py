@@ -3,6 +3,7 @@ import pytest
 from random_areas import stays_inside
 
 from coop_search.core.messages import Battery, Header, Hold, Inbox, Odometry
+from coop_search.core.orders import VehicleStatus
 from coop_search.engine.graph import Channel
 from coop_search.engine.runner import NodeRunner
 from coop_search.jobs.loading import open_mission
@@ -124,6 +125,10 @@ def test_it_loiters_while_paused_and_for_good_on_a_low_battery():
     assert spans_m == pytest.approx([318, 318], abs=3)
 
 
+def without_status(messages):
+    return [each for each in messages if not isinstance(each, VehicleStatus)]
+
+
 def test_a_scan_is_placed_once_from_where_the_uav_was_at_its_stamp():
     mission = open_mission("sparse", {"sensor.azimuth_noise_deg": 0})
     vehicle = Vehicle(mission.briefing, mission.strategy(), "uav_0")
@@ -131,7 +136,7 @@ def test_a_scan_is_placed_once_from_where_the_uav_was_at_its_stamp():
         Odometry.level(Header(t, "uav_0", 0), (30 * t, 0.0, 100.0), 0.0, 0.0, (30.0, 0.0)) for t in (5.0, 6.0)
     ]
     scan = Scan(Header(5.5, "uav_0", 0), np.array([100.0]), np.array([np.pi / 2]))
-    (detections,) = vehicle.detect(6.0, Inbox({Odometry: states, Scan: [scan, scan]}))
+    (detections,) = without_status(vehicle.detect(6.0, Inbox({Odometry: states, Scan: [scan, scan]})))
     assert detections.positions_m == pytest.approx(np.array([[165, 100]]))
     assert vehicle.detect(6.1, Inbox({Odometry: states[:1], Scan: [scan]})) == []
 
@@ -157,7 +162,7 @@ def test_a_hovering_uav_is_off_duty_and_its_scans_do_not_count():
     header = Header(5.0, "uav_0", 0)
     state = Odometry.level(header, (0.0, 0.0, 100.0), 0.0, 0.0, (1.0, 0.0))
     inbox = Inbox({Odometry: [state], Scan: [Scan(header, np.array([100.0]), np.array([0.0]))]})
-    assert vehicle.detect(5.0, inbox) == vehicle.steer(5.0, inbox) == []
+    assert without_status(vehicle.detect(5.0, inbox)) == vehicle.steer(5.0, inbox) == []
     assert not vehicle.fuse(5.0, inbox)[0].searching
     assert vehicle.state == "not searching: hovering or on the ground"
 

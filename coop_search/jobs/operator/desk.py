@@ -65,9 +65,6 @@ class OrderDesk:
         names = [order.vehicle] if order.vehicle else self.rules.run.watch.vehicles
         return [name for name in names if order.key not in self._heard.get(name, ())]
 
-    def is_done(self, order: Order) -> bool:
-        return any(each.key[:2] == order.key[:2] for each in self.standing.of(DONE))
-
     def figures(self) -> dict[str, float]:
         refused = sum(bool(each.refusal) for each in self.log)
         if not (self.log or self._timed):

@@ -22,6 +22,7 @@ def with_operator(graph: Graph, rules_of: Callable[[Any], OrderRules]) -> Graph:
         recorder.desk.rules = rules_of(recorder)
         return recorder
 
-    is_heard = any(ORDERS in task.reads for _, task in graph.tasks())
-    tasks = (*[Task("operate", node.tasks[0].stage, REPORTS, (ORDERS,))] * is_heard, *node.tasks)
+    tasks = node.tasks
+    if any(ORDERS in task.reads for _, task in graph.tasks()):
+        tasks = (Task("operate", tasks[0].stage, REPORTS, (ORDERS,)), *tasks)
     return replace(graph, nodes=(*graph.without(RECORDER).nodes, replace(node, build=build, tasks=tasks)))

@@ -38,17 +38,20 @@ class OrderRules:
 
     def __init__(self, briefing: Any, run: Observed) -> None:
         self.briefing, self.run = briefing, run
-        west_m, south_m, east_m, north_m = briefing.bounds_m
-        self.radius_m = float(f"{RADIUS_SHARE * max(east_m - west_m, north_m - south_m):.2g}")
         self.stay_s = 30.0
+
+    @property
+    def radius_m(self) -> float:
+        """Of a circle, by default."""
+        west_m, south_m, east_m, north_m = self.briefing.bounds_m
+        return float(f"{RADIUS_SHARE * max(east_m - west_m, north_m - south_m):.2g}")
 
     def fault_in(self, given: OrderSettings) -> str:
         """What is wrong with an order, whenever it is given."""
         vehicles = self.run.watch.vehicles
         if given.kind not in self.kinds:
-            return f"this job takes no {given.kind} order" + f"; use {', '.join(self.kinds)}" * bool(
-                self.kinds
-            )
+            others = f"; use {', '.join(self.kinds)}" if self.kinds else ""
+            return f"this job takes no {given.kind} order{others}"
         if given.vehicle and given.vehicle not in vehicles:
             return f"{given.vehicle} is no vehicle of the team; use {', '.join(vehicles)}"
         if (given.place or given.corners) and not getattr(self.briefing, "origin", None):

@@ -104,7 +104,7 @@ def notice_of(desk: OrderDesk, logged: LoggedOrder) -> Notice:
         return Notice(f"{_title(order)}: refused, {logged.refusal}", is_warning=True)
     if logged.heard_s is None:
         return Notice(f"{_title(order)}: sent, waiting for {', '.join(desk.awaited(order)) or 'the team'}")
-    return Notice(f"{_title(order)}: {'done' if desk.is_done(order) else 'acknowledged'}")
+    return Notice(f"{_title(order)}: {'done' if desk.standing.is_done(order) else 'acknowledged'}")
 
 
 def _title(order: Order) -> str:

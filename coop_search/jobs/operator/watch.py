@@ -34,7 +34,7 @@ class TeamWatch:
 
     def __init__(self, vehicles: Iterable[str], failsafe: FailsafeSettings) -> None:
         self.vehicles = tuple(vehicles)
-        self.drivers: dict[str, str] = {}  # the state of each driver that is not flying the search's commands
+        self._drivers: dict[str, dict[str, str]] = {name: {} for name in self.vehicles}
         self._low_battery = failsafe.low_battery
         self._statuses: dict[str, VehicleStatus] = {}
         self._changed_s: dict[str, float] = {}  # when each took on its state
@@ -52,6 +52,10 @@ class TeamWatch:
                 if known is None or status.state != known.state:
                     self._changed_s[name] = now_s
 
+    def note_driver(self, vehicle: str, driver: str, state: str) -> None:
+        """`state` is empty while the driver does as the search says."""
+        self._drivers[vehicle][driver] = "" if not state or state in ROUTINE else f"{driver}: {state}"
+
     def team(self) -> dict[str, VehicleState]:
         """Empty in a job whose vehicles do not report."""
         return {} if self._first_s is None else {name: self.state_of(name) for name in self.vehicles}
@@ -61,15 +65,13 @@ class TeamWatch:
         activity = status.state if status else "starting"
         charge = status.charge if status and status.charge >= 0 else None
         age_s = max(self._now_s - (status.header.stamp_s if status else self._first_s or 0.0), 0.0)
-        driver = self.drivers.get(name, activity)
+        driver = next(filter(None, self._drivers[name].values()), "")
         patience_s = MISSED_REPORTS * (REPORT_PERIOD_S + self._step_s)
         is_brief = activity in WAITING and self._now_s - self._changed_s[name] < patience_s
         if age_s > patience_s:
             trouble = "silent"
-        elif activity not in ROUTINE and not is_brief:
-            trouble = activity
-        elif driver not in ROUTINE:
-            trouble = f"driver: {driver}"
+        elif driver or not (activity in ROUTINE or is_brief):
+            trouble = driver or activity
         else:
             trouble = "low battery" * (self.is_drained(name) and activity != HOMING[1])
         return VehicleState(activity, charge, age_s, trouble)

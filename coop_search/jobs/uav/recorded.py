@@ -45,7 +45,9 @@ class RecordedMission(UavMission):
     @classmethod
     def read(cls, scenario: UavScenario) -> Self:
         assert scenario.recording.file
-        mission = cls.prepare_for_field(scenario.model_copy(update={"recording": RecordingSettings()}))
+        mission = cls.prepare_for_field(
+            scenario.model_copy(update={"recording": RecordingSettings(), "orders": ()})
+        )
         topics = {f"/{each.topic}": each for each in mission.graph().node(SIMULATOR).tasks[0].writes}
         try:
             messages = read_messages(scenario.recording.file, topics)
@@ -63,7 +65,12 @@ class RecordedMission(UavMission):
         duration_s, notes = min(mission.briefing.duration_s, max(recorded_s, step_s)), mission.notes
         if recorded_s > duration_s + step_s:
             notes += (f"the recording lasts {recorded_s:.0f} s, of which duration_s takes {duration_s:g}",)
-        kept = {"recording": scenario.recording, "world": scenario.world, "duration_s": duration_s}
+        kept = {
+            "recording": scenario.recording,
+            "world": scenario.world,
+            "duration_s": duration_s,
+            "orders": (),
+        }
         return replace(
             mission,
             scenario=mission.scenario.model_copy(update=kept),

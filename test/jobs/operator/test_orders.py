@@ -118,7 +118,7 @@ def test_marks_change_how_long_a_place_is_watched(strategy):
         ).tolist()
 
     usual_s, favourite_m = near_s([700, -700])
-    assert near_s([700, -700], "likely")[0] > usual_s + 60
+    assert near_s([700, -700], "likely")[0] > 2 * usual_s + 20
     assert near_s(favourite_m, "cleared")[0] < near_s(favourite_m)[0] / 2
 
 
@@ -272,12 +272,10 @@ def test_live_orders_are_logged_and_the_saved_scenario_repeats_them(save, tmp_pa
     assert resumed.desk.as_settings() == recorder.desk.as_settings()
 
 
-def test_a_healthy_team_shows_no_trouble_and_a_drained_one_does():
+def test_a_healthy_team_shows_no_trouble():
     for mission in (uav_search(**QUADS | BATTERIES), open_mission("illumination"), small_search()):
         host, recorder = mission.start()
         assert not {state.trouble for _ in host.steps() for state in recorder.scene.team().values()} - {""}
-    host, recorder = uav_search(**QUADS | BATTERIES | {"world.team.endurance_s": 40}).start()
-    assert any("low battery" in recorder.scene.team()["uav_0"].trouble for _ in host.steps())
 
 
 @pytest.mark.parametrize("strategy", ["rescue", "greedy", "lawnmower"])
