@@ -7,13 +7,17 @@ import time
 
 import rclpy
 from coop_search.msg import Maps, Plan, Plans
-from coop_search.srv import SetSpeed
+from coop_search.srv import GiveOrder, SetSpeed
 from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import Point, PointStamped, Pose, PoseStamped
 from nav_msgs.msg import Odometry
 from rclpy.parameter_client import AsyncParameterClient
 from rosgraph_msgs.msg import Clock
+from std_msgs.msg import Header
 from std_srvs.srv import Trigger
+from visualization_msgs.msg import InteractiveMarkerFeedback as Feedback
 from visualization_msgs.msg import MarkerArray
+from visualization_msgs.srv import GetInteractiveMarkers
 
 from coop_search.ros.qos import latched
 
@@ -120,6 +124,69 @@ def send_nonsense():
             plans.header.stamp.sec = int(time.time()) + ahead_s
             publisher.publish(plans)
         time.sleep(0.2)
+
+
+def in_turn(*questions):
+    """Several, from one process."""
+    return [globals()[name](*arguments) for name, *arguments in questions]
+
+
+def order(fields):
+    client = node.create_client(GiveOrder, "order")
+    client.wait_for_service()
+    reply = answer(client.call_async(GiveOrder.Request(**fields)))
+    return reply.success, reply.message
+
+
+def order_until_accepted(fields):
+    while not (reply := order(fields))[0]:
+        time.sleep(0.5)
+    return reply
+
+
+def send(topic, message):
+    publisher = node.create_publisher(type(message), topic, 10)
+    while not publisher.get_subscription_count():
+        time.sleep(0.05)
+    publisher.publish(message)
+    publisher.wait_for_all_acked()
+
+
+def widget(start):
+    """The first whose name starts so, as RViz would get it."""
+    client = node.create_client(GetInteractiveMarkers, "operator/get_interactive_markers")
+    client.wait_for_service()
+    while True:
+        for marker in answer(client.call_async(GetInteractiveMarkers.Request())).markers:
+            if marker.name.startswith(start):
+                return marker
+        time.sleep(0.05)
+
+
+def click(start, *titles):
+    """On a button, or along a path through a menu."""
+    marker, entry = widget(start), 0
+    for title in titles:
+        (entry,) = (each.id for each in marker.menu_entries if (each.parent_id, each.title) == (entry, title))
+    event = Feedback.MENU_SELECT if titles else Feedback.BUTTON_CLICK
+    send("operator/feedback", Feedback(marker_name=marker.name, event_type=event, menu_entry_id=entry))
+
+
+def publish_point(x_m, y_m, frame="map"):
+    message = PointStamped(header=Header(frame_id=frame), point=Point(x=float(x_m), y=float(y_m)))
+    send("operator/point", message)
+
+
+def goal_pose(x_m, y_m):
+    pose = Pose(position=Point(x=float(x_m), y=float(y_m)))
+    send("operator/look_at", PoseStamped(header=Header(frame_id="map"), pose=pose))
+
+
+def await_text(topic, text):
+    def is_shown(heard):
+        return heard and text in " ".join(" ".join(each.text.split()) for each in heard[-1].markers)
+
+    return bool(listen(MarkerArray, topic, is_shown, latched()))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,15 @@ from coop_search.ros.launch_planner import planned_launch
 
 pytestmark = pytest.mark.xdist_group("ros")
 ROOT = Path(__file__).parents[2]
+TIMED_ORDERS = [
+    {"at_s": 5, "kind": "look", "vehicle": "uav_0", "place_m": [500, -500]},
+    {"at_s": 10, "kind": "no-fly", "place_m": [0, 0], "radius_m": 300},
+    {"at_s": 15, "kind": "likely", "place_m": [900, -900]},
+    {"at_s": 20, "kind": "cleared", "place_m": [-500, 0]},
+    {"at_s": 25, "kind": "recall", "vehicle": "uav_1"},
+    {"at_s": 40, "kind": "lift", "place_m": [0, 0]},
+    {"at_s": 45, "kind": "release", "vehicle": "uav_1"},
+]
 BROKEN_STRATEGY = """
 from coop_search.targets.paper_rewards import UniformRewards
 from coop_search.targets.strategy import UavStrategy
@@ -98,10 +107,12 @@ def test_the_graph_gives_the_same_run_as_one_process_also_over_a_bad_radio(cli, 
         "--set=duration_s=61",
         "--set=sensor.false_alarms=1",
         "--record",
+        f"--set=orders={TIMED_ORDERS}",
         *radio,
     ]
     with Launch(tmp_path, *arguments, "--speed=max") as launch:
         assert_same_as_run(cli, tmp_path, launch, arguments)
+    assert (launch.summary()["orders_accepted"], launch.summary()["orders_refused"]) == (7, 0)
 
 
 def test_so_does_a_mixed_team_with_cameras_and_batteries_over_hills(cli, tmp_path):
@@ -126,6 +137,7 @@ def test_so_does_the_search_for_a_person_with_its_find_and_its_flight_home(cli, 
 
 def test_so_does_the_source_search_which_waits_for_rviz_and_leaves_it_the_result(cli, tmp_path, rviz):
     arguments = ["illumination", "--set=team.count=2", "--set=sensor.noise=0.05"]
+    arguments.append("--set=orders=[{at_s: 3, kind: recall}, {at_s: 9, kind: release}]")
     with Launch(tmp_path, *arguments, "--speed=max", "--rviz") as launch:
         assert launch.probe("await_state", "recorder", "running")
         assert launch.probe("silent_for", "clock", 3)

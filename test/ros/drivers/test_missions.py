@@ -55,6 +55,9 @@ def test_two_jsbsim_aircraft_fly_a_whole_mission_inside_the_fence(tmp_path, dial
 
 def test_an_aircraft_stays_inside_the_fence_while_its_node_and_then_its_driver_are_killed(tmp_path):
     settings = {"area": {"size_m": 1800}, "duration_s": 100, "failsafe": {"handback_s": 2}}
+    settings["orders"] = [
+        {"kind": "no-fly", "corners_m": [[500, -1000], [1000, -1000], [1000, 1000], [500, 1000]]}
+    ]
     with Field(tmp_path) as field:
         launch = field.launch(field.start_aircraft(("arduplane",), **settings), "mavlink")
         for flown, name in enumerate(("__node:=vehicle", "__node:=driver"), 1):
@@ -64,6 +67,9 @@ def test_an_aircraft_stays_inside_the_fence_while_its_node_and_then_its_driver_a
     assert field.log("launch").count("was killed by signal 9; starting it again") == 2
     assert field.log("launch").count("]: running") >= 3
     assert max(np.abs(row["place_m"]).max() for (row,) in field.truth()) < 900
+    assert max(row["place_m"][0] for (row,) in field.truth()) < 500
+    assert "order #1 no-fly zone: acknowledged" in field.log("launch")
+    assert "TROUBLE uav_0: driver: " in field.log("launch")
 
 
 def test_a_mixed_team_searches_and_a_multirotor_hands_back_at_home(tmp_path):
