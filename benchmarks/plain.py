@@ -25,6 +25,43 @@ def refit(centres_m, values, noise, variance, length_m, at_m=None):
     return regressor.fit(centres_m, values).predict(centres_m if at_m is None else at_m, return_std=True)
 
 
+class PlainTracker:
+    """One filterpy Kalman filter for each track, and scipy's assignment of detections to tracks."""
+
+    def __init__(self, settings, step_s):
+        self.settings, self.step_s, self.tracks = settings, step_s, []
+
+    def update(self, positions_m, noises_m2):
+        distances = np.empty((len(self.tracks), len(positions_m)))
+        for row, track in enumerate(self.tracks):
+            track.predict()
+            track.misses += 1
+            errors_m = positions_m - track.x[:2, 0]
+            distances[row] = np.einsum(
+                "ni,nij,nj->n", errors_m, np.linalg.inv(track.P[:2, :2] + noises_m2), errors_m
+            )
+        unused = set(range(len(positions_m)))
+        for row, column in zip(*linear_sum_assignment(np.minimum(distances, GATE)), strict=True):
+            if distances[row, column] < GATE:
+                self.tracks[row].update(positions_m[column], R=noises_m2[column])
+                self.tracks[row].misses = 0
+                self.tracks[row].hits += 1
+                unused.remove(column)
+        self.tracks = [track for track in self.tracks if track.misses <= self.settings.coast_s]
+        self.tracks += [self.new_track(positions_m[column], noises_m2[column]) for column in sorted(unused)]
+
+    def new_track(self, position_m, noise_m2):
+        settings, dt_s = self.settings, self.step_s
+        track = KalmanFilter(dim_x=4, dim_z=2)
+        track.F, track.H = np.eye(4) + dt_s * np.eye(4, k=2), np.eye(2, 4)
+        track.Q = Q_continuous_white_noise(
+            2, dt_s, settings.acceleration_noise, block_size=2, order_by_dim=False
+        )
+        track.P *= settings.speed_spread_mps**2
+        track.x[:2, 0], track.P[:2, :2], track.hits, track.misses = position_m, noise_m2, 1, 0
+        return track
+
+
 class PlainMission:
     def __init__(self, mission):
         self.briefing = briefing = mission.briefing
@@ -37,7 +74,7 @@ class PlainMission:
         self.centres_m = briefing.grid.centres_m()
         self.sums = np.zeros((3, briefing.grid.size))
         self.ceiling, self.reward = np.ones((2, briefing.grid.size))
-        self.tracks, self.seen = [], []
+        self.tracker, self.seen = PlainTracker(briefing.tracker, briefing.step_s), []
 
     def run(self, steps):
         """Returns the mean share of targets seen."""
@@ -72,7 +109,7 @@ class PlainMission:
         cos, sin = np.cos(angle), np.sin(angle)
         positions_m = self.states[observer[in_view], :2] + np.column_stack([range_m * cos, range_m * sin])
         jacobians = np.array([[cos, -range_m * sin], [sin, range_m * cos]]).transpose(2, 0, 1)
-        self.track(positions_m, (jacobians * noise**2) @ jacobians.transpose(0, 2, 1))
+        self.tracker.update(positions_m, (jacobians * noise**2) @ jacobians.transpose(0, 2, 1))
 
         west_m, east_m, south_m, north_m = grid.extent_m
         counts = np.histogram2d(*positions_m.T[::-1], grid.shape, [(south_m, north_m), (west_m, east_m)])[
@@ -81,35 +118,6 @@ class PlainMission:
         looked = self.covers(self.states, self.centres_m).any(axis=0)
         self.sums[:, looked] += counts[looked] ** np.arange(3)[:, None]
         self.reward = self.grown(self.reward, self.ceiling, self.briefing.step_s) * ~looked
-
-    def track(self, positions_m, noises_m2):
-        distances = np.empty((len(self.tracks), len(positions_m)))
-        for row, track in enumerate(self.tracks):
-            track.predict()
-            track.misses += 1
-            errors_m = positions_m - track.x[:2, 0]
-            distances[row] = np.einsum(
-                "ni,nij,nj->n", errors_m, np.linalg.inv(track.P[:2, :2] + noises_m2), errors_m
-            )
-        unused = set(range(len(positions_m)))
-        for row, column in zip(*linear_sum_assignment(np.minimum(distances, GATE)), strict=True):
-            if distances[row, column] < GATE:
-                self.tracks[row].update(positions_m[column], R=noises_m2[column])
-                self.tracks[row].misses = 0
-                unused.remove(column)
-        self.tracks = [track for track in self.tracks if track.misses <= self.briefing.tracker.coast_s]
-        self.tracks += [self.new_track(positions_m[column], noises_m2[column]) for column in sorted(unused)]
-
-    def new_track(self, position_m, noise_m2):
-        settings, dt_s = self.briefing.tracker, self.briefing.step_s
-        track = KalmanFilter(dim_x=4, dim_z=2)
-        track.F, track.H = np.eye(4) + dt_s * np.eye(4, k=2), np.eye(2, 4)
-        track.Q = Q_continuous_white_noise(
-            2, dt_s, settings.acceleration_noise, block_size=2, order_by_dim=False
-        )
-        track.P *= settings.speed_spread_mps**2
-        track.x[:2, 0], track.P[:2, :2], track.misses = position_m, noise_m2, 0
-        return track
 
     def plan(self):
         """The first banks of the best combination of the two UAVs' candidates."""

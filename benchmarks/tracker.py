@@ -1,9 +1,9 @@
-"""Our tracker against Stone Soup's nearest-neighbour Kalman tracker, on the same detections.
+"""Our tracker against a plain filterpy one and Stone Soup's nearest-neighbour one, on the same detections.
 
 python -m benchmarks.tracker [TRAFFIC_FILE]
 
-A UAV circles over the traffic, detecting 90% of the targets in view with two false alarms a scan. Both
-trackers get the same positions, covariances, motion model and gate. Stone Soup's rules for confirming and
+A UAV circles over the traffic, detecting 90% of the targets in view with two false alarms a scan. All
+trackers get the same positions, covariances, motion model and gate. The rivals' rules for confirming and
 deleting are tuned on one seed. GOSPA (c = 50 m, p = 2) compares targets and tracks within the footprint.
 """
 
@@ -28,6 +28,7 @@ from stonesoup.types.detection import Detection
 from stonesoup.types.state import GaussianState
 from stonesoup.updater.kalman import KalmanUpdater
 
+from benchmarks.plain import PlainTracker
 from coop_search.core.messages import Header
 from coop_search.jobs.loading import open_mission
 from coop_search.jobs.uav import track_score
@@ -72,6 +73,16 @@ def ours(scans):
     return time.process_time() - began_s, estimates
 
 
+def filterpy(scans, hits, misses):
+    tracker = PlainTracker(SETTINGS.model_copy(update={"coast_s": misses - 1}), 1.0)
+    began_s, estimates = time.process_time(), []
+    for scan, _ in scans:
+        tracker.update(scan.positions_m, scan.covariances_m2)
+        confirmed = [track.x[:2, 0] for track in tracker.tracks if track.hits >= hits]
+        estimates.append(np.reshape(confirmed, (-1, 2)))
+    return time.process_time() - began_s, estimates
+
+
 def stone_soup(scans, hits, misses):
     frames = []
     for scan, _ in scans:
@@ -107,20 +118,25 @@ def mean_gospa_m(scans, estimates):
     return np.mean([gospa_m(truth_m, tracks_m, [scan.footprint[:2]]) for (scan, truth_m), tracks_m in pairs])
 
 
+def best_rules(rival, scans):
+    """The hits that confirm a track and the misses that delete it."""
+    return min(product((2, 3), (1, 2, 3)), key=lambda rules: mean_gospa_m(scans, rival(scans, *rules)[1]))
+
+
 if __name__ == "__main__":
     chatsworth = open_mission(
         "chatsworth", {"duration_s": STEPS, "traffic.file": (sys.argv[1:] or [None])[0]}
     )
     tuning = record(chatsworth, TUNING_SEED)[:50]
     ours(tuning)
-    rules = min(
-        product((2, 3), (1, 2, 3)), key=lambda rule: mean_gospa_m(tuning, stone_soup(tuning, *rule)[1])
-    )
-    print("Stone Soup confirms at {} hits and deletes at {} misses".format(*rules))
-    for recording in (record(chatsworth, seed) for seed in SEEDS):
-        (our_s, our_tracks), (their_s, their_tracks) = ours(recording), stone_soup(recording, *rules)
-        print(
-            f"{our_s / STEPS * 1e3:.3f} ms a scan against {their_s / STEPS * 1e3:.0f} ms: "
-            f"{their_s / our_s:.0f} times faster; GOSPA {mean_gospa_m(recording, our_tracks):.1f} m "
-            f"against {mean_gospa_m(recording, their_tracks):.1f} m"
-        )
+    recordings = [record(chatsworth, seed) for seed in SEEDS]
+    for name, rival in (("filterpy", filterpy), ("Stone Soup", stone_soup)):
+        rules = best_rules(rival, tuning)
+        print("{} confirms at {} hits and deletes at {} misses".format(name, *rules))
+        for recording in recordings:
+            (our_s, our_tracks), (their_s, their_tracks) = ours(recording), rival(recording, *rules)
+            print(
+                f"{our_s / STEPS * 1e3:.3f} ms a scan against {their_s / STEPS * 1e3:.1f} ms: "
+                f"{their_s / our_s:.0f} times faster; GOSPA {mean_gospa_m(recording, our_tracks):.1f} m "
+                f"against {mean_gospa_m(recording, their_tracks):.1f} m"
+            )
