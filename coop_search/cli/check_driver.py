@@ -14,7 +14,9 @@ LEAST_STEPS = 3
 USUAL_STEPS = 10
 LONGEST_S = 3600
 
-Vehicles = Annotated[str, typer.Option(metavar="A,B", help="Check only these. Default: the whole team.")]
+Vehicles = Annotated[
+    str, typer.Option(metavar="A,B", help="The vehicles to check, such as uav_0. Default: the whole team.")
+]
 Seconds = Annotated[float | None, typer.Option(metavar="N", help="How long to listen. Default: ten steps.")]
 
 
@@ -27,7 +29,7 @@ def check_driver(
     network: Network = False,
     namespace: Namespace = "",
 ) -> None:
-    """Listen to running drivers, and say what breaks the contract. It moves nothing."""
+    """Check the topics of running vehicle drivers. No commands are sent."""
     from coop_search.drivers.audit import TopicLog
     from coop_search.drivers.contract import topics_of
     from coop_search.drivers.verdict import report

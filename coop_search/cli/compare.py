@@ -17,16 +17,30 @@ if TYPE_CHECKING:
     from coop_search.study.compare.tables import TextTable
 
 Strategies = Annotated[
-    str, typer.Option(metavar="A,B", help="Strategies to compare. UAV studies also know oracle.")
+    str,
+    typer.Option(
+        metavar="A,B",
+        help="The strategies to compare: names, or FILE.py:NAME for your own. UAV studies also "
+        "accept oracle, which is given the true target density.",
+    ),
 ]
-Runs = Annotated[int, typer.Option(metavar="N", help="Seeds for each strategy.")]
+Runs = Annotated[
+    int, typer.Option(metavar="N", help="The number of runs of each strategy, one for each seed.")
+]
 FirstSeed = Annotated[int | None, typer.Option(metavar="N", help="The first seed.")]
 Sweeps = Annotated[
     list[str] | None,
-    typer.Option("--sweep", metavar="KEY=A,B,C", help="Try each value of a setting. May be repeated."),
+    typer.Option(
+        "--sweep",
+        metavar="KEY=A,B,C",
+        help="Run each of these values of a setting. Several sweeps give every combination.",
+    ),
 ]
 Jobs = Annotated[
-    int | None, typer.Option(metavar="N", min=1, max=1024, help="Processes. Default: one for each core.")
+    int | None,
+    typer.Option(
+        metavar="N", min=1, max=1024, help="The number of parallel processes. Default: one for each core."
+    ),
 ]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
@@ -45,7 +59,7 @@ def compare(
     out: options.Out = None,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Compare strategies on the same seeds. The same command resumes a study; more runs extend it."""
+    """Compare strategies over many seeds. To resume an interrupted study, repeat the command."""
     from coop_search.study.compare import Design, Study
     from coop_search.study.compare.design import parse_sweeps
     from coop_search.study.compare.metrics import metrics_of

@@ -7,17 +7,19 @@ import typer
 
 from coop_search.core.errors import InputError
 
-Study = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of a comparison.")]
+Study = Annotated[Path, typer.Argument(metavar="DIR", help="The output folder of `coop-search compare`.")]
 Labels = Annotated[
     list[str] | None,
     typer.Option(
-        "--label", metavar="NAME=TEXT", help="Name a strategy, figure or swept setting. May be repeated."
+        "--label",
+        metavar="NAME=TEXT",
+        help="The text to show for a strategy, metric or swept setting. May be repeated.",
     ),
 ]
 
 
 def export(study: Study, labels: Labels = None) -> None:
-    """Write a study's charts as PDF and SVG, and its tables as CSV and LaTeX."""
+    """Export a study's charts and tables. The formats are PDF and SVG, and CSV and LaTeX."""
     from coop_search.study.compare.export import export_study
 
     texts = {}

@@ -12,7 +12,7 @@ def fit_kernel(
     area: options.AreaFile = None,
     sets: options.Sets = None,
 ) -> None:
-    """Survey with the lawnmower, and fit the GP's kernel to the heat map."""
+    """Fit the gp strategy's kernel to a world. This simulates a survey, and prints the settings to use."""
     from coop_search.jobs.loading import open_mission
     from coop_search.jobs.uav.recorder import UavRecorder
     from coop_search.targets.gp import fit

@@ -14,16 +14,42 @@ from coop_search.cli.run import AllowCode
 from coop_search.core.errors import InputError
 
 Speed = Annotated[
-    str, typer.Option(metavar="N|max", help="Factor on real time. Default: 10 for sim, else 1.")
+    str,
+    typer.Option(
+        metavar="N|max",
+        help="A multiple of real time. Default: 1, except with the backend sim, where it is 10, or "
+        "chosen for watching in RViz.",
+    ),
 ]
-Backend = Annotated[str, typer.Option(metavar="NAME", help="sim, rehearsal, mavlink, rover or external.")]
-Rviz = Annotated[bool | None, typer.Option(help="Default: where it is installed and there is a display.")]
-RvizConfig = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own RViz file.")]
-Nodes = Annotated[str, typer.Option(metavar="A,B", help="Start only these nodes; the rest run elsewhere.")]
+Backend = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME",
+        help="sim (repeatable simulation), rehearsal (simulation on the wall clock), mavlink "
+        "(ArduPilot or PX4), rover (wheeled ROS 2 robots) or external (your own drivers).",
+    ),
+]
+Rviz = Annotated[
+    bool | None, typer.Option(help="Open RViz. Default: if it is installed and there is a display.")
+]
+RvizConfig = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own RViz configuration.")]
+Nodes = Annotated[
+    str,
+    typer.Option(
+        metavar="A,B", help="Start only these nodes, such as uav_0. Run the rest on other machines."
+    ),
+]
 Namespace = Annotated[
     str, typer.Option(metavar="NAME", help="The namespace of the team's nodes, topics and services.")
 ]
-Network = Annotated[bool, typer.Option("--network", help="Let nodes talk beyond this machine.")]
+Network = Annotated[
+    bool,
+    typer.Option(
+        "--network",
+        help="Let nodes communicate beyond this machine. Anyone on the network can then command "
+        "the vehicles.",
+    ),
+]
 
 
 def launch(
@@ -46,7 +72,7 @@ def launch(
     namespace: Namespace = "",
     plan_for: Annotated[int | None, typer.Option(hidden=True)] = None,  # the pid of a `ros2 launch`
 ) -> None:
-    """Run one mission as a ROS 2 graph, one process a node."""
+    """Run one mission as a ROS 2 graph. The vehicles may be simulated or real."""
     from coop_search.formats.output import Output, new_default_folder
     from coop_search.jobs.loading import open_mission
     from coop_search.ros.launch_choices import LaunchChoices

@@ -24,9 +24,18 @@ def locate(
     kind: Annotated[str, typer.Option("--kind", metavar="KIND", help="light, radiation, radio or gas.")],
     out: options.Out = None,
     overwrite: options.Overwrite = False,
-    area: Annotated[Path | None, typer.Option(metavar="FILE", help="The walls, as a Nav2 map.yaml.")] = None,
+    area: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The walls, as a Nav2 map.yaml. Give it for readings taken indoors."
+        ),
+    ] = None,
     height: Annotated[
-        Pair, typer.Option(metavar="LOW HIGH", help="Of the sources over the sensor, in m.")
+        Pair,
+        typer.Option(
+            metavar="LOW HIGH",
+            help="The range of the vertical distance between the sources and the sensor, in m.",
+        ),
     ] = None,
     wind: Annotated[
         Pair, typer.Option(metavar="EAST NORTH", help="For gas: the air's velocity, in m/s.")
@@ -34,15 +43,20 @@ def locate(
     column: Annotated[
         Names,
         typer.Option(
-            metavar="ROLE=NAME", help="A table's x, y, reading, live_time or sensor. May be repeated."
+            metavar="ROLE=NAME",
+            help="The CSV column that holds x, y, reading, live_time or sensor, as in reading=cps. May "
+            "be repeated.",
         ),
     ] = None,
     topic: Annotated[
-        Names, typer.Option(metavar="NAME", help="A recording's readings. May be repeated.")
+        Names, typer.Option(metavar="NAME", help="A rosbag2 topic that holds readings. May be repeated.")
     ] = None,
-    pose_topic: Annotated[Names, typer.Option(metavar="NAME", help="Their poses. May be repeated.")] = None,
+    pose_topic: Annotated[
+        Names,
+        typer.Option(metavar="NAME", help="A rosbag2 topic that holds the sensor's pose. May be repeated."),
+    ] = None,
 ) -> None:
-    """Estimate where the sources are, from readings already taken."""
+    """Estimate source positions from recorded readings."""
     from coop_search.formats.output import claim, new_default_folder
     from coop_search.formats.readings_file import read_survey
     from coop_search.jobs.source import locate_output as results

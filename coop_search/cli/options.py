@@ -11,12 +11,30 @@ ScenarioName = Annotated[
         metavar="SCENARIO", help="chatsworth, sparse, hiker, illumination, building, leak or a YAML file."
     ),
 ]
-Strategy = Annotated[str | None, typer.Option(metavar="NAME", help="How the team searches.")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Seed of the world and the sensors.")]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where results go. Default: under results/.")]
+Strategy = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The search strategy: a name such as forecast, or FILE.py:NAME for your own. Default: "
+        "the scenario's.",
+    ),
+]
+Seed = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="The random seed of the world, the starts and the sensor noise."),
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The output folder. Default: one under results/.")
+]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results in --out.")]
 Record = Annotated[bool, typer.Option("--record", help="Also write the topics to a rosbag2 MCAP in --out.")]
-TrafficFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Recorded traffic to search for.")]
+TrafficFile = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="Recorded traffic to use as the targets: SUMO output, GPX, or a table of positions.",
+    ),
+]
 AreaFile = Annotated[
     Path | None,
     typer.Option(
@@ -25,7 +43,12 @@ AreaFile = Annotated[
     ),
 ]
 Sets = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. May be repeated.")
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Change a setting, as in team.count=4. `coop-search settings` lists them. May be repeated.",
+    ),
 ]
 
 

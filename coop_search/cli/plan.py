@@ -17,7 +17,7 @@ def plan(
     record: options.Record = False,
     allow_code: AllowCode = False,
 ) -> None:
-    """Write a mission for each UAV and battery, to load into a ground station."""
+    """Export waypoint missions for a ground station. There is one for each UAV and battery."""
     from coop_search.jobs.loading import open_mission
     from coop_search.study.run_output import MISSIONS, claim_for_plan
 

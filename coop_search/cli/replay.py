@@ -10,8 +10,10 @@ from coop_search.cli.console import progress_bar
 PAGE, ANIMATION = "replay.html", "replay.gif"
 
 
-def replay(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The results of one run.")]) -> None:
-    """Animate a run: replay.gif, and replay.html with a time slider and layer switches."""
+def replay(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The output folder of one run.")],
+) -> None:
+    """Animate a finished run. This writes replay.gif and an interactive replay.html."""
     from coop_search.formats.frames_file import read_frames
     from coop_search.formats.output import claim
     from coop_search.study.drawing.animation import GIF_FRAMES, write_gif

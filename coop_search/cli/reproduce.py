@@ -24,8 +24,12 @@ if TYPE_CHECKING:
 
 TABLES = "tables.md"
 
-Also = Annotated[str | None, typer.Option(metavar="A,B", help="More rows, such as lawnmower,oracle.")]
-Traffic = Annotated[Path | None, typer.Option(metavar="FILE", help="Also fly table I over this traffic.")]
+Also = Annotated[
+    str | None, typer.Option(metavar="A,B", help="More strategies to include, such as lawnmower,oracle.")
+]
+Traffic = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also run the experiment of table I on this traffic.")
+]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the studies and tables.md go.")]
 
 
@@ -40,7 +44,7 @@ def reproduce(
     out: Out = Path("results/paper"),
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Reproduce tables I and II of the UAV paper, and print ours beside them."""
+    """Reproduce the results of the UAV paper. These are tables I and II of Moon and Peterson (2018)."""
     from coop_search.cli import paper_tables
     from coop_search.formats.output import claim
     from coop_search.study.compare import Design, Study

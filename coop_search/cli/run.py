@@ -15,10 +15,15 @@ if TYPE_CHECKING:
     from coop_search.jobs.recorder import Recorder
 
 AllowCode = Annotated[
-    bool, typer.Option("--allow-code", help="Run the FILE.py that the scenario file names as its strategy.")
+    bool,
+    typer.Option(
+        "--allow-code",
+        help="Allow the scenario file to name a Python file as its strategy. That file is then run.",
+    ),
 ]
 Recording = Annotated[
-    Path | None, typer.Option(metavar="BAG", help="Track and map this recorded flight, instead of flying.")
+    Path | None,
+    typer.Option(metavar="BAG", help="Reprocess the flight in this rosbag2, instead of simulating one."),
 ]
 
 
@@ -35,7 +40,7 @@ def run(
     record: options.Record = False,
     allow_code: AllowCode = False,
 ) -> None:
-    """Run one mission in this process, without ROS."""
+    """Simulate one mission, without ROS."""
     from coop_search.jobs.loading import open_mission
     from coop_search.study.run_output import claim_for_run
 

@@ -19,12 +19,15 @@ Out = Annotated[
 Vehicles = Annotated[
     int | None,
     typer.Option(
-        metavar="N", min=1, max=50_000, help="Vehicles at a time. Default: 181, or a .sumocfg's own."
+        metavar="N",
+        min=1,
+        max=50_000,
+        help="Vehicles on the road at a time. Default: 181, or a .sumocfg's own.",
     ),
 ]
 Duration = Annotated[int, typer.Option(metavar="S", min=1, max=7 * 86_400, help="Seconds to record.")]
 WarmUp = Annotated[
-    int, typer.Option(metavar="S", min=0, max=86_400, help="Seconds to drive before recording.")
+    int, typer.Option(metavar="S", min=0, max=86_400, help="Seconds to simulate before recording starts.")
 ]
 Seed = Annotated[
     int, typer.Option(metavar="N", min=0, max=2**31 - 1, help="Seed of the trips and the drivers.")
@@ -41,7 +44,7 @@ def traffic(
     seed: Seed = 0,
     overwrite: Overwrite = False,
 ) -> None:
-    """Drive traffic on a map with SUMO, and record it for --traffic."""
+    """Generate road traffic with SUMO. The file is for the option --traffic of other commands."""
     from rich.console import Console
 
     from coop_search.formats.traffic.writer import write_traffic, writer_for

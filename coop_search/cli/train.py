@@ -16,12 +16,13 @@ PROGRESS_STEPS = 1000
 
 Folder = Annotated[Path, typer.Option(metavar="DIR", help="Where the weights and the learning curves go.")]
 Seed = Annotated[
-    int, typer.Option(metavar="N", min=0, max=2**63, help="Seed of the networks and the practice.")
+    int,
+    typer.Option(metavar="N", min=0, max=2**63, help="Seed of the initial weights and the training worlds."),
 ]
 Discount = Annotated[
     float | None,
     typer.Option(
-        metavar="GAMMA", help="From 0, which looks no step ahead, to 0.99. Default: 0.9, and 0.99 for gas."
+        metavar="GAMMA", help="The discount on future cost, from 0 to 0.99. Default: 0.9, and 0.99 for gas."
     ),
 ]
 Effort = Annotated[float, typer.Option(metavar="FACTOR", help="Scales the length of training.")]
@@ -34,7 +35,7 @@ def train(
     effort: Effort = 1.0,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Train the networks of dhp and dhp-paper."""
+    """Train the networks of the DHP source strategies."""
     for option, value, low, high in (("--discount", discount, 0, 0.99), ("--effort", effort, 0.001, 100)):
         if value is not None and not low <= value <= high:
             raise InputError(f"{option}: is {value:g}; keep it from {low:g} to {high:g}")

@@ -13,23 +13,24 @@ from coop_search.ros.launch_plan import BACKENDS
 
 FROM_LAUNCH_FILE = "COOP_SEARCH_LAUNCH_FILE"  # in the environment of the nodes that one has started
 OPTIONS = {
-    "strategy": "How the team searches",
-    "seed": "Seed of the world and the sensors",
-    "traffic": "Recorded traffic to search for",
+    "strategy": "The search strategy: a name, or FILE.py:NAME for your own",
+    "seed": "The random seed of the world, the starts and the sensor noise",
+    "traffic": "A file of recorded traffic to use as the targets",
     "area": "The area: GeoJSON, a .plan file or a Nav2 map.yaml",
-    "speed": "Factor on real time, or max",
+    "speed": "A multiple of real time, or max",
     "backend": f"One of {', '.join(BACKENDS)}",
     "nodes": "Only these nodes, separated by commas",
-    "out": "Where results go",
+    "out": "The output folder",
     "namespace": "The namespace of the team's nodes, topics and services",
-    "rviz_config": "Your own RViz file",
+    "rviz_config": "Your own RViz configuration",
 }
 SWITCHES = {
     "rviz": "Open RViz; by default, where it is installed and there is a display",
-    "network": "Let nodes talk beyond this machine",
+    "network": "Let nodes communicate beyond this machine; anyone on the network can then command "
+    "the vehicles",
     "record": "Also write the topics to a rosbag2 MCAP in out",
     "overwrite": "Replace earlier results in out",
-    "allow_code": "Run the FILE.py that the scenario file names as its strategy",
+    "allow_code": "Allow the scenario file to name a Python file as its strategy, which is then run",
 }
 ARGUMENTS = {"set": "Settings to change, as key=value separated by spaces"} | OPTIONS | SWITCHES
 # An option, and the space before its value if one follows: a placeholder, a path, or a setting.

@@ -17,9 +17,13 @@ class LaunchParameters:
     """What the launcher tells each node."""
 
     scenario: str = field(metadata={"help": "Path of the resolved scenario file"})
-    component: str = field(metadata={"help": "Which node of the scenario's graph this is, or drives"})
-    backend: str = field(metadata={"help": "What stands on the vehicles' side"})
-    speed: str = field(metadata={"help": "Mission seconds in a second, or max"})
+    component: str = field(
+        metadata={"help": "This node's name in the scenario's graph; for a driver, its vehicle's name"}
+    )
+    backend: str = field(
+        metadata={"help": "What the search nodes are connected to: the simulator, or a kind of driver"}
+    )
+    speed: str = field(metadata={"help": "A multiple of real time, or max"})
     out: str = field(metadata={"help": "Folder that the recorder writes to"})
     namespace: str = field(metadata={"help": "The namespace of the whole team"})
     record: bool = field(default=False, metadata={"help": "Whether the recorder also writes a rosbag2 MCAP"})
