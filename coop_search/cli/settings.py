@@ -32,6 +32,7 @@ def settings() -> None:
     from coop_search.jobs.loading import JOBS, find_job, schema_of
 
     print("# Settings\n")
-    print("`coop-search settings` prints this page. [Scenarios](scenarios.md) tells how to set them.")
+    print("`coop-search settings` prints this page. [Scenarios](scenarios.md) explains how to change them.")
+    print("A key's suffix gives its unit. A default of `null` means not set, or chosen as its meaning says.")
     for job in map(find_job, JOBS):
         print(f"\n## {job.title}\n\n{reference_table(schema_of(job))}", end="")

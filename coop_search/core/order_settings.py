@@ -35,12 +35,16 @@ class OrderSettings(Settings):
     vehicle: str | None = Field(
         None,
         max_length=100,
-        description="By default the nearest for a look, and all for a recall or a release",
+        description="The vehicle that it is for; by default the nearest for a look, and all for a recall "
+        "or a release",
     )
     place_m: tuple[Metres, Metres] | None = Field(None, description="Where, in metres east and north")
     place: LatitudeLongitude | None = Field(None, description="The same as [latitude, longitude]")
     radius_m: float | None = Field(
-        None, gt=0, le=1e6, description="Of the circle around that place; by default 5% of the area's side"
+        None,
+        gt=0,
+        le=1e6,
+        description="Radius of the circle around that place; by default 5% of the area's side",
     )
     corners_m: tuple[tuple[Metres, Metres], ...] | None = Field(
         None, min_length=3, max_length=MAX_CORNERS, description="A no-fly zone's outline, instead of a circle"
@@ -49,7 +53,10 @@ class OrderSettings(Settings):
         None, min_length=3, max_length=MAX_CORNERS, description="The same as [latitude, longitude]"
     )
     probability: float | None = Field(
-        None, gt=0, lt=1, description="That a mark is right; by default 0.5 for likely and 0.9 for cleared"
+        None,
+        gt=0,
+        lt=1,
+        description="Probability that a mark is right; by default 0.5 for likely and 0.9 for cleared",
     )
     stay_s: float | None = Field(
         None, ge=0, description="How long a look lasts; by default 30 s for a UAV and 5 steps for a robot"

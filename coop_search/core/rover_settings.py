@@ -14,13 +14,18 @@ class RoverSettings(Settings):
     odometry_topic: str = Field("odom", description="The robot's nav_msgs/Odometry")
     illuminance_topic: str = Field("illuminance", description="Its sensor_msgs/Illuminance")
     sensor_topic: str | None = Field(
-        None, description="Its readings, as our message or a bare number; illuminance_topic, counts or rssi"
+        None,
+        description="Topic of its readings; by default illuminance_topic, counts or rssi, depending on "
+        "the field",
     )
     pose_topic: str | None = Field(
-        None, min_length=1, description="amcl_pose, to correct its odometry by AMCL; it then needs no start"
+        None,
+        min_length=1,
+        description="Topic of AMCL's pose, usually amcl_pose; it corrects the odometry, so the robot "
+        "needs no start",
     )
     goal_topic: str | None = Field(
-        None, min_length=1, description="goal_pose, to hand its goals to Nav2 instead of driving its wheels"
+        None, min_length=1, description="Topic of Nav2's goals, usually goal_pose; Nav2 then drives the robot"
     )
     goal_tolerance_m: float = Field(0.25, ge=0, le=2, description="The xy_goal_tolerance of its Nav2")
     battery_topic: str = Field("battery_state", description="Its sensor_msgs/BatteryState, if it has one")
@@ -33,5 +38,6 @@ class RoverSettings(Settings):
         description="The frame_id of its pose and goals, and of its odometry if it is localised",
     )
     battery_in_percent: bool = Field(
-        False, description="Its charge runs from 0 to 100; by default that is assumed once one is over 1.1"
+        False,
+        description="It reports its charge from 0 to 100; this is also assumed after any value over 1.1",
     )

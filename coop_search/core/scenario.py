@@ -17,7 +17,9 @@ class OutageSettings(Settings):
 
     start_s: float = Field(ge=0, description="When the outage begins")
     end_s: float = Field(ge=0, description="When it ends")
-    nodes: tuple[str, ...] = Field(min_length=1, description="Nodes that hear only each other meanwhile")
+    nodes: tuple[str, ...] = Field(
+        min_length=1, description="The nodes that are cut off; they still hear each other"
+    )
 
 
 class LinkSettings(Settings):
@@ -25,19 +27,27 @@ class LinkSettings(Settings):
 
     loss: float = Field(0.0, ge=0, le=1, description="Chance that a message between two nodes is lost")
     delay_s: float = Field(0.0, ge=0, le=60, description="Time that a message takes")
-    range_m: float | None = Field(None, gt=0, description="Reach of a radio; by default unlimited")
+    range_m: float | None = Field(None, gt=0, description="Radio range; by default unlimited")
     base_m: Point | None = Field(
-        None, description="Where the ground nodes are; by default amid the vehicles' starts"
+        None, description="Position of the ground station; by default the centre of the vehicles' starts"
     )
-    outages: tuple[OutageSettings, ...] = Field((), max_length=1000, description="Partitions of the team")
+    outages: tuple[OutageSettings, ...] = Field(
+        (), max_length=1000, description="Periods in which some nodes are cut off from the rest"
+    )
 
 
 class FailsafeSettings(Settings):
     """When a vehicle leaves the search."""
 
-    low_battery: float = Field(0.2, ge=0, le=1, description="Charge at which a vehicle is handed back")
+    low_battery: float = Field(
+        0.2, ge=0, le=1, description="Battery reserve, from 0 to 1, at which a vehicle stops searching"
+    )
     handback_s: float = Field(
-        30.0, ge=0, le=3600, description="How long a real vehicle is still held after the mission"
+        30.0,
+        ge=0,
+        le=3600,
+        description="How long after the mission a real vehicle is kept loitering or stopped, for the "
+        "pilot to take over",
     )
 
 
@@ -60,7 +70,7 @@ class Scenario(Settings):
     name: str = Field(
         "scenario", coerce_numbers_to_str=True, max_length=200, description="Name shown in the results"
     )
-    strategy: str = Field(description="How the team searches")
+    strategy: str = Field(description="The search strategy: a name, or FILE.py:NAME for your own")
     seed: int = Field(0, ge=0, lt=2**63, description="Seed of every random stream")
     link: LinkSettings = LinkSettings()
     failsafe: FailsafeSettings = FailsafeSettings()

@@ -28,7 +28,7 @@ def departures_from(section: type[Settings]) -> type[Settings]:
     fields: dict[str, Any] = {}
     for name, info in section.model_fields.items():
         if info.annotation not in (str, bool):
-            meaning = f"{info.description}, as simulated; by default as assumed"
+            meaning = f"True value of {name} in the simulator; by default the one that searchers assume"
             number: Any = info.annotation
             fields[name] = Annotated[(number | None, *info.metadata, Field(description=meaning))], None
     return create_model(f"{section.__name__}Departures", __base__=Settings, **fields)

@@ -19,7 +19,7 @@ class SensorModelSettings(Settings):
     range_noise_m: float = Field(5.0, ge=0, le=1e3, description="Standard deviation of a disc's range")
     azimuth_noise_deg: float = Field(1.0, ge=0, le=20, description="Standard deviation of a disc's azimuth")
     detection_probability: float = Field(
-        1.0, gt=0, le=1, description="Chance to detect a target that is in view, large and in the open"
+        1.0, gt=0, le=1, description="Probability of detecting a large, uncovered target that is in view"
     )
     false_alarms: float = Field(0.0, ge=0, le=1000, description="Mean number of false detections per scan")
     fov_deg: tuple[FieldOfView, FieldOfView] = Field(
@@ -29,12 +29,17 @@ class SensorModelSettings(Settings):
     stabilised: bool = Field(
         True, description="A gimbal keeps the camera level; if not, it leans with the body"
     )
-    width_px: float = Field(1920.0, ge=16, le=1e5, description="Pixels across the picture that is searched")
+    width_px: float = Field(
+        1920.0, ge=16, le=1e5, description="Width in pixels of the image that the detector gets"
+    )
     target_size_m: float = Field(
         2.0, ge=0.05, le=1000, description="Width of a target; about 0.75 for a person"
     )
     half_chance_px: float = Field(
-        6.0, ge=0.1, le=1000, description="Pixels across a target at which the chance of detection is halved"
+        6.0,
+        ge=0.1,
+        le=1000,
+        description="Width of a target, in pixels, at which the detection probability is halved",
     )
     position_noise_m: float = Field(
         1.5, ge=0, le=100, description="Standard deviation of a camera's position"
@@ -42,7 +47,9 @@ class SensorModelSettings(Settings):
     height_noise_m: float = Field(
         3.0, ge=0, le=100, description="Standard deviation of a camera's height above the terrain"
     )
-    pointing_noise_deg: float = Field(1.0, ge=0, le=10, description="Standard deviation of a camera's aim")
+    pointing_noise_deg: float = Field(
+        1.0, ge=0, le=10, description="Standard deviation of a camera's pointing"
+    )
 
 
 class SensorSettings(SensorModelSettings):
@@ -56,20 +63,24 @@ class SensorSettings(SensorModelSettings):
     camera_info_topic: str = Field(
         "camera_info",
         pattern=f"^{TOPIC}$",
-        description="The sensor_msgs/CameraInfo of the detector's pictures",
+        description="Topic of the sensor_msgs/CameraInfo of the detector's images",
     )
     gimbal_topic: str = Field(
         "gimbal",
         pattern=f"^({TOPIC})?$",
-        description='A stabilised camera\'s attitude; "" if it always keeps the heading and tilt_deg',
+        description='Topic of a stabilised camera\'s attitude; "" if it always holds the heading and '
+        "tilt_deg",
     )
-    rectified: bool = Field(False, description="The detector's pictures are already free of distortion")
+    rectified: bool = Field(False, description="The detector's images are already undistorted")
     classes: Names = Field((), description="The class ids of vision_msgs that are targets; by default all")
     target_height_m: float = Field(
         1.5, ge=0, le=100, description="Height of a target; the middle of its box is half as high"
     )
     timing_noise_s: float = Field(
-        0.03, ge=0, le=0.3, description="Standard deviation of a real picture's stamp, against the odometry's"
+        0.03,
+        ge=0,
+        le=0.3,
+        description="Standard deviation of a real image's time stamp, relative to the odometry's",
     )
 
 
@@ -77,7 +88,9 @@ class AircraftSettings(Settings):
     """An aircraft's kind and limits, as the searchers assume them."""
 
     kind: str = Field("fixed-wing", description="fixed-wing, multirotor, or a kind from an installed package")
-    speed_mps: float | None = Field(None, ge=1, le=300, description="Airspeed; 30, or 10 for a multirotor")
+    speed_mps: float | None = Field(
+        None, ge=1, le=300, description="Airspeed; by default 30, or 10 for a multirotor"
+    )
     max_bank_deg: float = Field(30.0, ge=1, le=80, description="A fixed wing's bank limit")
     roll_rate_dps: float = Field(
         45.0, ge=1, le=720, description="A fixed wing's roll-rate limit, in degrees per second"
@@ -87,10 +100,13 @@ class AircraftSettings(Settings):
         15.0,
         ge=1,
         le=60,
-        description="A multirotor's lean at full speed in still air, from which it tells the wind",
+        description="A multirotor's tilt at full speed in still air, from which it estimates the wind",
     )
     climb_mps: float = Field(3.0, ge=0.1, le=100, description="Limit on climbing and on descending")
     endurance_s: float | None = Field(
-        None, ge=30, le=1e6, description="Flight time on one battery, to empty; with none, it never goes home"
+        None,
+        ge=30,
+        le=1e6,
+        description="Flight time until the battery is empty; if not set, the UAV never returns for a battery",
     )
     turnaround_s: float = Field(120.0, ge=0, le=86_400, description="Time to change a battery")

@@ -10,4 +10,4 @@ class RescueSettings(StrategySettings):
 
     section = "rescue"
 
-    effort: float = Field(1.0, ge=0.01, le=100, description="Factor on the time spent improving the routes")
+    effort: float = Field(1.0, ge=0.01, le=100, description="Scales the time spent optimising the routes")

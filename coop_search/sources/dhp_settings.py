@@ -23,12 +23,14 @@ class DhpSettings(StrategySettings):
 
     section = "dhp"
 
-    file: Path | None = Field(None, description="Weights made by `coop-search train`; by default the bundled")
+    file: Path | None = Field(
+        None, description="Weights made by `coop-search train`; by default the bundled ones"
+    )
     min_pace: float = Field(
         0.0,
         ge=0,
         le=1,
-        description="Least share of top speed at which dhp drives a robot, under lamps",
+        description="Minimum share of top speed at which dhp drives a robot, in fields other than gas",
     )
 
     def load(self, briefing: Any) -> DhpOptions:

@@ -12,10 +12,12 @@ class TrackerSettings(Settings):
         6.0, gt=0, le=1e4, description="Spectral density of targets' acceleration, in m^2/s^3"
     )
     speed_spread_mps: float = Field(
-        12.0, gt=0, le=300, description="Standard deviation of each part of a new target's velocity"
+        12.0, gt=0, le=300, description="Standard deviation of each component of a new target's velocity"
     )
-    gate_probability: float = Field(0.9995, ge=0.5, lt=1, description="Share of true detections in the gate")
-    confirm_hits: int = Field(2, ge=1, le=100, description="Least detections that confirm a track")
+    gate_probability: float = Field(
+        0.9995, ge=0.5, lt=1, description="Probability that a true detection falls inside its track's gate"
+    )
+    confirm_hits: int = Field(2, ge=1, le=100, description="Minimum number of detections to confirm a track")
     coast_s: float = Field(5.0, ge=0, le=3600, description="How long a track outlives its last detection")
     interval_s: float = Field(60.0, ge=1, le=1e6, description="Length of the intervals of counts.csv")
 
@@ -26,8 +28,13 @@ class RewardSettings(Settings):
     initial_counts: tuple[float, ...] = Field(
         (0.0, 1.0), min_length=1, max_length=100, description="Counts that each cell starts with"
     )
-    growth_s: float = Field(200.0, ge=0.1, le=1e6, description="Time constant of a cell's regrowth")
-    maximum: float = Field(1.0, ge=1e-6, le=1e6, description="Reward ceiling of the best cell")
+    growth_s: float = Field(
+        200.0,
+        ge=0.1,
+        le=1e6,
+        description="Time constant with which a cell's reward grows back after it is seen",
+    )
+    maximum: float = Field(1.0, ge=1e-6, le=1e6, description="Maximum reward of the most valuable cell")
 
 
 class PlannerSettings(Settings):

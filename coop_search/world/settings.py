@@ -13,5 +13,5 @@ class CampSettings(Settings):
     radius_m: float = Field(400.0, gt=0, le=1e6, description="How far targets wander from their camp")
     max_speed_mps: float = Field(8.0, ge=0, le=100, description="Top speed of a target")
     separation_m: float = Field(
-        2500.0, ge=0, description="Least distance between camps, or as near to it as the area allows"
+        2500.0, ge=0, description="Minimum distance between camps, as far as the area allows"
     )

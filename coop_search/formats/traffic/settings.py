@@ -21,18 +21,18 @@ class ColumnSettings(Settings):
 class TrafficSettings(Settings):
     """A file of recorded traffic, and the answers to what it leaves open."""
 
-    file: Path | None = Field(None, description="Recorded traffic to search for")
+    file: Path | None = Field(None, description="A file of recorded traffic to use as the targets")
     start_s: float | None = Field(
         None, ge=0, description="Time into the recording at which to start; by default the seed picks it"
     )
     max_gap_s: float | None = Field(
         None,
         gt=0,
-        description="Longest time between fixes that a vehicle is carried across; "
-        "by default five of its usual intervals, within 30 to 120 s",
+        description="Longest gap between fixes that is interpolated; by default five of the vehicle's "
+        "usual intervals, within 30 to 120 s",
     )
     coordinates: Literal["metres", "degrees"] | None = Field(
-        None, description="What x and y hold; by default what the file says"
+        None, description="Whether x and y are metres or degrees; by default detected from the file"
     )
     length_unit: Literal["m", "km", "cm", "mm", "ft", "usft", "yd", "mi"] | None = Field(
         None, description="Unit of x and y; by default the header's, the projection's, or metres"
@@ -42,19 +42,23 @@ class TrafficSettings(Settings):
     )
     columns: ColumnSettings = ColumnSettings()
     time_unit: Literal["ns", "us", "ms", "s", "min", "h", "d", "hhmmss", "hhmm"] | None = Field(
-        None, description="Unit of times that are numbers; by default the header's, the epoch's, or seconds"
+        None,
+        description="Unit of numeric times; by default taken from the header or the size of epoch times, "
+        "or seconds",
     )
     frame_rate_hz: float | None = Field(
         None, gt=0, description="Frames in a second, where the time column counts frames or steps"
     )
     date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
-        None, description="Order of day, month and year, where the dates leave it open"
+        None, description="Order of day, month and year, if the dates are ambiguous"
     )
     decimal_mark: Literal["point", "comma"] | None = Field(
-        None, description="Decimal mark, where the numbers leave it open"
+        None, description="Decimal mark, if the numbers are ambiguous"
     )
     network: Path | None = Field(
-        None, description="SUMO network that gives the roads and the place; by default the one the file names"
+        None,
+        description="SUMO network that gives the roads and the georeference; by default the one that the "
+        "file names",
     )
 
     @property

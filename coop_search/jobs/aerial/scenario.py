@@ -39,7 +39,7 @@ class GridSettings(Settings):
         None,
         ge=1,
         le=1e5,
-        description="Side of a map cell; by default it suits the job, the sensor and the area",
+        description="Side of a map cell; by default chosen from the job, the sensor and the area",
     )
 
 
@@ -47,7 +47,11 @@ class FlownAircraftSettings(AircraftSettings):
     """What the team and a single UAV may both set."""
 
     min_clearance_m: float | None = Field(
-        None, gt=0, le=20_000, description="Least height above the ground in flight; 30, or half the altitude"
+        None,
+        gt=0,
+        le=20_000,
+        description="Minimum height above the ground in flight; by default 30, or half the altitude if "
+        "that is less",
     )
     home_m: Point | None = Field(
         None, description="Where UAVs start, unless they have a start_m, and where they change batteries"
@@ -67,11 +71,14 @@ class TeamSettings(FlownAircraftSettings):
     """The UAVs: what they share, and where single ones differ."""
 
     count: int | None = Field(
-        None, ge=1, le=MAX_UAVS, description="Number of UAVs; 2, or the length of team.vehicles"
+        None, ge=1, le=MAX_UAVS, description="Number of UAVs; by default 2, or the length of team.vehicles"
     )
     altitude_m: float = Field(100.0, gt=0, le=20_000, description="Height of the lowest UAV above the ground")
     separation_m: float = Field(
-        15.0, ge=0, le=1000, description="Least height between two UAVs that are this near each other"
+        15.0,
+        ge=0,
+        le=1000,
+        description="Minimum distance between two UAVs, either vertically or horizontally",
     )
     vehicles: tuple[VehicleSettings, ...] = Field(
         (), max_length=MAX_UAVS, description="Settings of single UAVs, in order from uav_0"

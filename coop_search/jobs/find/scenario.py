@@ -17,13 +17,15 @@ class TrueSubjectSettings(Settings):
 
     at_m: Point | None = Field(None, description="Where the subject starts; by default the seed draws it")
     last_seen_m: Point | None = Field(
-        None, description="Where they really set out from; by default as assumed"
+        None, description="Where the simulated subject really started; by default subject.last_seen"
     )
-    distances_km: Distances | None = Field(None, description="How far they really go; by default as assumed")
+    distances_km: Distances | None = Field(
+        None, description="True distances of the simulated subject; by default as assumed"
+    )
     feature_share: float | None = Field(
-        None, ge=0, le=0.95, description="How much they really keep to features; by default as assumed"
+        None, ge=0, le=0.95, description="True value of subject.feature_share; by default as assumed"
     )
-    speed_mps: float | None = Field(None, ge=0, le=5, description="How fast they walk; by default as assumed")
+    speed_mps: float | None = Field(None, ge=0, le=5, description="True walking speed; by default as assumed")
 
 
 class FindWorldSettings(AerialWorldSettings):
@@ -31,7 +33,8 @@ class FindWorldSettings(AerialWorldSettings):
 
     kind: Literal["plain", "hills"] = Field(
         "plain",
-        description="plain, or hills: made-up country that holds the subject, unless you name a place",
+        description="plain, or hills for synthetic terrain and trails, which are dropped if you give a "
+        "real position",
     )
     subject: TrueSubjectSettings = TrueSubjectSettings()
 
@@ -54,7 +57,7 @@ class FindScenario(AerialScenario):
     """Every setting of a search for a lost person, besides those of its strategies."""
 
     job: str = Field("find", description=JOB_CHOICES)
-    strategy: str = Field("rescue", description="How the team searches")
+    strategy: str = Field("rescue", description="The search strategy: a name, or FILE.py:NAME for your own")
     duration_s: float = Field(
         3600.0, gt=0, le=7 * 86_400, description="Length of the mission, unless a find ends it"
     )

@@ -25,7 +25,7 @@ class GroundSettings(Settings):
     """The rectangle or the floor plan that is searched."""
 
     size_m: Side | tuple[Side, Side] | None = Field(
-        None, description="Side of a square, or [width, height]; 1"
+        None, description="Side of a square, or [width, height]; by default 1"
     )
     corner_m: tuple[Coordinate, Coordinate] = Field(
         (0.0, 0.0), description="South-west corner of that rectangle"
@@ -44,48 +44,62 @@ class FieldSettings(Settings):
         None,
         ge=0,
         le=MAX_SOURCES,
-        description="Number of sources; the length of field.positions_m, or 4 lights, or else 1",
+        description="Number of sources; by default the length of field.positions_m, or 4 for light, or "
+        "else 1",
     )
     intensity: Strength | None = Field(
         None,
-        description="Target's level at 1 m, in lx, counts/s or mW; 1 for light, else to suit the area",
+        description="Strongest source's level at 1 m, in lx, counts/s or mW; by default 1 for light, or "
+        "else chosen for the area",
     )
     decoy_ratio: float = Field(
         0.3, ge=1e-3, lt=1, description="Intensity of each other source, as a share of the target's"
     )
     altitude_m: Length | None = Field(
-        None, description="Height of the sources above the sensors; for light, 0.1 of the longer side"
+        None,
+        description="Height of the sources above the sensors; for light, by default 0.1 of the area's "
+        "longer side",
     )
     falloff: Falloff = Field(
-        2.0, description="Power of the distance: 2 for a bare lamp, 3 for a lux meter that faces up"
+        2.0,
+        description="Exponent of the fall-off with distance: 2 for a bare lamp, 3 for a lux meter that "
+        "faces up",
     )
     background: float | None = Field(
         None,
         ge=0,
         le=100,
-        description="Level added, as a share of the target's peak; 0 lx, 2 counts/s or -100 dBm",
+        description="Background level, as a share of the strongest source's peak; by default 0 lx, 2 "
+        "counts/s or -100 dBm",
     )
     wall_loss_db: float | None = Field(
-        None, ge=0, le=30, description="Loss at each wall; 15 for light, 3 for radiation, 5 for radio"
+        None,
+        ge=0,
+        le=30,
+        description="Loss at each wall; by default 15 for light, 3 for radiation, 5 for radio",
     )
     shadowing_db: float | None = Field(
         None,
         ge=0,
         le=20,
-        description="Standard deviation of a fixed pattern of gain and loss; 4 for radio, or else 0",
+        description="Standard deviation of shadowing, a fixed spatial pattern of gain and loss; by "
+        "default 4 for radio, or else 0",
     )
     wind_mps: tuple[Speed, Speed] | None = Field(
-        None, description="For gas: the air's velocity, east and north; [2, 0] in simulation"
+        None, description="For gas: the air's velocity, east and north; in simulation, by default [2, 0]"
     )
     diffusivity_m2ps: Length | None = Field(
-        None, description="For gas: turbulent diffusivity; 1 in an area 80 m long, and in proportion"
+        None, description="For gas: turbulent diffusivity; by default 1 for every 80 m of the area's length"
     )
     lifetime_s: Length | None = Field(
         None,
-        description="For gas: how long a puff can be sensed; 37.5 in an area 80 m long, and in proportion",
+        description="For gas: how long a puff stays detectable; by default 37.5 for every 80 m of the "
+        "area's length",
     )
     positions_m: tuple[Point, ...] = Field(
-        (), max_length=MAX_SOURCES, description="Places of sources, the target first; the seed picks the rest"
+        (),
+        max_length=MAX_SOURCES,
+        description="Positions of sources, the strongest first; the seed picks the rest",
     )
 
 
@@ -93,9 +107,14 @@ class RobotSettings(Settings):
     """The robots, which are all alike."""
 
     count: int | None = Field(
-        None, ge=1, le=MAX_ROBOTS, description="Number of robots; 4, or the length of team.starts_m"
+        None,
+        ge=1,
+        le=MAX_ROBOTS,
+        description="Number of robots; by default 4, or the length of team.starts_m",
     )
-    speed_mps: Length | None = Field(None, description="Top speed; 0.02 of the longer side a second")
+    speed_mps: Length | None = Field(
+        None, description="Top speed; by default 0.02 of the area's longer side per second"
+    )
     max_turn_dps: float | None = Field(
         None, ge=1, le=36_000, description="Turn limit, in degrees per second; by default there is none"
     )
@@ -103,20 +122,26 @@ class RobotSettings(Settings):
         None,
         ge=0,
         le=1e3,
-        description="Of the circle that holds a robot; half the separation, or 0.2 in a floor plan",
+        description="Radius of a circle that encloses a robot; by default half the separation, or 0.2 in "
+        "a floor plan",
     )
-    margin_m: float = Field(0.05, ge=0, le=1e3, description="Room that a robot keeps outside its radius")
+    margin_m: float = Field(0.05, ge=0, le=1e3, description="Clearance that a robot keeps outside its radius")
     separation_m: float | None = Field(
         None,
         ge=0,
         le=1e6,
-        description="Least distance between robots' centres; with a radius, twice that and the margin",
+        description="Minimum distance between robots' centres; with a radius, by default 2 x (radius + "
+        "margin)",
     )
     starts_m: tuple[Point, ...] = Field(
         (), max_length=MAX_ROBOTS, description="Starts, in order from robot_0; the seed picks the rest"
     )
     order_timeout_s: float | None = Field(
-        None, gt=0, le=3600, description="How long a robot follows one order; until 1 s after the next is due"
+        None,
+        gt=0,
+        le=3600,
+        description="How long a robot follows one goal from the controller; by default until the next is "
+        "1 s overdue",
     )
 
 
@@ -139,38 +164,47 @@ class RobotSensorSettings(Settings):
 class PriorSettings(Settings):
     """Bounds that the searchers are told. They never learn the values."""
 
-    noise: float | None = Field(None, ge=0, le=0.3, description="Noise of a reading; by default sensor.noise")
+    noise: float | None = Field(
+        None, ge=0, le=0.3, description="Noise that the searchers assume; by default sensor.noise"
+    )
     wind_mps: tuple[Speed, Speed] | None = Field(
-        None, description="For gas: the wind; by default field.wind_mps"
+        None, description="For gas: the wind that the searchers assume; by default field.wind_mps"
     )
     max_sources: int | None = Field(
         None,
         ge=1,
         le=16,
-        description="Most sources that a model holds; 12 for light, 4 for radiation, 1 for radio and gas",
+        description="Maximum number of sources assumed; by default 12 for light, 4 for radiation, 1 for "
+        "radio and gas",
     )
     decoy_ratio: tuple[Ratio, Ratio] = Field(
-        (0.1, 0.6), description="Least and most that another source may have of the target's intensity"
+        (0.1, 0.6), description="Assumed range of another source's intensity, as a share of the strongest's"
     )
     altitude_m: tuple[Length, Length] | None = Field(
         None,
-        description="Lowest and highest that the sources may be; for light, 0.02 and 0.6 of the longer side",
+        description="Assumed range of the sources' height; for light, by default 0.02 to 0.6 of the "
+        "area's longer side",
     )
     falloff: tuple[Falloff, Falloff] | None = Field(
-        None, description="Least and most fall-off; 2 and 4 for light, 2 for radiation, 1.6 and 4 for radio"
+        None,
+        description="Assumed range of the fall-off exponent; by default 2 to 4 for light, 2 for "
+        "radiation, 1.6 to 4 for radio",
     )
     min_strength: Strength | None = Field(
         None,
-        description="Weakest field.intensity looked for; one that doubles the background at stop.radius_m",
+        description="Weakest field.intensity to look for; by default one that doubles the background at "
+        "stop.radius_m",
     )
 
 
 class TrueRobotSettings(Settings):
     """Where the simulated robots differ from what the searchers assume."""
 
-    speed_mps: Length | None = Field(None, description="Top speed, as simulated; by default as assumed")
+    speed_mps: Length | None = Field(
+        None, description="True top speed in the simulator; by default team.speed_mps"
+    )
     max_turn_dps: float | None = Field(
-        None, ge=1, le=36_000, description="Turn limit, as simulated; by default as assumed"
+        None, ge=1, le=36_000, description="True turn limit in the simulator; by default team.max_turn_dps"
     )
 
 
@@ -185,11 +219,11 @@ class StopSettings(Settings):
 
     radius_m: Length | None = Field(
         None,
-        description="How near to the target every robot must stop; 0.05 of the longer side, "
-        "and in a floor plan at least 1",
+        description="How near the strongest source every robot must stop; by default 0.05 of the area's "
+        "longer side, and at least 1 in a floor plan",
     )
     confidence: float = Field(
-        0.95, ge=0.5, lt=1, description="The team stops once its estimate has this share of the belief"
+        0.95, ge=0.5, lt=1, description="The team stops once its estimate is right with this probability"
     )
 
 
@@ -197,7 +231,7 @@ class SourceScenario(Scenario):
     """Every setting of a source search, besides those of its strategies."""
 
     job: str = Field("source", description=JOB_CHOICES)
-    strategy: str = Field("dhp", description="How the team searches")
+    strategy: str = Field("dhp", description="The search strategy: a name, or FILE.py:NAME for your own")
     duration_s: float = Field(
         400.0, gt=0, le=7 * 86_400, description="Time after which the search has failed"
     )

@@ -29,16 +29,21 @@ class WorldSettings(AerialWorldSettings):
 class RecordingSettings(Settings):
     """An earlier flight, to be tracked and mapped again."""
 
-    file: Path | None = Field(None, description="A rosbag2 whose odometry and scans stand in for the world")
+    file: Path | None = Field(
+        None, description="A rosbag2 whose odometry and scans are reprocessed, instead of simulating a flight"
+    )
 
 
 class UavScenario(AerialScenario):
     """Every setting of a UAV search, besides those of its strategies."""
 
     job: str = Field("uav", description=JOB_CHOICES)
-    strategy: str = Field("gp", description="How the team searches")
+    strategy: str = Field("gp", description="The search strategy: a name, or FILE.py:NAME for your own")
     duration_s: float | None = Field(
-        None, gt=0, le=7 * 86_400, description="Length of the mission; 550 s, or the traffic's if less"
+        None,
+        gt=0,
+        le=7 * 86_400,
+        description="Length of the mission; by default 550 s, or the traffic's length if that is less",
     )
     world: WorldSettings = WorldSettings()
     traffic: TrafficSettings = TrafficSettings()

@@ -23,7 +23,8 @@ class Origin(Settings):
     longitude_deg: float = Field(ge=-180, le=180, description="WGS 84 longitude of the point (0, 0)")
     projection: str | None = Field(
         None,
-        description="PROJ string or EPSG code of the metres; by default transverse Mercator at the origin",
+        description="Map projection, as a PROJ string or EPSG code; by default transverse Mercator at the "
+        "origin",
     )
 
 
@@ -33,17 +34,19 @@ class Roles(Settings):
     search: Names = Field((), description="Shapes to search, by name or number, such as [Meadow, 3]")
     no_fly: Names = Field((), description="Shapes that are no-fly zones")
     fence: Names = Field((), description="Shapes that UAVs must stay inside")
-    ignore: Names = Field((), description="Shapes to pass over")
+    ignore: Names = Field((), description="Shapes to ignore")
 
 
 class AreaSettings(Settings):
     """The ground to search, its no-fly zones, and its place on Earth."""
 
     size_m: Side | tuple[Side, Side] | None = Field(
-        None, description="Side of a square, or [width, height]; 5000, or fitted to the traffic"
+        None,
+        description="Side of a square, or [width, height]; by default 5000, or fitted to the traffic or "
+        "the prior",
     )
     centre_m: Point | None = Field(
-        None, description="Centre, east and north; [0, 0], or fitted to the traffic"
+        None, description="Centre, east and north; by default [0, 0], or fitted to the traffic or the prior"
     )
     polygons_m: tuple[tuple[Ring, ...], ...] | None = Field(
         None, description="Instead of a size: polygons, each an outline followed by its no-fly zones"
@@ -55,7 +58,9 @@ class AreaSettings(Settings):
         None, description="Instead of a size: a GeoJSON, KML, KMZ, shapefile, GeoPackage, .plan or .poly file"
     )
     roles: Roles | None = Field(None, description="Roles of the file's shapes; by default what the file says")
-    origin: Origin | None = Field(None, description="Place on Earth; by default what the files say")
+    origin: Origin | None = Field(
+        None, description="Where the point (0, 0) is on Earth; by default taken from the input files"
+    )
     margin_m: float = Field(25.0, ge=0, le=1e4, description="Distance that UAVs keep from the area's edge")
     transit: bool = Field(
         False, description="UAVs may cross between the area's parts, but never a no-fly zone"
@@ -67,11 +72,11 @@ class TerrainSettings(Settings):
 
     file: Path | None = Field(None, description="A raster of ground heights; with none the ground is flat")
     unit: Literal["m", "ft"] | None = Field(
-        None, description="Of the file's heights; by default what the file says, or metres"
+        None, description="Unit of the file's heights; by default what the file says, or metres"
     )
     cover: float = Field(
         0.0, ge=0, le=0.9, description="Share of the ground hidden from a camera straight above"
     )
     cover_file: Path | None = Field(
-        None, description="A raster of that share instead, from 0 to 1 or in percent"
+        None, description="Instead of terrain.cover: a raster of it, from 0 to 1 or in percent"
     )

@@ -37,15 +37,23 @@ class SubjectSettings(Settings):
     last_seen_m: Point | None = Field(None, description="The same in metres east and north")
     country: Literal["flat-temperate", "flat-dry", "mountains-temperate", "mountains-dry"] = Field(
         "flat-temperate",
-        description="For a hiker's distances: flat-temperate, flat-dry, mountains-temperate or -dry",
+        description="Selects how far hikers go: flat-temperate, flat-dry, mountains-temperate or "
+        "mountains-dry",
     )
     distances_km: Distances | None = Field(
-        None, description="Instead: the distances within which 25, 50, 75 and 95% of such people are found"
+        None,
+        description="Instead of a country: the distances within which 25, 50, 75 and 95% of such people "
+        "are found",
     )
     osm_file: Path | None = Field(
         None, description="An OpenStreetMap file, whose paths, roads, water and buildings are made likelier"
     )
-    feature_share: float = Field(0.7, ge=0, le=0.95, description="Share of people found at those features")
+    feature_share: float = Field(
+        0.7,
+        ge=0,
+        le=0.95,
+        description="Share of lost people who are found near paths, roads, water or buildings",
+    )
     map: Path | None = Field(
         None, description="Instead of all the above: a raster of each cell's probability"
     )
@@ -56,6 +64,6 @@ class SubjectSettings(Settings):
         None,
         gt=0,
         le=1,
-        description="Chance that the subject is in the area at all; by default as the prior says",
+        description="Probability that the subject is in the area; by default computed from the prior",
     )
     speed_mps: float = Field(0.0, ge=0, le=5, description="Mean walking speed; 0 for a subject who stays put")

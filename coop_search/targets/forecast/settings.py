@@ -29,7 +29,7 @@ class ForecastSettings(StrategySettings):
         1.0,
         ge=0,
         le=1000,
-        description="Worth of a better map against targets in view; 0 cares only for those",
+        description="Weight of a better map against keeping targets in view; 0 ignores the map",
     )
     max_idle_s: float | None = Field(
         None, gt=0, le=1e6, description="Longest time that any cell may go unseen; by default no limit"

@@ -20,9 +20,13 @@ class GpSettings(StrategySettings):
     )
     signal_variance: float = Field(FITTED_VARIANCE, ge=1e-4, le=1e3, description="Variance of the kernel")
     noise: Literal["mean", "counts"] = Field(
-        "mean", description="A cell's noise is the variance of its mean, or as in equation 4 of its counts"
+        "mean",
+        description="The GP's noise for a cell: mean (the variance of its mean) or counts (of its counts, "
+        "as in the paper)",
     )
-    noise_floor: float = Field(0.01, ge=1e-4, le=1e3, description="Least variance of a cell's counts")
+    noise_floor: float = Field(
+        0.01, ge=1e-4, le=1e3, description="Lower limit on the variance of a cell's counts"
+    )
 
     def length_cells(self, cell_m: float) -> float:
         return self.length_scale_m / cell_m if self.length_scale_m else FITTED_LENGTH_CELLS
