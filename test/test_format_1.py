@@ -88,7 +88,7 @@ def test_a_studys_report_is_written_again_from_its_runs(cli, stored):
     rows = (stored / "study/runs.csv").read_text()
     options = ["--strategies=uniform,gp", "--runs=2", "--set=duration_s=15", f"--out={stored / 'study'}"]
     done = cli("compare", "sparse", *options)
-    assert (done.returncode, "4 runs kept, 0 to fly" in done.stderr) == (0, True), done.stderr
+    assert (done.returncode, "4 runs kept, 0 to run" in done.stderr) == (0, True), done.stderr
     assert (stored / "study/runs.csv").read_text() == rows
     report = (stored / "study/report.html").read_text()
     assert all(text in report for text in ("Map error over time", "Paths and maps of seed 0"))

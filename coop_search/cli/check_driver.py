@@ -50,7 +50,7 @@ def check_driver(
         raise InputError(f"seconds cannot be {seconds:g}; use {LEAST_STEPS * graph.step_s:g} to {LONGEST_S}")
     if not find_spec("rclpy") or not find_spec("coop_search.msg"):
         raise CoopSearchError(
-            "this needs ROS 2 and the built messages; source the workspace after colcon build"
+            "check-driver needs ROS 2 and coop_search's messages; run colcon build, and source the workspace"
         )
     os.environ.update(node_environment(network, whole_graph=False))
 

@@ -87,13 +87,13 @@ def compare(
 
 def check_workers(jobs: int | None, scheduler: str | None) -> None:
     if jobs and scheduler:
-        raise InputError("--jobs: a cluster's workers set its size; give --jobs or --scheduler, not both")
+        raise InputError("--jobs: does not apply to a cluster; give --jobs or --scheduler, not both")
 
 
 def carry_out(study: "Study", jobs: int | None, scheduler: str | None) -> "Results":
     """Fly what is left, until Ctrl-C or SIGTERM, and write what there is."""
     if study.kept:
-        print(f"{study.folder}: {study.kept} runs kept, {len(study.waiting)} to fly", file=sys.stderr)
+        print(f"{study.folder}: {study.kept} runs kept, {len(study.waiting)} to run", file=sys.stderr)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), progress_bar(study.design.scenario.name, len(study.waiting)) as show:
         study.fly(jobs, scheduler, show)

@@ -66,7 +66,7 @@ def locate(
     from coop_search.study.drawing.picture import write_picture
 
     if height and not 0 < height[0] < height[1] < math.inf:
-        raise InputError("--height: is not a range; give a height above 0, then a greater one")
+        raise InputError("--height: is not a range; give the lowest height, above 0, and then the highest")
     field = _field(kind, wind)
     survey = read_survey(readings, field.message, _columns(column or []), topic or (), pose_topic or ())
     print_notes(survey.notes)
@@ -92,7 +92,9 @@ def _field(kind: str, wind_mps: Pair) -> "Field":
         raise InputError(f"--kind: {error.problem}") from error
     if hasattr(field, "wind_mps") != bool(wind_mps):
         raise InputError(
-            f"--wind: {kind} does not drift; drop it" if wind_mps else f"{kind} needs --wind EAST NORTH"
+            f"--wind: {kind} is not carried by wind; leave the option out"
+            if wind_mps
+            else f"{kind} needs --wind EAST NORTH"
         )
     return replace(field, wind_mps=wind_mps) if wind_mps else field  # type: ignore[call-arg]
 

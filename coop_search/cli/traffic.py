@@ -64,6 +64,6 @@ def traffic(
     count = mean_vehicles(made)
     print(f"{out}: {made.span_s:g} s of traffic, {count:.0f} vehicles at a time")
     if made.origin is None:
-        print("note: the network has no projection, so the file has no place on Earth", file=sys.stderr)
+        print("note: the network has no projection, so the file is not georeferenced", file=sys.stderr)
     if vehicles and count < ENOUGH * vehicles:
-        print(f"note: these roads and routes did not take all {vehicles} vehicles", file=sys.stderr)
+        print(f"note: these roads and routes have no room for all {vehicles} vehicles", file=sys.stderr)

@@ -24,7 +24,7 @@ def _as_maps_write_it(place: object) -> object:
 
 def _on_earth(place_deg: Point) -> Point:
     if abs(place_deg[0]) > 90 or abs(place_deg[1]) > 180:
-        raise ValueError("is no place on Earth; write [latitude, longitude] in degrees")
+        raise ValueError("is not a valid position; write [latitude, longitude] in degrees")
     return place_deg
 
 

@@ -34,6 +34,6 @@ def figures_of(part: object, header: Header) -> list[StrategyFigures]:
             and math.isfinite(value)
         ):
             raise CoopSearchError(
-                f"the strategy's figure {name!r} is {value!r}; name it in one word, and give a finite number"
+                f"the strategy's metric {name!r} is {value!r}; name it in one word, and give a finite number"
             )
     return [StrategyFigures(header, tuple(figures), np.array(list(figures.values()), float))]

@@ -75,7 +75,7 @@ def audit_topic(log: TopicLog, step_s: float) -> Iterator[Finding]:
         return
     if not log.samples:
         if not faults and not topic.is_optional:
-            yield Finding("silent topic", f"{peers[0].node} offers it, but sent nothing; see its log")
+            yield Finding("silent topic", f"{peers[0].node} advertises it, but sent nothing; see its log")
         return
     yield from _audit_values(log)
     if not topic.is_optional:

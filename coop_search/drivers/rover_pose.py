@@ -83,7 +83,7 @@ class Localiser:
         """A pose from AMCL, stamped by the robot's clock with the time of the scan that it comes from."""
         self._fault = self._frame_fault("pose", frame, "pose_topic or area_frame")
         if not (self._fault or (fix.is_sound() and variance_m2 <= VAGUE_M**2)):
-            self._fault = f"AMCL is unsure of its place by over {VAGUE_M:g} m; give it a 2D Pose Estimate"
+            self._fault = f"AMCL is unsure of its position by over {VAGUE_M:g} m; give it a 2D Pose Estimate"
         if not self._fault:
             self._new_fix, self._fix_s = Pose.of(fix), fix.header.stamp_s
 

@@ -42,7 +42,8 @@ def check_rovers(mission: SourceMission, namespace: str = "") -> None:
             if not TOPIC_NAME.fullmatch(topic):
                 raise SettingError(
                     place,
-                    f"{topic!r} is no topic name; use letters, digits and _, with a letter after each /",
+                    f"{topic!r} is not a valid topic name; "
+                    "use letters, digits and _, with a letter after each /",
                 )
             if topic in owners:
                 raise SettingError(place, f"{topic} is also {owners[topic]}; change the namespace or {key}")
@@ -51,5 +52,6 @@ def check_rovers(mission: SourceMission, namespace: str = "") -> None:
     if len(robots) > 1 and briefing.separation_m < least_m:
         raise SettingError(
             "team.separation_m",
-            f"would let real robots collide; use a robot's diameter plus a step's drive of {least_m:g} m",
+            f"would let real robots collide; "
+            f"use a robot's diameter plus {least_m:g} m, the distance driven in one step",
         )

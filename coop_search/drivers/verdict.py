@@ -40,7 +40,7 @@ def report(logs: Sequence[TopicLog], mission: Mission[Any]) -> tuple[str, int]:
             f"{'FAULT' if each.is_fault else 'note':<6} {topic}: {each.name}: {each.advice}"
             for each in findings
         ]
-    ending = "No faults, but see the notes." if unchecked else "The driver keeps the contract."
+    ending = "No faults, but see the notes." if unchecked else "No faults."
     lines.append(f"{faults} fault{'s' * (faults > 1)}." if faults else ending)
     return "\n".join(lines), faults
 

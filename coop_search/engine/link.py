@@ -20,7 +20,7 @@ def with_radio(graph: Graph, link: LinkSettings, seed: int) -> Graph:
     for index, outage in enumerate(link.outages):
         if strangers := sorted(set(outage.nodes) - set(linked)):
             raise SettingError(
-                f"link.outages.{index}.nodes", f"{strangers[0]} is no node; use {', '.join(linked)}"
+                f"link.outages.{index}.nodes", f"{strangers[0]} is not a node; use {', '.join(linked)}"
             )
         if outage.end_s <= outage.start_s:
             raise SettingError(f"link.outages.{index}.end_s", "is not after start_s; make it later")

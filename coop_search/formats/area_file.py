@@ -198,7 +198,7 @@ def _polygons_m(figure: DrawnShape, origin: Origin | None) -> list[BaseGeometry]
     """One for each ring. A zone's circle is drawn around the true one, and a fence's inside it."""
     rings_m = [to_metres(origin, ring) if origin else ring for ring in figure.rings]
     if not all(np.abs(ring_m).max() < MAX_METRES for ring_m in rings_m):
-        raise InputError(f"{figure.label}: has a corner that is not a place near the others; correct it")
+        raise InputError(f"{figure.label}: has a corner that is invalid or far from the others; correct it")
     if figure.radius_m:
         radius_m = figure.radius_m / (np.cos(np.pi / CIRCLE_SIDES) if figure.role == "no_fly" else 1)
         return [shapely.Point(rings_m[0][0]).buffer(radius_m, quad_segs=CIRCLE_SIDES // 4)]

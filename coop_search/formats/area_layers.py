@@ -111,7 +111,7 @@ def _kml_figures(content: bytes, copy: Path, name: str) -> Iterator[DrawnShape]:
     for coordinates in root.iter("coordinates"):
         for number in (coordinates.text or "").replace(",", " ").split():
             if not NUMBER.fullmatch(number):  # GDAL would take it for 0
-                raise InputError(f"has the coordinate {number[:30]!r}, which is no number; correct it")
+                raise InputError(f"has the coordinate {number[:30]!r}, which is not a number; correct it")
     bare = ElementTree.Element("kml", xmlns=KML_NAMESPACE)
     document = ElementTree.SubElement(bare, "Document")
     marks = []

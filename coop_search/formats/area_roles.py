@@ -52,7 +52,7 @@ def with_roles(figures: Sequence[DrawnShape], roles: Roles) -> list[DrawnShape]:
         if not figure.has_inside and figure.role != "ignore":
             raise InputError(
                 f"{figure.label} seems to be {'a no-fly zone' if figure.role == 'no_fly' else 'an area'}, "
-                "but has no inside; draw it as a polygon or circle, or pass over it with "
+                "but has no inside; draw it as a polygon or circle, or ignore it with "
                 f"--set area.roles.ignore={figure.number}"
             )
     searched = [

@@ -128,7 +128,7 @@ def _origin_beside(path: Path) -> Origin | None:
 def _osm_roads(path: Path, origin: Origin | None) -> Iterator[Road]:
     if origin is None:
         raise InputError(
-            f"{path}: is in degrees, but the search area has no place on Earth; "
+            f"{path}: is in degrees, but the search area is not georeferenced; "
             "set area.origin.latitude_deg and area.origin.longitude_deg"
         )
     for kind, line_deg in read_osm(path).roads_deg():

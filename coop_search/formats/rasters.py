@@ -52,7 +52,7 @@ def opened(key: str, path: Path) -> Iterator[Any]:
                 )
             yield dataset
     except errors.NotGeoreferencedWarning:
-        raise SettingError(key, "does not say where it lies; export it as a GeoTIFF") from None
+        raise SettingError(key, "has no coordinates; export it as a GeoTIFF") from None
     except (errors.RasterioError, errors.CRSError) as error:
         raise SettingError(key, f"cannot be read as a raster ({error}); export it as a GeoTIFF") from error
 
@@ -62,5 +62,5 @@ def frames_of(key: str, dataset: Any, origin: Origin | None) -> tuple[Any, str, 
     if not dataset.crs:
         return PLAIN_METRES, PLAIN_METRES, np.zeros(2)
     if origin is None:
-        raise SettingError(key, "is a place on Earth, but the area is not; set area.origin")
+        raise SettingError(key, "is georeferenced, but the area is not; set area.origin")
     return dataset.crs, proj_string(origin), projected_m(origin)

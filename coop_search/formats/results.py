@@ -37,7 +37,7 @@ def describe_results(folder: Path) -> str:
     summary = read_summary(folder)
     ending = "" if summary["complete"] else f", stopped at {summary['elapsed_s']:g} s"
     if "restarted_s" in summary:
-        ending += f"; the figures are partial, since the recorder restarted at {summary['restarted_s']:.0f} s"
+        ending += f"; the metrics are partial, since the recorder restarted at {summary['restarted_s']:.0f} s"
     figures = [
         f"  {name:<19} {format(value, '.4g') if isinstance(value, float) else value}"
         for name, value in summary.items()

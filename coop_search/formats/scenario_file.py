@@ -58,7 +58,9 @@ class ScenarioDraft:
         if not path.is_file():
             raise InputError(f"{name_or_path}: no such scenario; use {', '.join(bundled)} or a YAML file")
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path}: over {MAX_FILE_BYTES:,} bytes, which no scenario is; check the name")
+            raise InputError(
+                f"{path}: over {MAX_FILE_BYTES:,} bytes, which is too large for a scenario; check the name"
+            )
         try:
             settings, lines = load(path.read_bytes())
         except (OSError, yaml.YAMLError) as error:

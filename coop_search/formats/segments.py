@@ -42,7 +42,7 @@ def read_segments(drawn: AreaFile, origin: Origin | None) -> tuple[tuple[Segment
     in_percent = total > ROUNDING or any("%" in _text(figure, keys[0]) for figure, _ in searched)
     if total > 100 * ROUNDING or (in_percent and max(weights.values()) < 1 < total):
         raise InputError(
-            f"{drawn.path}: the values of {keys[0]!r} sum to {total:g}, which is more than certain; "
+            f"{drawn.path}: the values of {keys[0]!r} sum to {total:g}, which is more than 100%; "
             f"correct them, or call the property {WEIGHT_KEY!r}"
         )
     return segments, min(total / (100 if in_percent else 1), 1.0) or None

@@ -114,6 +114,6 @@ def open_store(folder: Path) -> Iterator[Store]:
                 database.executescript(SCHEMA)
             yield Store(database)
     except sqlite3.OperationalError as error:
-        raise CoopSearchError(f"{path}: {error}; mend that, and the same command carries on") from error
+        raise CoopSearchError(f"{path}: {error}; fix that, and repeat the command to resume") from error
     except sqlite3.DatabaseError as error:
         raise InputError(f"{path}: is damaged ({error}); delete it, or choose another --out") from error

@@ -50,7 +50,7 @@ def _resampled(key: str, dataset: Any, origin: Origin | None, airspace: BaseGeom
     from rasterio.warp import Resampling, reproject, transform_bounds
 
     if quantity := dataset.tags().get(QUANTITY_TAG):
-        raise SettingError(key, f"is a search's result, the {quantity}; use a raster of the ground")
+        raise SettingError(key, f"is a search's result, the {quantity}; use an elevation or cover raster")
     source, target, offset_m = frames_of(key, dataset, origin)
     middle = np.array([dataset.xy(dataset.height // 2 + row, dataset.width // 2 + row) for row in (0, 1)])
     own_m = math.dist(*np.transpose(rasterio.warp.transform(source, target, *middle.T))) / math.sqrt(2)

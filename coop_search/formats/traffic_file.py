@@ -65,7 +65,7 @@ def read_traffic(
         traffic = _moved(traffic, origin or _true_origin(traffic))
         if not np.abs(traffic.bounds_m).max() < MAX_METRES:
             raise InputError(
-                "holds a position that is nowhere on Earth; delete that fix, or check area.origin"
+                "holds a position that cannot be converted to degrees; delete that fix, or check area.origin"
             )
     check_true_metres(origin, _usual_point_m(traffic))
     return traffic

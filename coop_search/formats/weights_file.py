@@ -33,7 +33,7 @@ def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]], optional: Col
     refuse = partial(SettingError, "dhp.file")
     try:
         if inflated_bytes(path) > MAX_BYTES:
-            raise refuse(f"holds over {MAX_BYTES:,} bytes, which no weights do; check the name")
+            raise refuse(f"holds over {MAX_BYTES:,} bytes, which is too large for weights; check the name")
         with np.load(path, allow_pickle=False) as file:
             version = int(file["format"])
             arrays = {name: np.asarray(file[name], float) for name in file.files if "/" in name}
@@ -54,5 +54,5 @@ def read_weights(path: Path, sizes: Mapping[str, tuple[int, int]], optional: Col
             fits = layer.ndim == 2 and len(layer) == width + 1 and np.isfinite(layer).all()
             width = layer.shape[1] if fits else -2
         if not weights[name] or width != outputs:
-            raise refuse(f"holds no sound network for {name}; {FIX}")
+            raise refuse(f"holds no valid network for {name}; {FIX}")
     return weights

@@ -55,7 +55,7 @@ class LaunchChoices:
             raise InputError(f"speed cannot be {self.speed} with backend {self.backend}; {fix}")
         names = [node.name for node in mission.hosted_graph().nodes]
         if strangers := [name for name in self.nodes if name not in names]:
-            raise InputError(f"nodes: {strangers[0]} is no node of this graph; use {', '.join(names)}")
+            raise InputError(f"nodes: {strangers[0]} is not a node of this graph; use {', '.join(names)}")
         if backend.preflight:
             resolve_name(backend.preflight)(mission, self.namespace)
         if self.rviz_config and self.opens_rviz:
@@ -64,7 +64,7 @@ class LaunchChoices:
             raise InputError("rviz: rviz2 is not on the PATH; install ros-jazzy-rviz2, or leave RViz off")
         if not find_spec("rclpy") or not find_spec("coop_search.msg"):
             raise CoopSearchError(
-                "launch needs ROS 2 and our built messages; use `make launch`, or source your workspace"
+                "launch needs ROS 2 and coop_search's messages; use `make launch`, or source your workspace"
             )
 
     @property

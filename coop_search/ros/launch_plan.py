@@ -63,7 +63,7 @@ def parse_speed(text: str) -> float:
     except ValueError:
         speed = math.nan
     if not speed >= LEAST_SPEED:
-        raise InputError(f"speed cannot be {text!r}; give a factor on real time, such as 10, or max")
+        raise InputError(f"speed cannot be {text!r}; give a multiple of real time, such as 10, or max")
     return speed
 
 

@@ -50,7 +50,9 @@ class Pace:
         if refusal := self._refusal("change speed"):
             return refusal
         if not speed >= LEAST_SPEED:
-            return Reply(False, f"speed cannot be {speed:g}; give a factor on real time, such as 10, or .inf")
+            return Reply(
+                False, f"speed cannot be {speed:g}; give a multiple of real time, such as 10, or .inf"
+            )
         self.speed = speed
         return Reply(True, "as fast as it can go" if math.isinf(speed) else f"{speed:g} times real time")
 

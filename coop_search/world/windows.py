@@ -38,8 +38,9 @@ class TrafficWindows:
         ):
             raise SettingError(
                 "traffic.max_gap_s",
-                f"most fixes are over {settings.max_gap_s or GAP_RANGE_S[1]:g} s or a leap from their "
-                "vehicle's next, so targets would flicker; raise it, or check the id column and the times",
+                f"most fixes are over {settings.max_gap_s or GAP_RANGE_S[1]:g} s or an impossible jump from "
+                "their vehicle's next, so targets would keep disappearing; "
+                "raise it, or check the id column and the times",
             )
         if settings.start_s is not None:
             carried &= traffic.times_s <= settings.start_s + duration_s

@@ -16,7 +16,7 @@ TEAM = {"starts_m": [[0.1, 0.1], [0.9, 0.9]], "separation_m": 0.03}
         (TEAM | {"separation_m": 0}, [], "collide"),
         (TEAM, [{"namespace": "/robot_0"}], "the search's own topic"),
         (TEAM, [{"namespace": "/"}, {"namespace": ""}], "also the odometry_topic of robot_0"),
-        (TEAM, [{"command_topic": "cmd vel"}], "no topic name"),
+        (TEAM, [{"command_topic": "cmd vel"}], "not a valid topic name"),
         (TEAM, [{"goal_topic": "goal_pose"}], "add pose_topic"),
         (TEAM, [{"pose_topic": "amcl_pose", "localised": True}], "keep the one"),
         (TEAM, [{"sensor_topic": "/lux"}, {"illuminance_topic": "/lux"}], "also the sensor_topic of robot_0"),

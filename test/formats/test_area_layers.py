@@ -124,7 +124,7 @@ def test_refusals(tmp_path, name, text, cause):
 def test_a_mistyped_kml_coordinate_is_not_read_as_zero(tmp_path):
     square = (Path(__file__).parents[1] / "data" / "areas" / "square.kml").read_text()
     (tmp_path / "typo.kml").write_text(square.replace("<coordinates>", "<coordinates>x"))
-    with pytest.raises(InputError, match="which is no number"):
+    with pytest.raises(InputError, match="which is not a number"):
         AreaFile.read(tmp_path / "typo.kml")
 
 

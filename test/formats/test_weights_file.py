@@ -23,11 +23,11 @@ def test_weights_come_back_as_written(tmp_path):
         ({"format": [1, 1]}, "is not a file of weights"),
         ({"format": np.inf}, "is not a file of weights"),
         ({"net/0": np.array([print], object)}, "is not a file of weights"),
-        ({"net/0": None}, "no sound network for net"),
-        ({"net/1": None}, "no sound network for net"),
-        ({"net/0": FIRST[1:]}, "no sound network for net"),
-        ({"net/0": FIRST[0]}, "no sound network for net"),
-        ({"net/1": LAST * np.nan}, "no sound network for net"),
+        ({"net/0": None}, "no valid network for net"),
+        ({"net/1": None}, "no valid network for net"),
+        ({"net/0": FIRST[1:]}, "no valid network for net"),
+        ({"net/0": FIRST[0]}, "no valid network for net"),
+        ({"net/1": LAST * np.nan}, "no valid network for net"),
     ],
 )
 def test_unsound_contents_are_refused(tmp_path, change, complaint):
@@ -55,5 +55,5 @@ def test_a_file_may_lack_an_optional_network_but_not_hold_a_broken_one(tmp_path)
     write_weights(path, {"net": (FIRST, LAST)})
     assert list(read_weights(path, sizes, ["other"])) == ["net"]
     write_weights(path, {"net": (FIRST, LAST), "other": (FIRST,)})
-    with pytest.raises(InputError, match="no sound network for other"):
+    with pytest.raises(InputError, match="no valid network for other"):
         read_weights(path, sizes, ["other"])

@@ -255,7 +255,7 @@ def test_a_node_that_dies_at_start_ends_the_launch_with_its_reason(tmp_path):
     [
         ("--speed=fast", "such as 10, or max"),
         ("--backend=rover", "cannot drive uav_0"),
-        ("--nodes=uav_9", "no node"),
+        ("--nodes=uav_9", "not a node"),
         ("--namespace=team-a", "such as team_a"),
         ("--rviz-config=gone.rviz", "gone.rviz: cannot be read"),
     ],

@@ -48,7 +48,7 @@ def test_a_killed_recorder_leaves_its_bag_and_the_next_says_that_its_figures_are
     summary = launch.summary()
     assert not summary["complete"]
     assert saved_s < summary["restarted_s"] < 89.5 < summary["elapsed_s"]
-    assert "the figures are partial" in launch.log
+    assert "the metrics are partial" in launch.log
     assert flights(launch)["t"].min() < 3
     with AnyReader([launch.out / "recording"]) as first, AnyReader([launch.out / "recording-2"]) as second:
         assert first.duration / 1e9 > saved_s - 4

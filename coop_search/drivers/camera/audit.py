@@ -46,7 +46,7 @@ def _audit_views(scans: list[CameraScan], states: list[Odometry], camera: Camera
     if offset_m > MAX_OFFSET_M:
         yield Finding(
             "view disagrees with odometry",
-            f"it is {offset_m:.0f} m from the aircraft; give odometry's place at the picture's stamp",
+            f"it is {offset_m:.0f} m from the aircraft; give the odometry's position at the picture's stamp",
         )
     nearest = [states[np.abs(times_s - stamp_s).argmin()] for stamp_s in stamps_s]
     turn_deg = np.median(list(map(_turn_deg, views, (camera.view(Flight.posed(each)) for each in nearest))))
@@ -67,7 +67,9 @@ def _turn_deg(first: View, second: View) -> float:
 
 def _audit_detections(scans: list[CameraScan], camera: Camera) -> Iterator[Finding]:
     if not scans:
-        yield Finding("detections not checked", "there were none; check again with a target in view", False)
+        yield Finding(
+            "detections not checked", "there were no detections; check again with a target in view", False
+        )
         return
     spots = np.concatenate([pictured(camera.terrain.ground, scan.view, scan.positions_m) for scan in scans])
     limits_deg = np.divide(camera.settings.fov_deg, 2) + FRAME_MARGIN_DEG

@@ -113,4 +113,4 @@ def _check_boxes(boxes: Boxes, lens: Lens) -> None:
     if not boxes.is_sound() or (np.abs(middles_px - lens.size_px / 2) > (lens.size_px + sizes_px) / 2).any():
         raise InputError("a box lies outside CameraInfo's picture; give boxes in that picture's pixels")
     if len(middles_px) and (boxes.boxes_px <= 1).all():
-        raise InputError("boxes are in shares of the picture; give them in pixels")
+        raise InputError("boxes are in fractions of the picture; give them in pixels")

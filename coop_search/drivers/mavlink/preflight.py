@@ -18,7 +18,7 @@ def check_aircraft(mission: AerialMission[Any], namespace: str = "") -> None:
     if scenario.area.origin is None:
         raise SettingError(
             "area.origin",
-            "is needed to place real aircraft; set its latitude_deg and longitude_deg, or give --area",
+            "is needed to fly real aircraft; set its latitude_deg and longitude_deg, or give --area",
         )
     _check_room(briefing, math.hypot(*scenario.world.wind_mps))
     count = len(briefing.team)

@@ -49,7 +49,7 @@ def read_recording(
         for topic, pose in pairs.items()
     ]
     table, sensors = np.vstack(placed), np.repeat(np.arange(len(placed)), [len(each) for each in placed])
-    notes = [f"read {topic}, placed by {pose}" for topic, pose in pairs.items()]
+    notes = [f"read {topic}, with positions from {pose}" for topic, pose in pairs.items()]
     notes += left_out(sum(len(rows[topic]) for topic in pairs) - len(table), "with no pose at that time")
     return Survey(table[:, :2], table[:, 2], table[:, 3], sensors, in_degrees.pop(), tuple(notes))
 
@@ -78,7 +78,9 @@ def _nearest(topic: str, poses: Sequence[str]) -> str:
     }
     best = [pose for pose in poses if shared[pose] == max(shared.values())]
     if len(best) > 1:
-        raise InputError(f"could place {topic} by {' or '.join(best):.300}; name one with --pose-topic")
+        raise InputError(
+            f"could take the positions of {topic} from {' or '.join(best):.300}; name one with --pose-topic"
+        )
     return best[0]
 
 

@@ -31,7 +31,7 @@ class Survey:
         """The usable readings, in metres."""
         usable = message.accepts(self.values, self.exposures_s)
         if not len(usable):
-            raise InputError("holds no readings with a place; export it again")
+            raise InputError("holds no readings with a position; export it again")
         if usable.mean() <= 0.5:
             raise InputError(
                 f"most of its readings, such as {self.values[~usable][0]:g}, are not {message.usable}; "
@@ -40,7 +40,9 @@ class Survey:
         survey = self._without(~usable, f"that are not {message.usable}")
         survey = survey._projected() if survey.in_degrees else survey
         if len(np.unique(survey.places @ (1, 1j))) < LEAST_PLACES:
-            raise InputError(f"has readings at fewer than {LEAST_PLACES} places, which cannot place a source")
+            raise InputError(
+                f"has readings at fewer than {LEAST_PLACES} positions, which is too few to locate a source"
+            )
         if not np.ptp(survey.places, axis=0).max() <= MAX_SPAN_M:
             raise InputError(f"spans over {MAX_SPAN_M / 1000:g} km; delete stray positions, or split it")
         return survey

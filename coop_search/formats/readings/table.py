@@ -32,7 +32,7 @@ def read_table(file: BinaryIO, message: type[Measurement], chosen: Mapping[str, 
     east, north = read_positions(find_axes(roles.places, batch.rows, in_degrees), batch, mark)
     values = read_numbers(batch.rows[reading], mark, batch.lines)
     whole = east.is_not_null() & values.is_not_null()
-    notes += left_out(int((east.is_not_null() ^ values.is_not_null()).sum()), "with no place or no value")
+    notes += left_out(int((east.is_not_null() ^ values.is_not_null()).sum()), "with no position or no value")
 
     batch, values = batch.where(whole), values.filter(whole)
     places = np.column_stack([east.filter(whole), north.filter(whole)]) * (roles.places.metres_in or 1.0)
@@ -93,7 +93,10 @@ def _counts(values: pl.Series, live_time: str | None, batch: Batch, mark: str) -
     """With their live times: by default a second, or a minute for counts a minute."""
     period_s = rate_period_s(values.name)
     if not period_s:
-        problem = "which is no count; if it is a rate, name the column cps or cpm (convert a dose rate first)"
+        problem = (
+            "which is not a whole count; "
+            "if it is a rate, name the column cps or cpm (convert a dose rate first)"
+        )
         refuse_cells(values != values.round(), values, batch.lines, problem)
     exposures_s = np.full(len(values), period_s or 1.0)
     if live_time:

@@ -107,7 +107,8 @@ class AerialScenario(Scenario):
             raise SettingError("team.count", "is less than the length of team.vehicles; raise it or drop it")
         if self.step_s > MAX_WINDY_STEP_S and (any(self.world.wind_mps) or self.world.kind == "real"):
             raise SettingError(
-                "step_s", f"is too long to hold the fence in a wind; use {MAX_WINDY_STEP_S} or less"
+                "step_s",
+                f"is too long to keep UAVs inside the area in a wind; use {MAX_WINDY_STEP_S} or less",
             )
         return self
 

@@ -22,7 +22,7 @@ from coop_search.models.site.settings import AreaSettings, Origin
 from coop_search.models.subject.distances import HIKER_KM
 from coop_search.models.subject.settings import SubjectSettings
 
-NOT_ON_EARTH = "is a place on Earth, but the search is not; set subject.last_seen"
+NOT_ON_EARTH = "is in degrees, but the search is not georeferenced; set subject.last_seen"
 LARGEST_CELL_M = 30.0
 USUAL_MOST_CELLS = 500_000
 
@@ -33,7 +33,7 @@ def read_place(scenario: FindScenario, simulated: bool) -> tuple[FindScenario, t
     origin, notes, world = _origin_of(scenario, drawn), drawn.notes if drawn else (), scenario.world
     if world.kind == "hills" and (origin or scenario.terrain.file or not simulated):
         world = world.model_copy(update={"kind": "plain"})
-        notes += ("the made-up hills and trails are left out, since this is a place of your own",)
+        notes += ("the scenario's synthetic hills and trails are left out, since you gave a real place",)
     subject = scenario.subject
     if scenario.world.kind == "hills" and not (
         subject.last_seen_m or subject.map or subject.segments or (drawn and origin)

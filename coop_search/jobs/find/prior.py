@@ -38,7 +38,7 @@ def subject_of(
         chances = chances * preferred * chances.sum() / max((chances * preferred).sum(), 1e-300)
         chances = _by_segments(chances, settings.segments, grid) if settings.segments else chances
     in_area = chances[inside].sum()
-    leaves = f"leaves the area a chance of {in_area:.2%} of holding the subject"
+    leaves = f"gives a probability of {in_area:.2%} that the subject is in the area"
     if settings.map and in_area < (1e-12 if settings.in_area else LEAST_IN_AREA):
         raise SettingError(
             "subject.map",
@@ -60,7 +60,7 @@ def subject_of(
 def _by_segments(chances: Floats, segments: tuple[Segment, ...], grid: Grid) -> Floats:
     """Each segment gets its share, which is spread over it as the chances are."""
     if not (total := sum(segment.weight for segment in segments)):
-        raise SettingError("subject.segments", "all have a weight of 0; give at least one more")
+        raise SettingError("subject.segments", "all have a weight of 0; give at least one a positive weight")
     shared, centres_m = np.zeros(grid.size), grid.centres_m()
     cells = np.arange(grid.size).reshape(grid.shape)
     for number, segment in enumerate(segments):

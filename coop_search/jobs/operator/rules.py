@@ -55,7 +55,7 @@ class OrderRules:
         if given.vehicle and given.vehicle not in vehicles:
             return f"{given.vehicle} is no vehicle of the team; use {', '.join(vehicles)}"
         if (given.place or given.corners) and not getattr(self.briefing, "origin", None):
-            return "the area has no place on Earth; give metres, in place_m or corners_m"
+            return "the area is not georeferenced; give metres, in place_m or corners_m"
         return ""
 
     def drafts(self, given: OrderSettings) -> list[Order]:

@@ -27,7 +27,9 @@ def resolve_source_scenario(scenario: SourceScenario, floor: FloorPlan | None) -
     starting_poses(scenario, briefing)
     sources = place_sources(scenario, briefing)
     if not len(sources.strengths) and not sources.background:
-        raise SettingError("field.sources", "is 0, so there is nothing to read; set field.background above 0")
+        raise SettingError(
+            "field.sources", "is 0, so the sensors would read nothing; set field.background above 0"
+        )
     assert scenario.prior.altitude_m is not None
     _check_within_prior("altitude_m", sources.altitude_m, *scenario.prior.altitude_m)
     _check_within_prior("decoy_ratio", scenario.field.decoy_ratio, *scenario.prior.decoy_ratio)
@@ -85,7 +87,7 @@ def _check_within_prior(name: str, value: float, low: float, high: float) -> Non
     if not low <= value <= high:
         raise SettingError(
             f"field.{name}",
-            f"is {value:g}, but the searchers are told {low:g} to {high:g}; widen prior.{name} to hold it",
+            f"is {value:g}, but the searchers assume {low:g} to {high:g}; widen prior.{name} to hold it",
         )
 
 

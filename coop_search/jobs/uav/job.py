@@ -36,7 +36,7 @@ REPORT = Report(
     ),
     pictures_note="Shaded shapes are the last footprints. Grey ground was never searched.",
     yardsticks={
-        ORACLE: "The oracle is told the true density: it is a yardstick, not a strategy that could fly."
+        ORACLE: "The oracle is given the true density. It is a reference, not a strategy that could fly."
     },
 )
 

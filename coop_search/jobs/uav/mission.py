@@ -62,7 +62,9 @@ class UavMission(AerialMission[UavScenario]):
     def prepare_for_field(cls, scenario: UavScenario) -> Self:
         """Traffic, if given, only places and sizes the area."""
         if scenario.recording.file:
-            raise SettingError("recording.file", "stands in for real vehicles; leave out one or the other")
+            raise SettingError(
+                "recording.file", "cannot be used with real vehicles; leave it out, or use `coop-search run`"
+            )
         real = {"world": scenario.world.model_copy(update={"kind": "real"})}
         scenario, traffic, notes = read_place(scenario.model_copy(update=real))
         scenario = resolve_uav_scenario(scenario, traffic).model_copy(update=real)
@@ -89,7 +91,8 @@ class UavMission(AerialMission[UavScenario]):
     def policy_sizes(self) -> dict[str, PolicySizes]:
         if self.scenario.planner.aboard:
             raise SettingError(
-                "planner.aboard", "leaves no one planner for a learner to stand in for; unset it"
+                "planner.aboard",
+                "cannot be used in a learning environment, which needs one central planner; unset it",
             )
         return {name: sizes_of(uav) for name, uav in self.briefing.team.items()}
 

@@ -38,7 +38,7 @@ class Player:
 class RecordedMission(UavMission):
     """The UAVs track and map as they did, but nothing steers. It is scored if the truth was recorded too."""
 
-    only_in_process: ClassVar[str] = "a recording is not flown; use `coop-search run`"
+    only_in_process: ClassVar[str] = "a recording can only be reprocessed; use `coop-search run`"
 
     messages: tuple[Message, ...] = ()
 
@@ -90,10 +90,10 @@ class RecordedMission(UavMission):
         raise SettingError(KEY, self.only_in_process)
 
     def yardstick(self, name: str, seed: int) -> UavMission:
-        raise SettingError(KEY, f"is not flown again, so {name} would change nothing; leave it out")
+        raise SettingError(KEY, f"fixes the flight paths, so {name} would change nothing; leave it out")
 
     def policy_sizes(self) -> Never:
-        raise SettingError(KEY, "is not flown again, so no action would change anything; leave it out")
+        raise SettingError(KEY, "fixes the flight paths, so no action would change anything; leave it out")
 
 
 def _check_clock(states: Sequence[Any]) -> None:
@@ -106,5 +106,5 @@ def _check_clock(states: Sequence[Any]) -> None:
     if factors and median(factors) > CLOCK_TOLERANCE:
         raise SettingError(
             KEY,
-            f"has UAVs that move {median(factors):.1f} times as fast as they say; record at the real speed",
+            f"has UAVs that move {median(factors):.1f} times as fast as odometry says; record at speed 1",
         )

@@ -44,7 +44,9 @@ def fly_on_cluster(
         except TimeoutError as error:
             raise CoopSearchError(f"{address}: no worker came in {FIRST_WORKER_S} s; start some") from error
         except (CancelledError, OSError) as error:
-            raise CoopSearchError(f"{address}: the scheduler is lost; the same command carries on") from error
+            raise CoopSearchError(
+                f"{address}: the scheduler is lost; repeat the command to resume"
+            ) from error
 
 
 def _fly(client: Any, inputs: StudyInputs, trials: list[Trial]) -> Generator[StoredRun, None, None]:

@@ -59,7 +59,7 @@ class Design:
         if not 1 <= runs <= most:
             raise InputError(f"--runs {runs}: use 1 to {most:,}, for at most {MAX_RUNS:,} runs in all")
         if "strategy" in map(scenario_yaml.tidy_key, self._overrides):
-            raise InputError(f"--set strategy: a study flies several; {NOT_SWEPT['strategy']}")
+            raise InputError(f"--set strategy: a study runs several strategies; {NOT_SWEPT['strategy']}")
 
         for strategy in self.strategies:
             if in_file := split_file_plugin(strategy):

@@ -91,7 +91,7 @@ def caveats(results: Results) -> list[str]:
     """What a reader of the means must know."""
     notes = []
     if results.unflown:
-        notes.append(f"Unfinished: {results.unflown} runs are still to fly. The same command carries on.")
+        notes.append(f"Unfinished: {results.unflown} runs are still to do. Repeat the command to resume.")
     if results.failures:
         notes.append(
             f"{len(results.failures)} of {len(results.runs)} runs failed. They are missing from the means, "

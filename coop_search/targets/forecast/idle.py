@@ -40,7 +40,7 @@ def check_idle_limit(briefing: Briefing, limit_s: float) -> None:
     if limit_s < min(least_s := shortest_limit_s(briefing), briefing.duration_s):
         raise SettingError(
             "forecast.max_idle_s",
-            f"is too short for this team to keep to; use {least_s} or more, add UAVs, or fly `lawnmower`",
+            f"is shorter than this team can achieve; use {least_s} or more, add UAVs, or fly `lawnmower`",
         )
 
 

@@ -31,7 +31,7 @@ def fit_kernel(
     """
     cells = np.flatnonzero((heat.looks > 0) & briefing.inside)
     if not heat.tallies[1, cells].any():
-        raise InputError("the mission counted no targets, so there is nothing to fit; try another --seed")
+        raise InputError("the survey counted no targets, so there is nothing to fit; try another --seed")
     cells = _sample(cells, heat.density()[cells], briefing.grid.columns, math.ceil(len(cells) / most_cells))
     mean, noise = training_data(heat, cells, (), start.model_copy(update={"noise": "mean"}))
 

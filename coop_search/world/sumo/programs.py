@@ -31,7 +31,7 @@ def run_program(name: str, options: Mapping[str, object], source: Path) -> None:
     lines = [line.strip() for line in done.stderr.splitlines() if line.strip() and "Quitting" not in line]
     said = " ".join(lines[-ERROR_LINES_SHOWN:])
     if "Error:" in done.stderr:
-        raise InputError(f"{source}: SUMO's {name} refused it: {said} Mend that, or export the file again")
+        raise InputError(f"{source}: SUMO's {name} refused it: {said} Fix that, or export the file again")
     raise CoopSearchError(
         f"{program} failed with status {done.returncode}: {said or 'no message'}; "
         "reinstall SUMO (pip install --force-reinstall eclipse-sumo) or point SUMO_HOME at one that works"

@@ -42,7 +42,7 @@ def test_each_uav_has_its_own_settings_and_the_teams_elsewhere(tmp_path):
         ({"team.vehicles": [{"start_m": [2450, 0], "heading_deg": 0}]}, "start_m: leaves no room to turn"),
         ({"area.size_m": 350}, "too tight to turn in"),
         ({"world.wind_mps": [16, 0]}, "world.wind_mps: is over 50%"),
-        ({"link.outages": [{"start_s": 0, "end_s": 9, "nodes": ["uav_7"]}]}, "uav_7 is no node"),
+        ({"link.outages": [{"start_s": 0, "end_s": 9, "nodes": ["uav_7"]}]}, "uav_7 is not a node"),
         ({"strategy": "pg"}, "use one of uniform, heatmap, gp"),
     ],
 )

@@ -150,8 +150,8 @@ def test_segments_share_the_probability_by_their_weights(tmp_path, properties, s
     [
         (({"weight": 3}, {"name": "Ridge"}), "'Ridge' has no 'weight'"),
         (({"weight": 3}, {"weight": "high"}), "no 'weight' of 0 or more"),
-        (({"poa": 80}, {"poa": 70}), "more than certain"),
-        (({"poa": 0.8}, {"poa": 0.7}), "more than certain"),
+        (({"poa": 80}, {"poa": 70}), "more than 100%"),
+        (({"poa": 0.8}, {"poa": 0.7}), "more than 100%"),
         (({"weight": 0}, {"weight": 0}), "weight of 0"),
     ],
 )

@@ -194,7 +194,7 @@ def test_a_mark_is_refused_by_a_strategy_that_would_ignore_it():
     [
         ("sparse", {"kind": "confirm", "place_m": [0, 0]}, "orders.0.*takes no confirm order"),
         ("sparse", {"kind": "recall", "vehicle": "uav_7"}, "uav_7 is no vehicle"),
-        ("sparse", {"kind": "look", "place": [47, 8]}, "no place on Earth"),
+        ("sparse", {"kind": "look", "place": [47, 8]}, "not georeferenced"),
         ("sparse", {"kind": "look"}, "needs exactly one of place_m, place"),
         ("sparse", {"kind": "recall", "radius_m": 5}, "recall takes no radius_m"),
         ("illumination", {"kind": "no-fly", "place_m": [0, 0]}, "use look, recall, release"),

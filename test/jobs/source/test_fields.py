@@ -81,7 +81,7 @@ def test_the_sensors_faults_are_as_set():
 
 
 def test_darkness_is_refused():
-    with pytest.raises(InputError, match="nothing to read"):
+    with pytest.raises(InputError, match="would read nothing"):
         open_mission("illumination", {"field.sources": 0})
 
 

@@ -50,10 +50,10 @@ def test_tables_as_people_save_them(tmp_path, text, counts, live_s):
     ("text", "message", "error"),
     [
         ("x,y,dose\n" + ROWS, Counts, "--column reading=NAME"),
-        ("x,y,counts\n" + ROWS + "1,1,0.12\n", Counts, "line 5.*no count"),
+        ("x,y,counts\n" + ROWS + "1,1,0.12\n", Counts, "line 5.*not a whole count"),
         ("x,y,counts\n" + ROWS + "1,1,many\n", Counts, "line 5.*not a number"),
         ("x,y,counts\n", Counts, "no readings"),
-        ("x,y,counts\n1,1,3\n1,1,4\n", Counts, "fewer than 3 places"),
+        ("x,y,counts\n1,1,3\n1,1,4\n", Counts, "fewer than 3 positions"),
         ("x,y,reading\n" + ROWS, SignalStrength, "check --kind"),
         ("x,y,rssi,bssid\n0,0,-50,a\n1,0,-60,b\n", SignalStrength, "several transmitters"),
         ("x,y,lux\n8.001,47.001,3\n8.002,47.001,4\n8.001,47.002,5\n", Illuminance, "look like degrees"),

@@ -37,7 +37,7 @@ def test_the_same_settings_give_the_same_results_and_others_do_not(cli, tmp_path
 
     refused = cli("run", "again/scenario.yaml", "--out", "first", "--overwrite")
     assert (tmp_path / "first" / "recording" / "metadata.yaml").exists(), refused.stderr
-    assert "a recording is not flown" in cli("launch", "again/scenario.yaml").stderr
+    assert "a recording can only be reprocessed" in cli("launch", "again/scenario.yaml").stderr
 
 
 def record_in_the_field(folder, speed=1):

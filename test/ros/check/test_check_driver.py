@@ -29,7 +29,7 @@ def test_the_mavlink_driver_passes_with_either_autopilot(tmp_path):
             start()
         wait_until(lambda: field.log("drivers").count("no search commands, loitering") >= 2)
         assert field.check(scenario, "--seconds", 3).wait(90) == 0, field.log("check")
-    assert field.log("check").endswith("The driver keeps the contract.\n")
+    assert field.log("check").endswith("No faults.\n")
 
 
 @pytest.mark.acceptance

@@ -74,7 +74,7 @@ def test_both_kinds_of_robot_pass_the_check_and_stop_when_they_must(commander):
     wait_until(lambda: commander.drive() == [True, True])
     check = field.check(scenario, "--seconds", 3)
     wait_until(lambda: commander.drive() and check.poll() is not None)
-    assert field.log("check").endswith("The driver keeps the contract.\n")
+    assert field.log("check").endswith("No faults.\n")
 
     wait_until(lambda: commander.driven() == [False, False], 10)  # commands have stopped
     wait_until(lambda: commander.drive() == [True, True], 10)

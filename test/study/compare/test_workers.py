@@ -86,8 +86,8 @@ def test_a_study_stopped_halfway_resumes_to_the_same_table(tmp_path, spawn, wand
         os.killpg(process.pid, stop)  # as a terminal sends it
         errors = process.communicate(timeout=120)[1]
         assert (process.returncode, errors.count("\n")) == (1, 1), errors
-        assert "10 runs are still to fly" in errors
-        assert "10 runs are still to fly" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+        assert "10 runs are still to do" in errors
+        assert "10 runs are still to do" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
     wait_for(lambda: all(map(has_ended, workers)), 30)
 
     gate.unlink()

@@ -127,7 +127,7 @@ def test_the_idle_limit_is_kept():
 
 
 def test_an_idle_limit_that_cannot_be_kept_is_refused():
-    with pytest.raises(InputError, match=r"forecast\.max_idle_s: is too short.*use 1083 or more"):
+    with pytest.raises(InputError, match=r"forecast\.max_idle_s: is shorter than.*use 1083 or more"):
         mission_of("chatsworth", **{"forecast.max_idle_s": 200})
 
 

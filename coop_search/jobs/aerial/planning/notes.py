@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from coop_search.jobs.aerial.mission import AerialMission
 
 NOWHERE = (
-    "No missions were written, since the search has no place on Earth. Give it with --area FILE, or set "
+    "No missions were written, since the search is not georeferenced. Give it with --area FILE, or set "
     "area.origin.latitude_deg and area.origin.longitude_deg. For a lost person, give where they were "
     "last seen: --set 'subject.last_seen=[LATITUDE, LONGITUDE]'"
 )
@@ -63,4 +63,7 @@ def cautions_of(
             yield f"{name} has no mission, as it would go nowhere."
         if schedule.is_out_of_waypoints:
             yield f"{name} turns home early, as its path needs more waypoints than one mission may hold."
-    yield "The figures are those of these missions. Nothing is detected in a plan."
+    yield (
+        "The metrics above are for these missions as an autopilot would fly them. A plan "
+        "assumes no detections."
+    )

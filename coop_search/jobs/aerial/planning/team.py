@@ -44,7 +44,8 @@ def assignments_of(mission: "AerialMission[Any]", on_step: Callable[[int], None]
     for uav in mission.true_team.values():
         if uav.motion.command_type not in AUTOPILOTS:
             raise SettingError(
-                "team.kind", f"{uav.name} is no multirotor or fixed wing, so it has no missions"
+                "team.kind",
+                f"{uav.name} is neither a multirotor nor a fixed wing, so its missions cannot be exported",
             )
     assignments = _assigned(mission, sketch_of(mission, on_step))
     shares = [share for each in assignments.values() for share in each.schedule.battery_shares]
