@@ -1,6 +1,6 @@
 """The layers that all flown missions have."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,9 @@ import shapely
 from coop_search.core import palette
 from coop_search.core.arrays import Floats
 from coop_search.core.legend import round_below
-from coop_search.core.scene import Box, Layer, Lines, Paths, Points, Raster
+from coop_search.core.scene import NO_POINTS, Box, Layer, Lines, Paths, Points, Raster
 from coop_search.flying.briefing import FlightBriefing
+from coop_search.jobs.operator.watch import SEARCHING, TeamWatch
 from coop_search.models.site import terrain
 
 SCENERY: dict[str, Any] = {"fixed": True, "topic": "scenery"}
@@ -65,14 +66,30 @@ def airspace_layers(briefing: FlightBriefing) -> list[Layer]:
 
 
 def flight_layers(
-    footprints_m: Callable[[], Sequence[Floats]], plans_m: Callable[[], Sequence[Floats]]
+    footprints_m: Callable[[], Sequence[Floats]],
+    plans_m: Callable[[], Mapping[str, Floats]],
+    watch: TeamWatch,
 ) -> list[Layer]:
     """What each vehicle sees, has flown and will fly."""
+
+    def followed_m() -> list[Floats]:
+        """The planner's last plan for a vehicle that has left the search is not where it is going."""
+        searching_m = {
+            name: line_m for name, line_m in plans_m().items() if watch.state_of(name).activity in SEARCHING
+        }
+        return [searching_m.get(name, NO_POINTS) for name in watch.vehicles]
+
     return [
         Lines("footprints", footprints_m, filled=True, by_vehicle=True),
         Paths("paths", topic="flown_paths"),
         Lines(
-            "planned paths", plans_m, width_px=1.5, dashed=True, by_vehicle=True, aloft=True, replayed=False
+            "planned paths",
+            followed_m,
+            width_px=1.5,
+            dashed=True,
+            by_vehicle=True,
+            aloft=True,
+            replayed=False,
         ),
     ]
 

@@ -27,6 +27,7 @@ from coop_search.jobs.aerial.scene import (
     flight_layers,
 )
 from coop_search.jobs.find.scenario import FindScenario
+from coop_search.jobs.operator.watch import TeamWatch
 from coop_search.models.subject.features import Features
 from coop_search.rescue.belief import Belief
 from coop_search.rescue.briefing import FindBriefing
@@ -46,6 +47,7 @@ class Watched(Protocol):
     features: Features
     cop: SearchCop
     belief: Belief
+    watch: TeamWatch
     subject_m: Floats
     routes_m: dict[str, Floats]
     finds: list[tuple[float, Sighting]]
@@ -113,7 +115,7 @@ def find_scene(
         Lines("trails and roads", lambda: features_m("path", "road"), colour=palette.TRAIL, **SCENERY),
         *airspace_layers(briefing),
         *[last_seen] * bool(last_seen_m),
-        *flight_layers(footprints_m, lambda: [run.routes_m.get(name, NO_POINTS) for name in briefing.team]),
+        *flight_layers(footprints_m, lambda: run.routes_m, run.watch),
         Vehicles("vehicles"),
         Points("sightings", lambda: places_m(run.open_sightings()), radius_px=8, hollow=True),
         Points(

@@ -29,6 +29,7 @@ from coop_search.jobs.aerial.scene import (
     cover_layers,
     flight_layers,
 )
+from coop_search.jobs.operator.watch import TeamWatch
 from coop_search.jobs.uav.score import TargetScore
 from coop_search.models.sensors.view import View
 from coop_search.targets.briefing import Briefing
@@ -54,6 +55,7 @@ class Watched(Protocol):
     plans: tuple[Plan, ...]
     views: dict[str, View]
     target_score: TargetScore
+    watch: TeamWatch
 
     def track_states(self) -> Floats: ...
 
@@ -96,7 +98,7 @@ def uav_layers(run: Watched) -> tuple[Layer, ...]:
         *contour_layers(briefing),
         Lines("roads", lambda: run.roads_m, colour=palette.ROAD, **SCENERY),
         *airspace_layers(briefing),
-        *flight_layers(partial(_footprints_m, run), partial(_plans_m, run)),
+        *flight_layers(partial(_footprints_m, run), partial(_plans_m, run), run.watch),
         *targets * run.simulated,
         Lines("uncertainty", partial(_ellipses_m, run), replayed=False, shown=False),
         Lines("velocity", partial(_velocities_m, run), topic="tracks", replayed=False),
@@ -132,9 +134,8 @@ def _footprints_m(run: Watched) -> list[Floats]:
     ]
 
 
-def _plans_m(run: Watched) -> list[Floats]:
-    paths_m = {plan.vehicle: plan.path_m for plan in run.plans}
-    return [paths_m.get(name, NO_POINTS) for name in run.team]
+def _plans_m(run: Watched) -> dict[str, Floats]:
+    return {plan.vehicle: plan.path_m for plan in run.plans}
 
 
 def _track_ids(run: Watched) -> list[Label]:

@@ -89,7 +89,7 @@ def _ramp(layer: Raster, top: float, y: float) -> list[Part]:
         *(
             Text(
                 "legend",
-                f"{top * share**2:.3g}",
+                f"{top * share**2:.3g}{'+' * (share == 1)}",
                 (MARGIN + 4 + share * RAMP_WIDTH, y + 2.6 * ROW),
                 INK,
                 13,
@@ -100,13 +100,22 @@ def _ramp(layer: Raster, top: float, y: float) -> list[Part]:
     ]
 
 
-def team(scene: Scene) -> list[Part]:
+def team(scene: Scene, is_over: bool = False) -> list[Part]:
     """A row for each vehicle, and under them the notices. If rows are short, those in trouble come first."""
     states, heights_m, y = scene.team(), scene.heights_m(), MAP_TOP + ROW / 2
     rows = list(enumerate(states.items()))
     if sum(1 + bool(state.trouble) for state in states.values()) > TEAM_ROWS:
         rows.sort(key=lambda row: not row[1][1].trouble)
-    parts = [_words("team", name, TEAM_LEFT + x, y, size=13) for name, x in COLUMNS.items() if rows]
+    headings = {
+        "Battery": "Battery" * any(state.charge is not None for state in states.values()),
+        "Height": "Height" * bool(heights_m),
+        "State": "Last reported state" if is_over else "State",
+    }
+    parts = [
+        _words("team", headings.get(name, name), TEAM_LEFT + x, y, size=13)
+        for name, x in COLUMNS.items()
+        if rows
+    ]
     for shown, (index, (name, state)) in enumerate(rows):
         y += ROW
         if y > MAP_TOP + (TEAM_ROWS + 1) * ROW:

@@ -63,7 +63,7 @@ class ViewPublisher:
         self.topics: dict[str, Topic] = {}
         self._rested_s = 0.0
         self._add(GROUND, self._painter.ground)
-        self._add(TEAM, partial(panels.team, self._scene), self._team_news)
+        self._add(TEAM, lambda: panels.team(self._scene, recorder.complete), self._team_news)
         self._add(SCORE, self._title, self._news)
         for name, layers in reversed(self._layers.items()):  # upper labels get their places first
             self._add_layers(name, layers)

@@ -25,10 +25,11 @@ def mesh(name: str, corners: Floats, colour: str, level: float, opacity: float =
 def line_meshes(
     layer: Lines, lines: Sequence[Floats], colour: str, level: float, box: Box = triangles.ANYWHERE
 ) -> list[Mesh]:
-    """Filled lines end at the box, since they would take the clicks meant for what lies beyond it."""
+    """Filled and dashed lines end at the box. Large ones would cover the panels, and take their clicks."""
     meshes = []
     if layer.filled:
         meshes.append(mesh(layer.name, triangles.fills(lines, box), colour, level, FILL_OPACITY))
+    if layer.filled or layer.dashed:
         lines = list(map(shapely.get_coordinates, triangles.clipped(lines, box)))
     outline = (triangles.dashes if layer.dashed else triangles.strokes)(lines, layer.width_px)
     return [*meshes, mesh(layer.name, outline, colour, level + 0.5)]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -54,6 +55,13 @@ def test_a_team_too_large_for_the_list_shows_those_in_trouble_and_the_newest_not
     assert all(shapely.box(0, 0, WIDTH, HEIGHT).contains(box_of(part).centroid) for part in listed)
 
 
+def test_the_list_heads_no_empty_column_and_claims_no_state_after_the_end():
+    scene = scene_of(1)
+    assert texts(panels.team(scene))[:5] == ["Team", "Battery", "", "Heard", "State"]
+    robots = replace(scene, team=lambda: {"robot_0": VehicleState("searching", None, 0)})
+    assert texts(panels.team(robots, is_over=True))[:5] == ["Team", "", "", "Heard", "Last reported state"]
+
+
 def test_no_name_or_label_covers_an_arrow_or_another():
     labels = Labels("finds", lambda: [Label(500, 500, "found, 99%"), Label(502, 500, "40%")])
     scene = scene_of(12, layers=[labels])
@@ -80,13 +88,14 @@ def test_a_crowd_gets_a_few_labels():
     assert 30 < len(texts(MapPainter(scene_of(1, layers=[layer])).draw([layer]))) <= MOST_LABELS
 
 
-def test_roads_and_zones_end_at_the_map_so_the_strip_under_it_stays_free():
+def test_roads_zones_and_circles_end_at_the_map_so_the_strip_under_it_stays_free():
     road = Lines("roads", lambda: [np.array([(500, -900), (500, 500)])], fixed=True)
     zone = Lines("zones", lambda: [np.add((500, y_m), 300 * CIRCLE) for y_m in (0, -900)], filled=True)
-    scene = scene_of(16, layers=[road, zone], spread_m=500)
+    circle = Lines("radius", lambda: [500 + 600 * CIRCLE], dashed=True)
+    scene = scene_of(16, layers=[road, zone, circle], spread_m=500)
     painter = MapPainter(scene)
     parts = [*painter.draw(scene.layers), *panels.team(scene), *panels.legend(scene, painter.drawn, {})]
-    assert painter.drawn == {"roads", "zones", "vehicles"}
+    assert painter.drawn == {"roads", "zones", "radius", "vehicles"}
     assert not any(STRIP.intersects(box_of(part)) for part in parts)
 
 
@@ -111,3 +120,16 @@ def test_each_job_is_drawn_with_a_legend_and_its_maps_under_its_lines(scenario, 
     assert {*scene.paths()} <= {text.partition(":")[0] for text in texts(parts)}
     maps = [part.level for part in parts if part.name in painter.tops]
     assert max(maps) < min(part.level for part in parts if part.name not in painter.tops)
+
+
+@pytest.mark.parametrize(("scenario", "settings"), [("sparse", {}), ("hiker", {"area.size_m": 1000})])
+def test_a_recalled_vehicle_shows_no_plan(scenario, settings):
+    orders = [{"at_s": 60, "kind": "recall", "vehicle": "uav_0"}]
+    host, recorder = open_mission(scenario, settings | {"team.count": 2, "orders": orders}).start()
+    plans = next(layer for layer in recorder.scene.layers if layer.name == "planned paths")
+    has_plan = {}
+    for _ in host.steps():
+        has_plan[recorder.time_s] = [len(line_m) > 0 for line_m in plans.read()]
+        if recorder.time_s >= 70:
+            break
+    assert (has_plan[58], has_plan[70]) == ([True, True], [False, True])
