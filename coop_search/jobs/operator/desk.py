@@ -37,7 +37,7 @@ class OrderDesk:
             raise UnsafeOrderError(fault)
         if run.complete or not run.states:
             raise UnsafeOrderError("the mission is over" if run.complete else "the mission has not begun")
-        if len(self.log) + len(self._timed) + len(self.rules.drafts(given)) > MAX_ORDERS:
+        if len(self.log) + len(self._timed) + len(self.rules.drafts(given, self.standing)) > MAX_ORDERS:
             raise UnsafeOrderError(f"a mission takes at most {MAX_ORDERS} orders")
         self._give_timed()
         return self._judge(given)
@@ -98,7 +98,7 @@ class OrderDesk:
 
     def _judge(self, given: OrderSettings) -> list[LoggedOrder]:
         first, self.rejection = len(self.log), ""
-        for draft in self.rules.drafts(given):
+        for draft in self.rules.drafts(given, self.standing):
             order = draft._replace(at_s=self._effect_s, number=len(self.log) + 1)
             try:
                 self.log.append(LoggedOrder(self.rules.settled(order, self.standing)))

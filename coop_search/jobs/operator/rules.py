@@ -58,7 +58,7 @@ class OrderRules:
             return "the area is not georeferenced; give metres, in place_m or corners_m"
         return ""
 
-    def drafts(self, given: OrderSettings) -> list[Order]:
+    def drafts(self, given: OrderSettings, standing: StandingOrders) -> list[Order]:
         """In metres and with the defaults, but with no time or number. An order to all becomes one each."""
         uses, corners_m = USES[given.kind], self._in_metres(given.corners_m, given.corners)
         places_m = self._in_metres(given.place_m, given.place)
@@ -76,7 +76,8 @@ class OrderRules:
             corners_m=corners_m,
         )
         if given.kind in (Kind.RECALL, Kind.RELEASE) and not given.vehicle:
-            return [order._replace(vehicle=name) for name in self.run.watch.vehicles]
+            held = sorted(standing.destinations) if order.kind == Kind.RELEASE else []
+            return [order._replace(vehicle=name) for name in held or self.run.watch.vehicles]
         return [order]
 
     def settled(self, order: Order, standing: StandingOrders) -> Order:

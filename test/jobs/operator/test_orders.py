@@ -132,7 +132,15 @@ def test_a_recalled_uav_stays_home_until_it_is_released(settings):
     near_m = 10 if uav.motion.hovers else 5 * uav.motion.turn_radius_m()
     assert away_m(between(recorder, "uav_0", 220, 350), home_m).max() < near_m
     assert away_m(between(recorder, "uav_0", 350), home_m).max() > near_m + 100
-    assert refusals(recorder) == ["", "", "uav_1 is neither recalled nor sent to look"]
+    assert refusals(recorder) == ["", ""]
+
+
+def test_a_recalled_uav_shows_no_plan_and_only_it_can_be_released():
+    _, recorder = advance(uav_search(order(10, "recall", vehicle="uav_0")), 20)
+    (plans,) = (layer for layer in recorder.scene.layers if layer.name == "planned paths")
+    assert [len(plan_m) > 0 for plan_m in plans.read()] == [False, True]
+    (logged,) = recorder.desk.give(OrderSettings(kind="release", vehicle="uav_1"))
+    assert logged.refusal == "uav_1 is neither recalled nor sent to look"
 
 
 def test_the_way_home_leads_round_a_new_zone_in_time():
