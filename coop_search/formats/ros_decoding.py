@@ -1,5 +1,6 @@
 """The components' messages from their ROS form, whether rclpy or a recording gives it."""
 
+from array import array
 from collections.abc import Callable
 from functools import cache
 from typing import Any, get_args, get_origin
@@ -7,7 +8,7 @@ from typing import Any, get_args, get_origin
 import numpy as np
 
 from coop_search.core.messages import Battery, Header, Message, Odometry
-from coop_search.formats.ros_encoding import array_layout, field_hints
+from coop_search.formats.ros_encoding import PLAIN_TYPES, array_layout, field_hints
 from coop_search.models.messages import DriveCommand, Illuminance
 
 Clock = Callable[[Any], float]  # from a builtin_interfaces/Time to mission time
@@ -24,17 +25,23 @@ def decode(ros: Any, kind: Any, vehicle: str, stamp_s: Clock) -> Message:
 
 @cache
 def _decoder(hint: Any) -> Callable[[Any, Clock], Any]:
-    if hint in (float, int, bool, str):
+    if hint in PLAIN_TYPES:
         return lambda value, _: value
     if hint is Header:
         return lambda ros, stamp_s: Header(stamp_s(ros.stamp), ros.source, ros.sequence)
     if layout := array_layout(hint):
-        return lambda values, _: np.array(values, layout[0]).reshape(layout[1])
+        dtype, shape = layout
+        # rclpy's arrays need no copy. A recording's are read-only, and may not be aligned.
+        return lambda values, _: (np.frombuffer if type(values) is array else np.array)(
+            values, dtype
+        ).reshape(shape)
     if get_origin(hint) is tuple:
         decode_item = _decoder(get_args(hint)[0])
-        return lambda items, stamp_s: tuple(decode_item(item, stamp_s) for item in items)
-    fields = [(name, _decoder(each)) for name, each in field_hints(hint).items()]
-    return lambda ros, stamp_s: hint(*(read(getattr(ros, name), stamp_s) for name, read in fields))
+        return lambda items, stamp_s: tuple([decode_item(item, stamp_s) for item in items])
+    fields = [(name, each not in PLAIN_TYPES and _decoder(each)) for name, each in field_hints(hint).items()]
+    return lambda ros, stamp_s: hint(
+        *[read(getattr(ros, name), stamp_s) if read else getattr(ros, name) for name, read in fields]
+    )
 
 
 def _odometry(header: Header, ros: Any) -> Odometry:

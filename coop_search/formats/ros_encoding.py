@@ -11,6 +11,7 @@ from coop_search.core.messages import Battery, Header, Message, Odometry
 from coop_search.models.messages import DriveCommand, Illuminance
 
 MAP_FRAME = "map"
+PLAIN_TYPES = (float, int, bool, str)
 # Where ROS has a type, drivers need none of ours.
 STANDARD_TYPES: dict[type, str] = {
     Odometry: "nav_msgs/msg/Odometry",
@@ -62,7 +63,7 @@ class Encoder:
         return self._encoder_of(type(message))(message, stamp)
 
     def _plan(self, hint: Any) -> Encode:
-        if hint in (float, int, bool, str):
+        if hint in PLAIN_TYPES:
             return lambda value, _: hint(value)
         if layout := array_layout(hint):
             return lambda values, _: self._sequence(np.asarray(values, layout[0]).ravel())
