@@ -1,7 +1,6 @@
 """One component of a mission's graph, hosted in a ROS node."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 from rclpy.node import Node as RosNode
@@ -45,18 +44,17 @@ class ComponentNode:
 
         timebase = Timebase(speed=1.0 if backend.lockstep else speed)
         bridge = TopicBridge(ros_node, graph, self._runner, timebase)
-        self._play: Callable[[], float] = lambda: math.inf
         if backend.lockstep:
-            LockstepPlayer(bridge)
+            self._players = [LockstepPlayer(bridge).play]
         else:
             start = MissionStart(ros_node, graph, graph.node(name), timebase)
-            self._play = WallClockPlayer(bridge, start).play
+            self._players = [WallClockPlayer(bridge, start).play]
         self._recording, self._is_lockstep = None, backend.lockstep
         if name == RECORDER:
             pace = Pace(speed, graph.step_s, None if backend.lockstep else hold_sender(ros_node, timebase))
             offer_pace(ros_node, pace)
             if backend.lockstep:
-                self._play = LockstepCoordinator(ros_node, graph, pace).play
+                self._players.append(LockstepCoordinator(ros_node, graph, pace).play)
             self._recording = RecorderServices(ros_node, self._runner.component, launch, timebase, pace)
             self._rviz = RvizWait(ros_node)
         report_health(ros_node, name, lambda: getattr(self._runner.component, "state", "running"))
@@ -72,7 +70,7 @@ class ComponentNode:
                 return math.inf if self._rviz.delays_exit() else None
             if self._is_lockstep and self._rviz.delays_start():
                 return math.inf
-        return self._play()
+        return min([play() for play in self._players])
 
     def close(self) -> None:
         if self._recording:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def start_node(name: str, arguments: list[str] | None = None, **options: Any) -> "RosNode":
-    """`arguments` are ROS's, by default from the command line. `options` are those of `rclpy.create_node`."""
+    """`arguments` are ROS's, by default from the command line. `options` are those of `rclpy.node.Node`."""
     is_confined = os.environ.get(NETWORK_ALLOWED) != "1"
     if is_confined:
         os.environ.update(loopback_environment())
@@ -22,8 +22,10 @@ def start_node(name: str, arguments: list[str] | None = None, **options: Any) ->
     import rclpy  # only now, since it reads the environment as it loads
     from rclpy.signals import SignalHandlerOptions
 
+    from coop_search.ros.polling import PollingNode
+
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
-    ros_node = rclpy.create_node(name, **options)
+    ros_node = PollingNode(name, **options)
     # Fast DDS carries on without a profile that it rejects, so only the sockets tell the truth.
     if is_confined and (exposed := _exposed_addresses()):
         ros_node.destroy_node()

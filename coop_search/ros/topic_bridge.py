@@ -7,6 +7,7 @@ from typing import Any
 
 from rclpy.node import Node as RosNode
 from rclpy.qos import QoSProfile
+from rclpy.subscription import Subscription
 
 from coop_search.core.messages import Message
 from coop_search.engine.graph import Channel, Graph, Task
@@ -22,7 +23,6 @@ class TopicBridge:
 
     def __init__(self, ros_node: RosNode, graph: Graph, runner: NodeRunner, timebase: Timebase) -> None:
         self.ros_node, self.graph, self.runner, self.timebase = ros_node, graph, runner, timebase
-        self.sent: Counter[Channel] = Counter()
         self._writers = Counter(channel for _, task in graph.tasks() for channel in task.writes)
         # Enough for every message of two turns of the slowest reader.
         self._depth = 2 * max(task.every for _, task in graph.tasks()) + 2
@@ -39,12 +39,16 @@ class TopicBridge:
 
     def subscribe(
         self, qos_of: Callable[[Channel, int], QoSProfile], hear: Callable[[Channel, Any], None]
-    ) -> None:
-        for channel in self.runner.mailboxes:
-            qos = qos_of(channel, self._depth * max(self._writers[channel], 1))
-            self.ros_node.create_subscription(
-                ros_type(channel.kind), self.topic_of(channel), partial(hear, channel), qos
+    ) -> dict[Channel, Subscription]:
+        return {
+            channel: self.ros_node.create_subscription(
+                ros_type(channel.kind),
+                self.topic_of(channel),
+                partial(hear, channel),
+                qos_of(channel, self._depth * max(self._writers[channel], 1)),
             )
+            for channel in self.runner.mailboxes
+        }
 
     def deliver(self, channel: Channel, message: Message) -> None:
         for mailbox in self.runner.mailboxes.get(channel, ()):
@@ -53,7 +57,5 @@ class TopicBridge:
     def run(self, task: Task, now_s: float) -> Sequence[Message]:
         messages = self.runner.run(task, now_s)
         for message in messages:
-            channel = Channel.of(message)
-            self._publishers[channel].publish(to_ros(message, self.timebase))
-            self.sent[channel] += 1
+            self._publishers[Channel.of(message)].publish(to_ros(message, self.timebase))
         return messages
