@@ -56,11 +56,15 @@ class Launch:
     def nodes(self):
         """The living processes of this launch, also any that it has orphaned, by component."""
         found = {}
-        for process in psutil.process_iter(["cmdline"]):
+        for process in psutil.process_iter(["cmdline", "name"]):
             words = process.info["cmdline"] or []
             try:
-                if "coop_search.ros.node" in words and os.getsid(process.pid) == self.process.pid:
+                if process.pid == self.process.pid or os.getsid(process.pid) != self.process.pid:
+                    continue
+                if "coop_search.ros.node" in words:
                     found[Path(words[words.index("--params-file") + 1]).stem] = process
+                elif words[1:] == self.process.args[1:]:  # forked from the launcher
+                    found[process.info["name"]] = process
             except ProcessLookupError:
                 continue
         return found

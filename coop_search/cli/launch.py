@@ -113,6 +113,8 @@ def launch(
             print(PLANNED + plan.to_json(), flush=True)
             sys.stdin.read()  # until that launch ends
             return
-        supervise(plan, lambda: bool(stops))
+        # Real vehicles get fresh processes, and so does a user's code, which may keep files open.
+        may_fork = find_backend(backend).lockstep and ":" not in mission.scenario.strategy
+        supervise(plan, lambda: bool(stops), may_fork)
         if choices.has_recorder and not is_complete(Output.read(folder)):
             raise typer.Exit(1)

@@ -17,6 +17,7 @@ FAILED_AT_START = 3  # a node's exit status
 LAUNCHER_PID = "COOP_SEARCH_LAUNCHER_PID"
 LEAST_SPEED = 1e-3
 MAX_RESTARTS = 20
+NODE_MODULE = "coop_search.ros.node"
 PLANNED = "coop_search has planned the launch: "  # starts the line that a launch file waits for
 SAVE_S = 120.0  # the recorder is never killed just for having much to write
 

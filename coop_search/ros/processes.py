@@ -11,7 +11,7 @@ from coop_search.engine.graph import RECORDER, SIMULATOR
 from coop_search.formats.scenario_file import write_scenario
 from coop_search.jobs.mission import Mission
 from coop_search.ros.launch_choices import LaunchChoices
-from coop_search.ros.launch_plan import Process, find_backend
+from coop_search.ros.launch_plan import NODE_MODULE, Process, find_backend
 from coop_search.ros.launch_state import LaunchState
 from coop_search.ros.namespace import remappings_into
 from coop_search.ros.rviz_file import write_rviz_file
@@ -49,7 +49,7 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
         namespace, name = (
             (f"{choices.namespace}/{node.name}", "vehicle") if node.aboard else (team, node.name)
         )
-        programs = [(node.name, "coop_search.ros.node", name)]
+        programs = [(node.name, NODE_MODULE, name)]
         if node.aboard and backend.driver:
             programs.append((f"{node.name}_driver", backend.driver, "driver"))
         if node.aboard and not backend.simulated and takes_boxes(mission, node.name):

@@ -6,34 +6,40 @@ import sys
 import time
 from collections.abc import Callable
 
-from coop_search.core.errors import CoopSearchError
-from coop_search.ros.launch_plan import SAVE_S, LaunchPlan, Outcome, Process
+import psutil
 
-POLL_S = 0.02
+from coop_search.core.errors import CoopSearchError
+from coop_search.ros.forking import fork_node, prepare_to_fork
+from coop_search.ros.launch_plan import NODE_MODULE, SAVE_S, LaunchPlan, Outcome, Process
+
+POLL_S = 0.05
 STOP_S = 1.5
 
 
-def supervise(plan: LaunchPlan, stopped: Callable[[], bool]) -> None:
+def supervise(plan: LaunchPlan, stopped: Callable[[], bool], may_fork: bool) -> None:
     """Run until the mission ends, a process fails, or the user stops it. None outlives this call."""
     processes, environment = plan.processes, os.environ | plan.environment
+    forks = may_fork and prepare_to_fork(plan.environment)
 
-    def start(process: Process) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(
-            process.command_line(),
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            process_group=0,
+    def start(process: Process) -> psutil.Process:
+        if forks and process.command[-1] == NODE_MODULE:
+            return fork_node(process)
+        return psutil.Popen(
+            process.command_line(), env=environment, stdin=subprocess.DEVNULL, process_group=0
         )
 
-    running: dict[int, subprocess.Popen[bytes]] = {}
+    running: dict[int, psutil.Process] = {}
     try:
         for index, process in enumerate(processes):
             running[index] = start(process)
         while running and not stopped():
             time.sleep(POLL_S)
             for index, child in list(running.items()):
-                if (status := child.poll()) is None or stopped():
+                if (status := _exit_status(child, 0.0)) is None:
                     continue
+                del running[index]
+                if stopped():
+                    return
                 process = processes[index]
                 match process.outcome(status, plan.state.is_over()):
                     case Outcome.FINISH:
@@ -43,15 +49,19 @@ def supervise(plan: LaunchPlan, stopped: Callable[[], bool]) -> None:
                     case Outcome.RESTART:
                         print(f"{process.exit_message(status)}; starting it again", file=sys.stderr)
                         running[index] = start(process)
-                    case Outcome.CARRY_ON:
-                        del running[index]
     finally:
         for child in running.values():
             child.terminate()
         began_s = time.monotonic()
         for index, child in sorted(running.items(), key=lambda item: processes[item[0]].ends_launch):
-            try:
-                child.wait(began_s + (SAVE_S if processes[index].ends_launch else STOP_S) - time.monotonic())
-            except subprocess.TimeoutExpired:
+            left_s = began_s + (SAVE_S if processes[index].ends_launch else STOP_S) - time.monotonic()
+            if _exit_status(child, max(left_s, 0.0)) is None:
                 child.kill()
                 child.wait()
+
+
+def _exit_status(child: psutil.Process, wait_s: float) -> int | None:
+    try:
+        return int(child.wait(wait_s))
+    except psutil.TimeoutExpired:
+        return None
