@@ -7,7 +7,7 @@ from rclpy.node import Node as RosNode
 from rclpy.subscription import Subscription
 
 
-class PollingNode(RosNode):  # type: ignore[misc]
+class PollingNode(RosNode):
     """A node that can hide subscriptions from its executor, which finds them through `subscriptions`."""
 
     _polled: frozenset[Subscription] = frozenset()

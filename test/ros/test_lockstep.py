@@ -172,6 +172,7 @@ def test_a_running_graph_can_be_watched_paused_stepped_and_stopped_beside_anothe
 
         nodes = launch.nodes()
         assert sorted(nodes) == ["planner", "recorder", "reward_map", "simulator", "uav_0", "uav_1"]
+        assert all(node.name() == name for name, node in nodes.items()), "they were not forked"
         listening = {
             each.laddr.ip for node in nodes.values() for each in node.net_connections() if each.laddr
         }
