@@ -38,11 +38,20 @@ class Version:
     def cost(self, words):
         environment = os.environ | {"PYTHONPATH": str(self._tree), "NUMBA_CACHE_DIR": self._cache}
         command = [sys.executable, "-m", "coop_search", *words.split()]
-        before_s, began_s = _children_s(), time.perf_counter()
-        subprocess.run(
-            command, cwd=mkdtemp(dir=self._scratch), env=environment, check=True, capture_output=True
-        )
-        return Cost(_children_s() - before_s, time.perf_counter() - began_s)
+        return cost_of(command, mkdtemp(dir=self._scratch), environment)
+
+
+def cost_of(command, folder, environment):
+    before_s, began_s = _children_s(), time.perf_counter()
+    subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
+    return Cost(_children_s() - before_s, time.perf_counter() - began_s)
+
+
+def extract_earlier(scratch):
+    archive = subprocess.check_output(["git", "archive", EARLIER], cwd=CHECKOUT)
+    with tarfile.open(fileobj=BytesIO(archive)) as files:
+        files.extractall(tree := Path(scratch, EARLIER), filter="data")
+    return tree
 
 
 def _children_s():
@@ -60,21 +69,22 @@ def _first_run_s(version):
     return version.cost(RUN).processor_s
 
 
-def _show(name, values, target=""):
+def show_heading():
+    print(f"{'':<52}{EARLIER:>9}{'now':>9}{'ratio':>7}   target")
+
+
+def show(name, values, target=""):
     earlier, now = values
     print(f"{name:<52}{earlier:9.2f}{now:9.2f}{now / earlier:7.2f}   {target}", flush=True)
 
 
 def compare_with_earlier():
     with TemporaryDirectory() as scratch:
-        archive = subprocess.check_output(["git", "archive", EARLIER], cwd=CHECKOUT)
-        with tarfile.open(fileobj=BytesIO(archive)) as files:
-            files.extractall(earlier := Path(scratch, EARLIER), filter="data")
-        versions = Version(earlier, scratch), Version(CHECKOUT, scratch)
-        print(f"{'':<52}{EARLIER:>9}{'now':>9}{'ratio':>7}   target")
-        _show(f"{RUN}, nothing compiled, processor s", _medians(versions, 2, _first_run_s), "0.5 or less")
+        versions = Version(extract_earlier(scratch), scratch), Version(CHECKOUT, scratch)
+        show_heading()
+        show(f"{RUN}, nothing compiled, processor s", _medians(versions, 2, _first_run_s), "0.5 or less")
         warm_s = _medians(versions, 7, lambda version: version.cost(RUN).processor_s)
-        _show(f"{RUN}, warm, processor s", warm_s, "0.55 or less")
+        show(f"{RUN}, warm, processor s", warm_s, "0.55 or less")
         studies = [version.cost(STUDY) for version in versions]
-        _show("a study, runs a minute", [60 * STUDY_RUNS / each.clock_s for each in studies], "2 or more")
-        _show("a study, runs a processor minute", [60 * STUDY_RUNS / each.processor_s for each in studies])
+        show("a study, runs a minute", [60 * STUDY_RUNS / each.clock_s for each in studies], "2 or more")
+        show("a study, runs a processor minute", [60 * STUDY_RUNS / each.processor_s for each in studies])
