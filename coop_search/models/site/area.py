@@ -72,7 +72,16 @@ class Area:
         return tuple(Area(part).polygons_m[0][0] for part in (*parts[~holed], *triangles))
 
     def contains(self, points_m: Floats) -> Bools:
-        return shapely.intersects_xy(self.shape, points_m[:, 0], points_m[:, 1])
+        x_m, y_m = points_m[:, 0], points_m[:, 1]
+        if self._box_m is None:
+            return shapely.intersects_xy(self.shape, x_m, y_m)
+        west_m, south_m, east_m, north_m = self._box_m
+        return (west_m <= x_m) & (x_m <= east_m) & (south_m <= y_m) & (y_m <= north_m)
+
+    @cached_property
+    def _box_m(self) -> tuple[float, float, float, float] | None:
+        """The bounds, if the area fills them."""
+        return self.bounds_m if self.shape.covers(self.shape.envelope) else None
 
     def shrunk(self, distance_m: float) -> "Area":
         """The points at least so far from every edge, which may be none."""

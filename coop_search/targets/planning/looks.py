@@ -16,6 +16,7 @@ from coop_search.core.compiled import compiled
 from coop_search.models.site.grid import Grid, footprint_columns, footprint_rows
 
 Looks = NDArray[np.uint32]
+Spans = NDArray[np.uint64]  # of columns, as [place, first or end, row]; unsigned indices need no wrapping
 
 
 class LocalRewards(NamedTuple):
@@ -49,52 +50,66 @@ def _cell_gain(local: LocalRewards, row: int, column: int, before: int, after: i
 
 
 @compiled
-def look_gains(
-    local: LocalRewards, planned: Looks, looks: Looks, places_m: Floats, step: int, gains: Floats
-) -> None:
-    """What one more look from each of these places adds to teammates' planned looks and the path's own.
+def take_best_look(
+    local: LocalRewards,
+    planned: Looks,
+    looks: Looks,
+    places_m: Floats,
+    step: int,
+    spans: Spans,
+    by_cell: Floats,
+) -> tuple[int, float]:
+    """Mark the look that adds most to teammates' planned looks and the path's own; return its place and gain.
 
-    The places are close together, so each cell's gain is worked out once for all of them.
+    The places are close together, so each cell's gain is worked out once for all of them. `spans` and
+    `by_cell` are room to work in.
     """
-    grid, bit = local.grid, np.uint32(1 << step)
-    spans, by_column = np.empty((len(places_m), 4), np.int64), np.empty(grid.columns)
-    first_row, end_row = grid.rows, 0
-    for place in range(len(places_m)):
-        first, end = footprint_rows(grid, places_m[place, 1], local.radius_m)
-        spans[place, 0], spans[place, 1], gains[place] = first, end, 0.0
-        first_row, end_row = min(first_row, first), max(end_row, end)
-    for row in range(first_row, end_row):
-        first_column, end_column = grid.columns, 0
-        for place in range(len(places_m)):
-            first, end = footprint_columns(grid, places_m[place, 0], places_m[place, 1], local.radius_m, row)
-            spans[place, 2], spans[place, 3] = (
-                first,
-                end if spans[place, 0] <= row < spans[place, 1] else first,
-            )
-            first_column, end_column = min(first_column, first), max(end_column, end)
-        for column in range(np.uint64(first_column), np.uint64(end_column)):  # unsigned ones need no wrapping
+    bit, rows = np.uint32(1 << step), range(*_trace_footprints(local.grid, places_m, local.radius_m, spans))
+    for row in rows:
+        first, end = spans[0, 0, row], spans[0, 1, row]
+        for place in range(1, len(places_m)):
+            first, end = min(first, spans[place, 0, row]), max(end, spans[place, 1, row])
+        for column in range(first, end):
             before = planned[row, column] | looks[row, column]
-            by_column[column] = _cell_gain(local, row, column, before, before | bit)
-        for place in range(len(places_m)):
-            gain = gains[place]
-            for column in range(np.uint64(spans[place, 2]), np.uint64(spans[place, 3])):
-                gain += by_column[column]
-            gains[place] = gain
+            by_cell[row, column] = _cell_gain(local, row, column, before, before | bit)
+    best, best_gain = 0, -math.inf
+    for place in range(len(places_m)):
+        gain = 0.0
+        for row in rows:
+            for column in range(spans[place, 0, row], spans[place, 1, row]):
+                gain += by_cell[row, column]
+        if gain > best_gain:
+            best, best_gain = place, gain
+    for row in rows:
+        for column in range(spans[best, 0, row], spans[best, 1, row]):
+            looks[row, column] |= bit
+    return best, best_gain
 
 
 @compiled
-def mark_look(grid: Grid, looks: Looks, x_m: float, y_m: float, radius_m: float, step: int) -> None:
-    first_row, end_row = footprint_rows(grid, y_m, radius_m)
-    for row in range(first_row, end_row):
-        first, end = footprint_columns(grid, x_m, y_m, radius_m, row)
-        for column in range(np.uint64(first), np.uint64(end)):
-            looks[row, column] |= np.uint32(1 << step)
+def _trace_footprints(grid: Grid, places_m: Floats, radius_m: float, spans: Spans) -> tuple[np.uint64, ...]:
+    """Fill in the spans of the rows that any of these footprints reaches, and return the range of those."""
+    first_row, end_row = grid.rows, 0
+    for place in range(len(places_m)):
+        first, end = footprint_rows(grid, places_m[place, 1], radius_m)
+        first_row, end_row = min(first_row, first), max(end_row, end)
+    for place in range(len(places_m)):
+        x_m, y_m = places_m[place, 0], places_m[place, 1]
+        own_first, own_end = footprint_rows(grid, y_m, radius_m)
+        for row in range(np.uint64(first_row), np.uint64(end_row)):
+            first, end = footprint_columns(grid, x_m, y_m, radius_m, row)
+            spans[place, 0, row], spans[place, 1, row] = first, end if own_first <= row < own_end else first
+    return np.uint64(first_row), np.uint64(end_row)
 
 
 @compiled
 def mark_path(grid: Grid, looks: Looks, path_m: Floats, radius_m: float) -> None:
     for step in range(len(path_m)):
-        mark_look(grid, looks, path_m[step, 0], path_m[step, 1], radius_m, step)
+        first_row, end_row = footprint_rows(grid, path_m[step, 1], radius_m)
+        for row in range(first_row, end_row):
+            first, end = footprint_columns(grid, path_m[step, 0], path_m[step, 1], radius_m, row)
+            for column in range(np.uint64(first), np.uint64(end)):
+                looks[row, column] |= np.uint32(1 << step)
 
 
 @compiled

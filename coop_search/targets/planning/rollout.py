@@ -12,9 +12,8 @@ from coop_search.targets.planning.looks import (
     LocalRewards,
     Looks,
     forget_path,
-    look_gains,
-    mark_look,
     mark_path,
+    take_best_look,
     take_path,
 )
 
@@ -94,23 +93,22 @@ def _take_best_moves(
     step: int,
 ) -> None:
     """Extend each path by the one of its moves that gains most."""
-    places_m, move_gains = points_ahead_m(move_ends, ahead_m), np.empty(len(parents))
+    places_m = points_ahead_m(move_ends, ahead_m)
+    spans = np.empty((len(parents), 2, local.grid.rows), np.uint64)
+    by_cell = np.empty((local.grid.rows, local.grid.columns))
     end = 0
     for path in range(len(looks)):
-        first = move = end
+        first = end
         while end < len(parents) and parents[end] == path:
             end += 1
-        look_gains(local, planned, looks[path], places_m[first:end], step, move_gains[first:end])
-        for other in range(first, end):
-            if move_gains[other] > move_gains[move]:
-                move = other
-        gains[path] += move_gains[move]
+        best, gain = take_best_look(local, planned, looks[path], places_m[first:end], step, spans, by_cell)
+        move = first + best
+        gains[path] += gain
         for column in range(ends.shape[1]):
             ends[path, column] = move_ends[move, column]
         for column in range(commands.shape[2]):
             commands[path, step, column] = move_commands[move, column]
-        x_m, y_m = points_m[path, step, 0], points_m[path, step, 1] = places_m[move, 0], places_m[move, 1]
-        mark_look(local.grid, looks[path], x_m, y_m, local.radius_m, step)
+        points_m[path, step, 0], points_m[path, step, 1] = places_m[move, 0], places_m[move, 1]
 
 
 @compiled
