@@ -5,7 +5,6 @@ from typing import BinaryIO
 
 import numpy as np
 
-from coop_search.core.arrays import Floats
 from coop_search.formats.traffic.note import NOTE_NAME, Note
 from coop_search.formats.traffic.recorded import Traffic
 
@@ -25,17 +24,15 @@ def write_packed(traffic: Traffic, file: BinaryIO) -> None:
 def read_packed(path: Path) -> Traffic:
     with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         note = Note.parse(arrays[NOTE_NAME].item())
-
-        def unpack(name: str) -> Floats:
-            changes = arrays[name]
-            values = changes.astype(np.float64)
-            values[changes == ESCAPE] = arrays[f"large_{name}"]
-            return np.divide(values.cumsum(out=values).cumsum(out=values), TICKS[name], out=values)
-
-        counts, times_s = arrays["fix_counts"], unpack("t")
-        if counts.sum() != len(times_s):
+        counts, changes = arrays["fix_counts"], {name: arrays[name] for name in TICKS}
+        if any(len(each) != counts.sum() for each in changes.values()):
             raise ValueError("its arrays differ in length")
-        positions_m = np.column_stack([unpack("x"), unpack("y")])
+        times_s, positions_m = np.empty(counts.sum()), np.empty((counts.sum(), 2))
+        ticks = np.empty(counts.sum(), np.int64)
+        for name, values in zip(TICKS, (times_s, *positions_m.T), strict=True):
+            ticks[:] = changes[name]
+            ticks[changes[name] == ESCAPE] = arrays[f"large_{name}"]
+            np.divide(ticks.cumsum(out=ticks).cumsum(out=ticks), TICKS[name], out=values)
     return Traffic(
         np.repeat(np.arange(len(counts), dtype=np.int32), counts),
         times_s,
