@@ -13,13 +13,14 @@ from coop_search.core.compiled import compiled
 from coop_search.targets.tracking.hungarian import assign
 
 MAX_WHOLE_PAIRS = 200**2
+MAX_WHOLE_DISTANCES = 800**2  # in `pair_up`, whose gains cost less than a filter's
 NEAREST = 12
 LIKELIEST = 6  # of the nearest
 NEIGHBOURHOOD_TRACKS = 80
 
 
-def is_small(tracks: int, detections: int) -> bool:
-    return tracks * detections <= MAX_WHOLE_PAIRS or min(tracks, detections) <= NEAREST
+def is_small(tracks: int, detections: int, most_pairs: int = MAX_WHOLE_PAIRS) -> bool:
+    return tracks * detections <= most_pairs or min(tracks, detections) <= NEAREST
 
 
 def nearest_detections(tracks_m: Floats, detections_m: Floats) -> Ints:
@@ -29,7 +30,7 @@ def nearest_detections(tracks_m: Floats, detections_m: Floats) -> Ints:
 
 def pair_up(points: Floats, others: Floats, reach: float) -> Ints:
     """Each point's partner or -1, for the least sum of squared distances. One left alone counts `reach`."""
-    if is_small(len(points), len(others)):
+    if is_small(len(points), len(others), MAX_WHOLE_DISTANCES):
         return assign(_nearness(np.ascontiguousarray(points), np.ascontiguousarray(others), reach))
     candidates = nearest_detections(points, others)
     gains = np.maximum(reach**2 - ((points[:, None] - others[candidates]) ** 2).sum(-1), 0)

@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from coop_search.targets.tracking.assignment import assign_locally, nearest_detections
+from coop_search.targets.tracking.assignment import assign_locally, nearest_detections, pair_up
 from coop_search.targets.tracking.hungarian import assign
 
 
@@ -43,3 +43,16 @@ def test_a_large_scan_with_nothing_in_any_gate():
     tracks_m, detections_m = np.random.default_rng(0).uniform(0, 1000, (2, 300, 2))
     candidates = nearest_detections(tracks_m, detections_m)
     assert (assign_locally(np.zeros(candidates.shape), candidates, tracks_m) == -1).all()
+
+
+@pytest.mark.parametrize(("count", "least_share"), [(700, 1 - 1e-9), (900, 0.998)], ids=["whole", "locally"])
+def test_pairing_by_distance_is_near_the_best_of_all(count, least_share):
+    random = np.random.default_rng(0)
+    points_m = random.uniform(0, 1000, (count, 2))
+    others_m = random.permutation(points_m + random.normal(0, 8, points_m.shape))
+    gains = np.maximum(50**2 - cdist(points_m, others_m, "sqeuclidean"), 0)
+    partners = pair_up(points_m, others_m, 50.0)
+    paired = np.flatnonzero(partners >= 0)
+    assert len(set(partners[paired])) == len(paired)
+    best = gains[linear_sum_assignment(gains, maximize=True)].sum()
+    assert gains[paired, partners[paired]].sum() >= least_share * best
