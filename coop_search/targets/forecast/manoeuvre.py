@@ -81,6 +81,16 @@ def _exploring_gains(
 
 
 @compiled
+def _covered_rows(cover: Cover) -> tuple[int, int]:
+    first, end = 0, len(cover)
+    while first < end and not cover[first]:
+        first += 1
+    while first < end and not cover[end - 1]:
+        end -= 1
+    return first, end
+
+
+@compiled
 def best_manoeuvre(
     tree: Tree,
     watched: Floats,
@@ -97,23 +107,25 @@ def best_manoeuvre(
     """
     sums, away_m = running_sums(explore), np.empty(len(tours.values))
     explored, covers = _exploring_gains(tree, blocks, sums, reach.explore_radius_m, weights[:-1])
+    xs_m, ys_m = tours.places_m[:, 0].copy(), tours.places_m[:, 1].copy()
     lead_m = LEAD_TURN_RADII * turn_radius_m
     best, best_end, best_waypoint = -np.inf, tree.starts[-2], 0
     for end in range(tree.starts[-2], tree.starts[-1]):
         x_m = tree.moves[end, X] + lead_m * math.cos(tree.moves[end, HEADING])
         y_m = tree.moves[end, Y] + lead_m * math.sin(tree.moves[end, HEADING])
-        nearest = 0
         for waypoint in range(len(away_m)):
-            away_m[waypoint] = math.sqrt(
-                (tours.places_m[waypoint, 0] - x_m) ** 2 + (tours.places_m[waypoint, 1] - y_m) ** 2
-            )
-            nearest = waypoint if away_m[waypoint] < away_m[nearest] else nearest
-        join_m = JOIN_HOPS * max(2 * blocks.cell_m, away_m[nearest])
+            away_m[waypoint] = math.sqrt((xs_m[waypoint] - x_m) ** 2 + (ys_m[waypoint] - y_m) ** 2)
+        nearest, nearest_m = 0, math.inf
+        for waypoint in range(len(away_m)):
+            if away_m[waypoint] < nearest_m:
+                nearest, nearest_m = waypoint, away_m[waypoint]
+        join_m = JOIN_HOPS * max(2 * blocks.cell_m, nearest_m)
+        first_row, end_row = _covered_rows(covers[end])
         later = shares = 0.0
         for waypoint in range(len(away_m)):
             if away_m[waypoint] < join_m:
                 twice = 0.0
-                for row in range(blocks.rows):
+                for row in range(first_row, end_row):
                     twice += bits_sum(sums, row, covers[end, row] & tours.covers[waypoint, row])
                 share = 1 - away_m[waypoint] / join_m
                 later, shares = later + share * (tours.values[waypoint] - weights[-1] * twice), shares + share
