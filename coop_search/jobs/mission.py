@@ -90,9 +90,11 @@ class Mission(ABC, Generic[AnyScenario]):
 
     def check_orders(self) -> None:
         """Refuse timed orders that no run of this scenario could carry out."""
-        rules = self.order_rules(self.recorder()) if self.scenario.orders else None
+        if not self.scenario.orders:
+            return
+        rules = self.order_rules(self.recorder())
         for index, order in enumerate(self.scenario.orders):
-            if rules and (fault := rules.fault_in(order)):
+            if fault := rules.fault_in(order):
                 raise SettingError(f"orders.{index}", fault)
 
     def load_strategy_settings(self) -> None:

@@ -13,9 +13,9 @@ from coop_search.formats.scenario_file import write_scenario
 from coop_search.jobs.mission import MISSION_NOTES, Mission
 from coop_search.jobs.recorder import Recorder
 
-# Checked before the run, to save a wait. Any other file is as safe, but is checked only when it is written.
 PICTURE = "run.png"
 MISSIONS = "missions"
+# Checked before the run, to save a wait. Any other file is as safe, but is checked only when it is written.
 USUAL_FILES = ("summary.json", SCENARIO, "vehicles.csv", PICTURE, FRAMES, ORDERS)
 
 

@@ -54,19 +54,19 @@ def _fly(client: Any, inputs: StudyInputs, trials: list[Trial]) -> Generator[Sto
     from distributed import KilledWorker, as_completed
 
     client.wait_for_workers(1, timeout=FIRST_WORKER_S)
-    # As a task, unlike scattered data, the cargo stays with the scheduler and so outlives every worker.
+    # As a task, unlike scattered data, the inputs stay with the scheduler and so outlive every worker.
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
-        aboard = client.submit(pickle.loads, cloudpickle.dumps(inputs), pure=False)
+        sent = client.submit(pickle.loads, cloudpickle.dumps(inputs), pure=False)
 
     firsts = first_of_each_strategy(trials)
     one_per_host = {worker.rpartition(":")[0]: worker for worker in client.nthreads()}
     rehearsals = [
-        client.submit(rehearse, aboard, firsts, workers=[worker], allow_other_workers=True, pure=False)
+        client.submit(rehearse, sent, firsts, workers=[worker], allow_other_workers=True, pure=False)
         for worker in one_per_host.values()
     ]
     client.gather(rehearsals, errors="skip")
 
-    waiting = {client.submit(fly, aboard, trial, pure=False): trial for trial in trials}
+    waiting = {client.submit(fly, sent, trial, pure=False): trial for trial in trials}
     for future in as_completed(waiting, loop=client.loop):  # type: ignore[no-untyped-call]
         trial = waiting.pop(future)
         try:

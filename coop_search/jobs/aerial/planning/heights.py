@@ -17,7 +17,7 @@ ROUNDING_M = 1.0  # of the room between two layers is left for the autopilot, wh
 AROUND = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(16) * math.tau / 16])
 
 
-class Layer:
+class HeightLayer:
     """The heights at which one UAV may fly.
 
     Layers are spread for the steepest slope. Where the floor rises by less within the separation, there is

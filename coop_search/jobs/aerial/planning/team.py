@@ -14,7 +14,7 @@ from coop_search.formats.missions.flight_plan import Geofence
 from coop_search.jobs.aerial.planning.autopilot import Autopilot
 from coop_search.jobs.aerial.planning.copter import Copter
 from coop_search.jobs.aerial.planning.geofence import allowed_by, geofence_of
-from coop_search.jobs.aerial.planning.heights import Layer
+from coop_search.jobs.aerial.planning.heights import HeightLayer
 from coop_search.jobs.aerial.planning.plane import Plane
 from coop_search.jobs.aerial.planning.schedule import Schedule, schedule_of
 from coop_search.jobs.aerial.planning.sketch import sketch_of
@@ -74,7 +74,7 @@ def _assigned(mission: "AerialMission[Any]", sketch: dict[str, list[Floats]]) ->
             np.array([x_m, y_m, briefing.site.ground_m(x_m, y_m)]),
             scenario.world.wind_mps,
         )
-        maker = TourMaker(autopilot, Layer(uav, team.values(), scenario.team.separation_m))
+        maker = TourMaker(autopilot, HeightLayer(uav, team.values(), scenario.team.separation_m))
         assignments[name] = Assignment(fence, schedule_of(maker, paths_m, briefing))
     return assignments
 

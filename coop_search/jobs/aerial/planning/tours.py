@@ -8,7 +8,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import SettingError
 from coop_search.jobs.aerial.planning.autopilot import Autopilot, Track
-from coop_search.jobs.aerial.planning.heights import Layer
+from coop_search.jobs.aerial.planning.heights import HeightLayer
 from coop_search.jobs.aerial.planning.legs import simplified_m, without_repeats
 from coop_search.models.motion.route import Route, point_along
 from coop_search.models.site.routes import Router
@@ -45,7 +45,7 @@ class Fitted(NamedTuple):
 class TourMaker:
     """Makes one UAV's missions."""
 
-    def __init__(self, autopilot: Autopilot, layer: Layer) -> None:
+    def __init__(self, autopilot: Autopilot, layer: HeightLayer) -> None:
         self.autopilot, self._layer = autopilot, layer
 
     def fitted(self, path_m: Floats, battery_s: float, most_s: float) -> Fitted | None:
