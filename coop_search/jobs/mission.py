@@ -49,7 +49,7 @@ class Mission(ABC, Generic[AnyScenario]):
     simulated: bool = field(default=True, kw_only=True)
     notes: tuple[str, ...] = field(default=(), kw_only=True)  # how the inputs were read, for the user
     inputs: tuple[Path, ...] = field(default=(), kw_only=True)  # the files that were read
-    # What each section's `load` gave. Variants share it, so that a file is read once.
+    # What was worked out from each section. Variants share it, so that a file is read once.
     loaded: dict[str, Any] = field(default_factory=dict, kw_only=True)
 
     @classmethod

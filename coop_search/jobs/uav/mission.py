@@ -32,6 +32,8 @@ from coop_search.world.chatsworth import CHATSWORTH
 from coop_search.world.uav_simulator import Targets, UavSimulator, check_targets
 from coop_search.world.windows import TrafficWindows
 
+WINDOWS = "traffic"  # their key in `loaded`, which no strategy's section can take
+
 
 @dataclass(frozen=True)
 class UavMission(AerialMission[UavScenario]):
@@ -106,12 +108,19 @@ class UavMission(AerialMission[UavScenario]):
             return Camps(self.scenario.world.camps, self.briefing.area, random)
         return self.windows.replay(self.scenario.seed)
 
-    @cached_property
+    @property
     def windows(self) -> TrafficWindows:
+        """Finding them reads every fix, so all variants share them."""
         assert self.traffic is not None, "only a prepared mission holds its traffic"
-        return TrafficWindows.of(
-            self.traffic, self.scenario.traffic, self.briefing.area, self.briefing.duration_s
-        )
+        if WINDOWS not in self.loaded:
+            self.loaded[WINDOWS] = TrafficWindows.of(
+                self.traffic, self.scenario.traffic, self.briefing.area, self.briefing.duration_s
+            )
+        return self.loaded[WINDOWS]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker finds the windows itself, so they are not sent."""
+        return vars(self) | {"loaded": {key: each for key, each in self.loaded.items() if key != WINDOWS}}
 
     def graph(self) -> Graph:
         briefing = self.briefing
