@@ -130,13 +130,11 @@ def forget_path(grid: Grid, looks: Looks, path_m: Floats, radius_m: float) -> No
 @compiled
 def take_path(local: LocalRewards, planned: Looks, looks: Looks, path_m: Floats) -> float:
     """Mark a path's looks, and return what they add to those that teammates have planned."""
-    total = 0.0
+    total, spans = 0.0, np.empty((1, 2, local.grid.rows), np.uint64)
     for step in range(len(path_m)):
-        x_m, y_m, bit, gain = path_m[step, 0], path_m[step, 1], np.uint32(1 << step), 0.0
-        first_row, end_row = footprint_rows(local.grid, y_m, local.radius_m)
-        for row in range(first_row, end_row):
-            first, end = footprint_columns(local.grid, x_m, y_m, local.radius_m, row)
-            for column in range(np.uint64(first), np.uint64(end)):
+        bit, gain = np.uint32(1 << step), 0.0
+        for row in range(*_trace_footprints(local.grid, path_m[step : step + 1], local.radius_m, spans)):
+            for column in range(spans[0, 0, row], spans[0, 1, row]):
                 before = planned[row, column] | looks[row, column]
                 gain += _cell_gain(local, row, column, before, before | bit)
                 looks[row, column] |= bit
