@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from collections.abc import Mapping
-from importlib import import_module
 from pathlib import Path
 from runpy import run_module
 
@@ -16,16 +15,14 @@ from coop_search.ros.launch_plan import NODE_MODULE, Process
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
 
-def prepare_to_fork(environment: Mapping[str, str]) -> bool:
-    """Returns whether it is safe: a copy would wait for ever on a library's threads, which are not copied."""
-    os.environ.update(environment)  # rclpy reads it as it loads
-    import_module("coop_search.ros.component_node")
-    gc.freeze()  # or each copy's collector would touch, and so copy, all of this memory
+def can_fork() -> bool:
+    """Another thread may hold a lock, which a copy could never take. To import rclpy starts such threads."""
     return bool(psutil.Process().num_threads() == 1)
 
 
-def fork_node(process: Process) -> psutil.Process:
+def fork_node(process: Process, environment: Mapping[str, str]) -> psutil.Process:
     """`top` shows the copy by its node's name."""
+    gc.freeze()  # or each copy's collector would touch, and so copy, all of this memory
     sys.stdout.flush()
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)  # until the copy has dropped our handlers
     if pid := os.fork():
@@ -36,6 +33,7 @@ def fork_node(process: Process) -> psutil.Process:
             signal.signal(number, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
         os.setpgid(0, 0)
+        os.environ.update(environment)
         Path("/proc/self/comm").write_text(process.label)
         sys.argv = process.command_line()
         run_module(NODE_MODULE, run_name="__main__")

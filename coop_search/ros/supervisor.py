@@ -9,7 +9,7 @@ from collections.abc import Callable
 import psutil
 
 from coop_search.core.errors import CoopSearchError
-from coop_search.ros.forking import fork_node, prepare_to_fork
+from coop_search.ros.forking import can_fork, fork_node
 from coop_search.ros.launch_plan import NODE_MODULE, SAVE_S, LaunchPlan, Outcome, Process
 
 POLL_S = 0.05
@@ -19,11 +19,10 @@ STOP_S = 1.5
 def supervise(plan: LaunchPlan, stopped: Callable[[], bool], may_fork: bool) -> None:
     """Run until the mission ends, a process fails, or the user stops it. None outlives this call."""
     processes, environment = plan.processes, os.environ | plan.environment
-    forks = may_fork and prepare_to_fork(plan.environment)
 
     def start(process: Process) -> psutil.Process:
-        if forks and process.command[-1] == NODE_MODULE:
-            return fork_node(process)
+        if may_fork and process.command[-1] == NODE_MODULE and can_fork():
+            return fork_node(process, plan.environment)
         return psutil.Popen(
             process.command_line(), env=environment, stdin=subprocess.DEVNULL, process_group=0
         )
