@@ -5,11 +5,12 @@ WITH_ROS := scripts/with-ros
 BUILT := .workspace/built
 # Each library of the messages is compiled as one file, so that its headers are read once.
 QUICK_BUILD := --cmake-args -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+ACCEPTANCE := env OPENBLAS_NUM_THREADS=1 $(WITH_ROS) pytest -m acceptance --numprocesses 2
 LOWEST := .venv-lowest
 LOWEST_TESTS := test/core test/formats --ignore test/formats/test_osm_file.py test/cli/test_settings.py \
 	test/cli/test_run.py test/study/compare/test_study.py
 
-.PHONY: run test setup launch lint acceptance lowest clean
+.PHONY: run test setup launch lint acceptance acceptance-ros acceptance-studies lowest clean
 
 run: .venv/has-package
 	@$(BIN)/coop-search run chatsworth $(ARGS)
@@ -28,8 +29,15 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Missions on the wall clock mostly wait, so the studies run beside them, in the processor time that is left.
 acceptance: setup
-	$(WITH_ROS) pytest -m acceptance $(ARGS)
+	$(MAKE) --jobs 2 --keep-going --output-sync acceptance-ros acceptance-studies
+
+acceptance-ros: setup
+	$(ACCEPTANCE) --dist worksteal test/ros $(ARGS)
+
+acceptance-studies: setup
+	nice -n 19 $(ACCEPTANCE) --dist loadfile --ignore test/ros $(ARGS)
 
 # Without the oracles and extras of dev.txt. Old libraries warn of each other's deprecations.
 lowest: $(LOWEST)/ready

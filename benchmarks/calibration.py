@@ -39,10 +39,7 @@ CASES = {
 
 
 def figures_of(mission, seed):
-    host, recorder = mission.variant("rescue", seed).start()
-    recorder.keeps_frames = False
-    list(host.steps())
-    return recorder.figures()
+    return mission.variant("rescue", seed).run(keeps_frames=False).figures()
 
 
 def measure(name, subjects):

@@ -174,7 +174,7 @@ class Runs:
             self._compiled.add(variant)
             list(islice(mission.start()[0].steps(), 20))
         began_s = time.process_time()
-        host, recorder = mission.start()
+        host, recorder = mission.start(keeps_frames=False)
         found = set()
         for _ in host.steps():
             if mission.traffic is None:

@@ -40,7 +40,8 @@ def means(outcomes):
 def trial(scenario, settings, seeds=SEEDS, strategy=None):
     mission = open_mission(scenario, settings)
     return means(
-        outcome(mission.variant(strategy or mission.scenario.strategy, seed).run()) for seed in seeds
+        outcome(mission.variant(strategy or mission.scenario.strategy, seed).run(keeps_frames=False))
+        for seed in seeds
     )
 
 

@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -9,6 +10,10 @@ from coop_search.core.compiled import COMPILING
 from coop_search.study.run_output import claim_for_run, save_run
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would go through all that the tests have imported
 
 
 @pytest.fixture(scope="session")

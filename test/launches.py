@@ -12,7 +12,8 @@ import psutil
 
 from coop_search.ros.network import node_environment
 
-DOMAIN = str(20 + os.getpid() % 30)
+WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+DOMAIN = str(20 + (os.getppid() + WORKER) % 30)  # so that workers never hear each other
 
 
 class Launch:

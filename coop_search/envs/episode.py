@@ -31,8 +31,7 @@ class Episode:
     """The run has a stack of its own, so a learner is a strategy like any trained policy."""
 
     def __init__(self, mission: Mission[Any], seed: int) -> None:
-        host, self.recorder = mission.variant(LEARNER, seed).start()
-        self.recorder.keeps_frames = False
+        host, self.recorder = mission.variant(LEARNER, seed).start(keeps_frames=False)
 
         def run() -> None:
             for step in range(host.graph.last_step + 1):

@@ -137,13 +137,16 @@ class Mission(ABC, Generic[AnyScenario]):
         """It may simulate the search several times, and calls `on_step` in each."""
         raise NotImplementedError(f"{type(self).__name__} has no plan")
 
-    def start(self, recorded: bool = False) -> tuple[Host, Recorder]:
+    def start(self, recorded: bool = False, keeps_frames: bool = True) -> tuple[Host, Recorder]:
+        """Without frames a run is faster and has the same figures, but it cannot be saved."""
         host = Host(self.hosted_graph(recorded))
-        return host, cast(Recorder, host.runners[RECORDER].component)
+        recorder = cast(Recorder, host.runners[RECORDER].component)
+        recorder.keeps_frames = keeps_frames
+        return host, recorder
 
-    def run(self, on_step: Callable[[int], None] = lambda step: None) -> Recorder:
+    def run(self, on_step: Callable[[int], None] = lambda step: None, keeps_frames: bool = True) -> Recorder:
         """Run to the end in this process."""
-        host, recorder = self.start()
+        host, recorder = self.start(keeps_frames=keeps_frames)
         for step in host.steps():
             on_step(step)
         return recorder

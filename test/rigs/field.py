@@ -9,6 +9,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+from launches import DOMAIN
 from rigs.bench import ORIGIN_DEG
 
 from coop_search.jobs.loading import open_mission
@@ -62,8 +63,7 @@ def wait_until(condition, seconds=90):
 class Field:
     def __init__(self, folder, namespace=""):
         self.folder, self.namespace, self.processes = folder, namespace, []
-        self.environment = os.environ | node_environment(False, False)
-        self.environment.setdefault("ROS_DOMAIN_ID", "60")
+        self.environment = os.environ | node_environment(False, False) | {"ROS_DOMAIN_ID": DOMAIN}
         self.environment["PYTHONPATH"] = os.pathsep.join([str(TESTS), os.environ.get("PYTHONPATH", "")])
 
     def __enter__(self):

@@ -105,8 +105,7 @@ def fly(inputs: StudyInputs, trial: Trial) -> StoredRun:
 
 def _run_with_curve(mission: Mission[Any]) -> tuple[Recorder, list[list[float]]]:
     """As in the UAV paper's figures 6 and 9, each moment's estimate is held against the whole run's truth."""
-    host, recorder = mission.start()
-    recorder.keeps_frames = False
+    host, recorder = mission.start(keeps_frames=False)
     sampled = set(np.linspace(0, host.graph.last_step, CURVE_POINTS).round().tolist())
     estimates = {}
     for step in host.steps():

@@ -96,7 +96,7 @@ def test_lamps_on_unseen_seeds(name, noise):
 
 
 def untouched(mission):
-    recorder, obstacles = mission.run(), obstacles_of(mission.floor)
+    recorder, obstacles = mission.run(keeps_frames=False), obstacles_of(mission.floor)
     assert min(least_gap_m(obstacles, poses[:, 1:3]) for poses in recorder.poses().values()) > 0.2
     assert least_separation_m(recorder) > 0.4
     return outcome(recorder)
