@@ -26,7 +26,7 @@ from coop_search.targets.messages import (
     VehicleFlight,
     patches_newest_first,
 )
-from coop_search.targets.priority import priority_of
+from coop_search.targets.priority import PriorityMap
 from coop_search.targets.strategy import News, Rebriefable, Restorable, RewardModel
 
 MAP_PERIOD_S = 3.0  # at the least
@@ -42,6 +42,7 @@ class RewardMap:
         self, briefing: Briefing, model: RewardModel, orders: StandingOrders, name: str = "reward_map"
     ) -> None:
         self._orders, self._zoned, self._marks = orders, ZonedBriefing(briefing), 0
+        self._priority = PriorityMap(briefing)
         self.model = model
         self.cop = TargetCop()
         self.heat = HeatMap(briefing.grid)
@@ -91,7 +92,7 @@ class RewardMap:
         is_news = self._zoned.follow(self._orders.zones) or len(marks) > self._marks
         if is_news and isinstance(self.model, Rebriefable):
             self._marks = len(marks)
-            self.model.rebrief(replace(self._zoned.present, priority=priority_of(self._briefing, marks)))
+            self.model.rebrief(replace(self._zoned.present, priority=self._priority.under(marks)))
 
     def _state(self) -> MapState:
         saved = self.model.save() if isinstance(self.model, Restorable) else {}
