@@ -28,7 +28,7 @@ LEAST_FALSE_ALARMS = 1e-4  # in a scan, however good the detector is said to be
 LEAST_PRIOR = 0.1  # of the mean, since the subject may be where the prior has nobody
 GATE = 13.8  # holds 99.9% of a detection's errors
 RADIUS_SIGMAS = 2.45  # holds 95%
-MOST_KEPT = 100
+MOST_KEPT = 100  # no sighting is opened beyond so many, though teammates' are still adopted
 SAME_PERSON_M = 50.0  # within which a detection or a find is of someone already found
 
 
@@ -85,7 +85,7 @@ class Sightings:
                 candidate.variance_m2 = max(gain, 0.5) * float(variances_m2[best])
             elif chance > 0:
                 self._missed(candidate, stamp_s, view, chance)
-        for row in np.flatnonzero(unclaimed)[: MOST_KEPT - len(candidates)].tolist():
+        for row in np.flatnonzero(unclaimed)[: max(MOST_KEPT - len(candidates), 0)].tolist():
             name = f"{self._vehicle} {stamp_s:g} {next(self._numbers)}"
             opened = self.candidates[name] = Candidate(
                 name, positions_m[row], variances_m2[row], stamp_s, 1.0
@@ -151,7 +151,7 @@ class Sightings:
         return added
 
     def _settle(self, now_s: float) -> None:
-        """A candidate is judged once its first glimpse has had its say."""
+        """A candidate is judged only once its first glimpse is over, or has lasted long."""
         for candidate in list(self.candidates.values()):
             candidate.is_due |= (
                 now_s - candidate.in_view_s >= GAP_S / 2 or now_s - candidate.glimpses[0]["first_s"] >= LONG_S

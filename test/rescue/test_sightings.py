@@ -3,7 +3,8 @@ import pytest
 from searches import small_search
 
 from coop_search.models.sensors.view import View
-from coop_search.rescue.sightings import Sightings
+from coop_search.rescue.messages import Sighting
+from coop_search.rescue.sightings import MOST_KEPT, Sightings
 
 pytestmark = pytest.mark.xdist_group("find")
 PLACE_M = (100.0, 5.0)
@@ -51,3 +52,11 @@ def test_a_strong_sighting_is_dismissed_only_when_a_person_would_hardly_have_bee
 def test_a_detection_that_the_next_pictures_do_not_repeat_draws_no_second_look(sightings):
     fly_over(sightings, 0, [0])
     assert not sightings.candidates
+
+
+def test_adopting_more_sightings_than_the_limit_does_not_lift_it(sightings):
+    for number in range(MOST_KEPT + 1):
+        sightings.adopt(Sighting(f"uav_1 {number}", 0.0, 500.0, float(number), 5.0, 0.5, False))
+    positions_m = np.column_stack([np.arange(-20.0, 30.0, 10.0), np.zeros(5)])
+    sightings.absorb(1.0, View(0.0, 0.0, 60.0, 0.0), positions_m, np.tile(np.eye(2), (5, 1, 1)))
+    assert len(sightings.candidates) == MOST_KEPT + 1
