@@ -49,8 +49,6 @@ class FindRecorder(AerialRecorder):
         self.subject_m, self.detects = NO_POINTS, detects
         self.routes_m: dict[str, Floats] = {}
         self.finds: list[tuple[float, Sighting]] = []  # each with the time at which it was confirmed
-        self._found_s: float | None = None
-        self._false_finds = 0
         self._reported: set[str] = set()  # the names of all sightings that were worth a second look
         self._confirmed: dict[str, Sighting] = {}  # every find so far, even if dismissed since
         self._false: set[str] = set()
@@ -95,8 +93,11 @@ class FindRecorder(AerialRecorder):
                 for time_s, earlier in self.finds
             ):
                 self.finds.append((find.stamp_s, find))
-        self._false_finds = sum(find.name in self._false for _, find in self.finds)
-        self._found_s = next((time_s for time_s, find in self.finds if find.name not in self._false), None)
+
+    @property
+    def _true_finds(self) -> list[Sighting]:
+        """Those that are not known to be false."""
+        return [find for _, find in self.finds if find.name not in self._false]
 
     def _reach_m(self, find: Sighting, since_s: float = 0.0) -> float:
         return max(SAME_PERSON_M, 2 * find.radius_m) + self.briefing.subject.speed_mps * abs(since_s)
@@ -116,20 +117,20 @@ class FindRecorder(AerialRecorder):
         return np.array(self._curve).reshape(-1, 2)
 
     def figures(self) -> dict[str, float]:
-        briefing, found = self.briefing, self._found_s is not None
+        briefing, found = self.briefing, self._true_finds
         return {
-            "found": found,
-            "time_to_find_s": briefing.duration_s if self._found_s is None else self._found_s,
+            "found": bool(found),
+            "time_to_find_s": found[0].stamp_s if found else briefing.duration_s,
             "success_probability": min(self.belief.success, 1.0),
             "area_probability": briefing.area_probability,
             "coverage": float(np.mean(self.belief.pod.ravel()[briefing.inside] > 0)),
             "sightings": float(len(self._reported)),
-            **({"false_finds": float(self._false_finds)} if self.simulated else {}),
+            **({"false_finds": float(len(self.finds) - len(found))} if self.simulated else {}),
         }
 
     def earned(self) -> float:
         """The chance of success, which a find makes 1."""
-        return 1.0 if self._found_s is not None else min(self.belief.success, 1.0)
+        return 1.0 if self._true_finds else min(self.belief.success, 1.0)
 
     def facts(self) -> dict[str, Any]:
         truth = (
@@ -137,11 +138,12 @@ class FindRecorder(AerialRecorder):
             if self.simulated
             else {}
         )
-        return super().facts() | ({"found_at": self._found_at} if self.finds else {}) | truth
+        return (
+            super().facts() | ({"found_at": self._in_words(self.finds[0][1])} if self.finds else {}) | truth
+        )
 
-    @property
-    def _found_at(self) -> str:
-        return place_in_words(self.briefing.origin, np.array(self.finds[0][1].place_m))
+    def _in_words(self, find: Sighting) -> str:
+        return place_in_words(self.briefing.origin, np.array(find.place_m))
 
     def maps(self) -> GridMaps:
         return GridMaps(
@@ -153,8 +155,8 @@ class FindRecorder(AerialRecorder):
 
     def _status(self) -> str:
         outcome = "not found" if self.detects else "as planned"
-        if self._found_s is not None:
-            outcome = f"found after {self._found_s / 60:.1f} min at {self._found_at}"
+        if found := self._true_finds:
+            outcome = f"found after {found[0].stamp_s / 60:.1f} min at {self._in_words(found[0])}"
         chance = f"chance of success {self.belief.success:.1%}"
         return f"{self.time_s / 60:.0f} min{', partial' * self.restarted}: {outcome}, {chance}"
 

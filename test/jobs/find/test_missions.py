@@ -8,10 +8,12 @@ import pytest
 import shapely
 from searches import NOBODY, small_search
 
-from coop_search.core.messages import Battery
+from coop_search.core.messages import Battery, Header, Inbox
 from coop_search.engine.graph import Channel
 from coop_search.jobs.loading import open_mission
-from coop_search.rescue.messages import SubjectTruth
+from coop_search.models.motion.flight import Flight
+from coop_search.models.site.earth import place_in_words
+from coop_search.rescue.messages import SearchUpdate, Sighting, SubjectTruth
 from coop_search.rescue.strategies import STRATEGIES
 
 pytestmark = pytest.mark.xdist_group("find")
@@ -144,3 +146,18 @@ def test_only_the_recorder_hears_the_truth_and_the_briefing_is_the_same_for_any_
     assert mission.briefing.subject.speed_mps == 0
     starts_m = np.vstack([mission.variant("rescue", seed).person().at(0.0) for seed in range(200)])
     assert np.median(starts_m, axis=0) == pytest.approx([300, 300], abs=70)
+
+
+def test_after_a_false_find_the_status_gives_the_time_and_place_of_the_true_one():
+    recorder, header, subject_m = small_search().recorder(), Header(120.0, "uav_0", 0), np.array([300.0, 0.0])
+    recorder.keeps_frames = False
+    finds = (
+        Sighting("rock", 60.0, -300.0, 0.0, 5.0, 0.99, True),
+        Sighting("person", 120.0, *subject_m, 5.0, 0.99, True),
+    )
+    update = SearchUpdate(header, Flight(0.0, 0.0, 0.0), (), finds, True, False, 1, 100.0, 0.0, 0.0)
+    recorder.record(
+        120.0, Inbox({SubjectTruth: [SubjectTruth(header, subject_m[None])], SearchUpdate: [update]})
+    )
+    assert (recorder.figures()["false_finds"], recorder.figures()["time_to_find_s"]) == (1, 120)
+    assert f"after 2.0 min at {place_in_words(None, subject_m)}" in recorder.scene.status()
