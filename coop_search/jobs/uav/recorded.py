@@ -1,6 +1,7 @@
 """A UAV search whose odometry and scans come from a recording."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -23,7 +24,7 @@ CLOCK_TOLERANCE = 1.3  # of the speed by the stamps, against the speed that the 
 
 
 class Player:
-    """Stands where the simulator does, and sends each message at the first step that is not before it."""
+    """Replaces the simulator. It sends each recorded message at the first step at or after its stamp."""
 
     def __init__(self, messages: Sequence[Message]) -> None:
         self._messages, self._sent = messages, 0
@@ -53,14 +54,16 @@ class RecordedMission(UavMission):
             messages = read_messages(scenario.recording.file, topics)
         except InputError as error:
             raise SettingError(KEY, str(error)) from error
-        heard = set(map(Channel.of, messages))
+        heard = defaultdict[Channel, list[Message]](list)
+        for message in messages:
+            heard[Channel.of(message)].append(message)
         for name, uav in mission.briefing.team.items():
             for channel in (Channel(Odometry, name), Channel(uav.sensor.scan_type, name)):
                 if channel not in heard:
                     raise SettingError(
                         KEY, f"has nothing on /{channel.topic}; give the scenario that was flown"
                     )
-        _check_clock([each for each in messages if Channel.of(each) == Channel(Odometry, name)])
+            _check_clock(heard[Channel(Odometry, name)])
         recorded_s, step_s = messages[-1].header.stamp_s, mission.briefing.step_s
         duration_s, notes = min(mission.briefing.duration_s, max(recorded_s, step_s)), mission.notes
         if recorded_s > duration_s + step_s:

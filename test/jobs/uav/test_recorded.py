@@ -1,6 +1,7 @@
 """A recorded flight, tracked and mapped again."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -40,7 +41,7 @@ def test_the_same_settings_give_the_same_results_and_others_do_not(cli, tmp_path
     assert "a recording can only be reprocessed" in cli("launch", "again/scenario.yaml").stderr
 
 
-def record_in_the_field(folder, speed=1):
+def record_in_the_field(folder, speed=1, parked=()):
     """Only the drivers' topics, stamped by the wall clock. Returns the recorder of the run."""
     (host, recorder), messages = open_mission("chatsworth", SETTINGS).start(), []
     for name in ("uav_0", "uav_1"):
@@ -50,6 +51,8 @@ def record_in_the_field(folder, speed=1):
     with claim(folder, ()) as output:
         bag = Bag(output.ledger, lambda time_s: 1_800_000_000_123_456_789 + round(time_s / speed * 1e9))
         for message in messages:
+            if isinstance(message, Odometry) and message.header.source in parked:
+                message = replace(message, position_m=(0.0, 0.0, 0.0), velocity_mps=(0.0, 0.0, 0.0))
             bag.write(Channel.of(message).topic, message)
         bag.close()
     return recorder
@@ -74,8 +77,9 @@ def test_a_field_recording_gives_tracks_and_no_scores(tmp_path):
             again.change(change)
 
 
-def test_a_recording_that_was_sped_up_is_refused(tmp_path):
-    record_in_the_field(tmp_path, speed=5)
+@pytest.mark.parametrize("parked", [(), ("uav_0",), ("uav_1",)])
+def test_a_recording_that_was_sped_up_is_refused(tmp_path, parked):
+    record_in_the_field(tmp_path, speed=5, parked=parked)
     with pytest.raises(coop_search.InputError, match=r"5\.0 times as fast"):
         coop_search.load("chatsworth").change(SETTINGS | {"recording.file": tmp_path / "recording"})
 
