@@ -28,7 +28,7 @@ LEARNER = define(Learner(), "learner")
 
 
 class Episode:
-    """The run has a stack of its own, so a learner is a strategy like any trained policy."""
+    """One run in a greenlet, which `Learner` suspends at each decision."""
 
     def __init__(self, mission: Mission[Any], seed: int) -> None:
         host, self.recorder = mission.variant(LEARNER, seed).start(keeps_frames=False)

@@ -22,7 +22,7 @@ WORTH_A_TRIP = 10.0  # times the best leg's rate, which the richest place anywhe
 
 
 class Greedy(FindStrategy):
-    """What a teammate's route will collect is not on offer. It takes no thought for its battery."""
+    """Plans two minutes of legs for each UAV, less what teammates' routes cover. It ignores batteries."""
 
     def __init__(self, briefing: FindBriefing, only: str | None = None) -> None:
         """With `only`, it plans for that UAV alone."""
@@ -67,8 +67,7 @@ class Greedy(FindStrategy):
             x_m, y_m, rate = _best_leg(grid, rewards, fence, here_m, course, radius_m, reversal_m)
             leg_m = np.array([here_m, (x_m, y_m)])
             if planned_m == 0 and rewards.max() * 2 * radius_m / grid.cell_m**2 > WORTH_A_TRIP * rate:
-                row, column = divmod(int(rewards.argmax()), grid.columns)
-                richest_m = grid[:2] + (np.array([column, row]) + 0.5) * grid.cell_m
+                richest_m = grid.centres_m(np.array([rewards.argmax()]))[0]
                 if (
                     math.dist(router.nearest_m(richest_m), richest_m)
                     < radius_m

@@ -7,9 +7,9 @@ from coop_search.core.orders import StandingOrders
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
 from coop_search.rescue.briefing import FindBriefing
+from coop_search.rescue.dispatcher import Dispatcher
 from coop_search.rescue.greedy import Greedy
 from coop_search.rescue.messages import SearchCop, SearchRoute, SearchRoutes
-from coop_search.rescue.planner import Dispatcher
 from coop_search.rescue.route_flight import RouteFlight
 from coop_search.rescue.second_look import SecondLook
 from coop_search.rescue.sightings import Sightings

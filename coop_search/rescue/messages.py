@@ -24,7 +24,8 @@ class LookPatch(NamedTuple):
 
     def is_sound_at(self, time_s: float) -> bool:
         return bool(
-            self.tile >= 0 < len(self.looks) <= LOOKS_PER_PATCH
+            self.tile >= 0
+            and 0 < len(self.looks) <= LOOKS_PER_PATCH
             and self.looks[:, 0].max() <= self.stamp_s <= time_s + 1
             and np.abs(self.looks).max() < MAX_DISTANCE_M
         )
@@ -66,7 +67,7 @@ class SearchUpdate(Message):
         return (
             Message.is_sound(self)
             and all(patch.is_sound_at(self.header.stamp_s) for patch in self.patches)
-            and all(each.radius_m > 0 < each.probability < 1 for each in self.sightings)
+            and all(each.radius_m > 0 and 0 < each.probability < 1 for each in self.sightings)
         )
 
 

@@ -1,12 +1,11 @@
 """What a pass over each place would find, on cells that suit the team's swath."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
-from coop_search.models.site.grid import Grid
+from coop_search.models.site.blocks import blocks_of, merge_blocks
 from coop_search.models.site.terrain import values_at
 from coop_search.rescue.briefing import FindBriefing
 from coop_search.rescue.swath import cover_route
@@ -16,14 +15,13 @@ DOUBT = 1e-3  # of the prior is always worth a look, so that a team whose sensor
 
 
 class RewardMap:
-    """It takes the team's UAVs for alike: each has their mean chance of detection."""
+    """The reward of each cell, for a UAV with the team's mean swath and mean chance of detection."""
 
     def __init__(self, briefing: FindBriefing, names: Sequence[str]) -> None:
         fine, team = briefing.grid, [briefing.team[name] for name in names]
         self.radius_m = float(np.mean([briefing.sensors[name].radius_m for name in names]))
         self._factor = max(round(self.radius_m / CELLS_PER_RADIUS / fine.cell_m), 1)
-        rows, columns = (math.ceil(count / self._factor) for count in fine.shape)
-        self.grid = Grid(fine.west_m, fine.south_m, fine.cell_m * self._factor, rows, columns)
+        self.grid = blocks_of(fine, self._factor)
         self._inside = briefing.inside.reshape(fine.shape)
         self._doubt = DOUBT * briefing.subject.chances.reshape(fine.shape)
         centres_m = self.grid.centres_m()
@@ -37,8 +35,8 @@ class RewardMap:
     def rewards(self, unfound: Floats) -> Floats:
         """As [row, column]. Ground that is not to be searched has none."""
         summed = (unfound + self._doubt) * self._inside
-        for axis in (0, 1) if self._factor > 1 else ():
-            summed = np.add.reduceat(summed, np.arange(0, summed.shape[axis], self._factor), axis)
+        if self._factor > 1:
+            summed = merge_blocks(np.add, summed, self._factor)
         return summed * (1 - self.misses)
 
     def deduct(self, rewards: Floats, corners_m: Floats, radius_m: float) -> None:

@@ -12,7 +12,7 @@ from coop_search.rescue.briefing import FindBriefing
 
 
 class RouteFlight:
-    """After any break in its commands, it takes the shortest way to where it left off."""
+    """Follows a route. After any break in its commands, it takes the shortest way to where it left off."""
 
     def __init__(self, briefing: FindBriefing, name: str, corners_m: Floats) -> None:
         self._briefing, self._uav = briefing, briefing.team[name]

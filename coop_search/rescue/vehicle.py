@@ -2,7 +2,6 @@
 
 import math
 
-from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Author, Inbox, Message
 from coop_search.core.operator_link import OperatorLink
 from coop_search.flying.cop import Rebroadcast
@@ -36,22 +35,19 @@ class FindVehicle:
         self._control = FlightControl(
             briefing, self._uav, self._guidance, self._link, Diversion(SPARE_S, self._guidance.has_look_due)
         )
-        self._scanned_s = -math.inf
         self._adopted: set[str] = set()
 
     def look(self, now_s: float, inbox: Inbox) -> list[Message]:
         """Take in each new scan, tell the team our part of the COP, and report to the operator."""
         self._navigation.hear(inbox)
         sensor = self._uav.sensor
-        for scan in inbox.of(sensor.scan_type) if self._navigation.is_flying else ():
+        for scan, pose in self._navigation.new_scans(inbox.of(sensor.scan_type)):
             stamp_s = scan.header.stamp_s
-            if stamp_s > self._scanned_s and (flight := self._navigation.at(stamp_s, GRACE_S)):
-                self._scanned_s = stamp_s
-                if not self._uav.is_grounded(flight):
-                    view, positions_m, covariances_m2 = sensor.placed_in(flight, scan)
-                    self._sightings.absorb(stamp_s, view, positions_m, covariances_m2)
-                    patch = self._log.add(stamp_s, view)
-                    self._newest[patch.tile] = patch
+            if not self._uav.is_grounded(pose):
+                view, positions_m, covariances_m2 = sensor.placed_in(pose, scan)
+                self._sightings.absorb(stamp_s, view, positions_m, covariances_m2)
+                patch = self._log.add(stamp_s, view)
+                self._newest[patch.tile] = patch
         self._obey(inbox)
         reports = self._link.report(now_s, self.state)
         if (flight := self._navigation.now(now_s, self._briefing.step_s)) is None:
@@ -108,7 +104,7 @@ class FindVehicle:
     def _hand_over_sightings(self, now_s: float) -> None:
         """The nearest UAV that is searching takes over a sighting whose keeper is going home or is silent.
 
-        The keeper lets go only at home, since it may yet have the time to look again.
+        The keeper drops it only once it is home, since it may still have time for a second look.
         """
         name, latest = self._uav.name, self._cop.latest
         for keeper in (update for update in latest.values() if update.sightings):

@@ -1,4 +1,4 @@
-"""What an operator's word on sightings makes of them. The latest word on a place holds."""
+"""The operator's orders to confirm or dismiss sightings. The latest order about a place holds."""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -1,1 +1,1 @@
-"""Source search: ground robots that find the brightest of several sources."""
+"""Source search: ground robots that find the strongest of several sources."""

@@ -42,10 +42,10 @@ class Roaming(SourceStrategy):
         """Each robot's goal."""
 
     def decide(self, picture: Picture) -> Decision:
-        standing = self._rule.judge(picture)
-        if standing.binding or standing.sure:
-            return standing.decision
-        return standing.decision._replace(goals=self.roam(picture))
+        status = self._rule.judge(picture)
+        if status.binding or status.sure:
+            return status.decision
+        return status.decision._replace(goals=self.roam(picture))
 
 
 class RandomWalk(Roaming):

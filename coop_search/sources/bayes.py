@@ -11,7 +11,7 @@ from coop_search.sources.coverage import plateau_radius
 from coop_search.sources.estimator.choice import posterior_for
 from coop_search.sources.estimator.posterior import Posterior
 from coop_search.sources.estimator.summary import RIVAL_RADII, densest
-from coop_search.sources.stop_rule import Standing, StopRule
+from coop_search.sources.stop_rule import SearchStatus, StopRule
 from coop_search.sources.strategy import Decision, Picture, SourceStrategy
 from coop_search.sources.waypoints import Explorer, Surveyor
 
@@ -56,58 +56,55 @@ class BayesSearch(SourceStrategy):
         return assignment.goals
 
     def decide(self, picture: Picture) -> Decision:
-        standing = self._rule.judge(picture)
-        if standing.binding:
-            return standing.decision
-        return standing.decision._replace(goals=self.steer(picture, self._assign(picture, standing)))
+        status = self._rule.judge(picture)
+        if status.binding:
+            return status.decision
+        return status.decision._replace(goals=self.steer(picture, self._assign(picture, status)))
 
-    def _assign(self, picture: Picture, standing: Standing) -> Assignment:
+    def _assign(self, picture: Picture, status: SearchStatus) -> Assignment:
         briefing, posterior, count = self.briefing, self.posterior, len(picture.robots)
-        centre, ranges = standing.summary.target.place, standing.ranges
-        near = ranges < briefing.stop_radius + briefing.stride + briefing.separation_m / briefing.side_m
+        centre, ranges = status.summary.target.place, status.ranges
+        near = ranges < briefing.stop_radius + briefing.stride + briefing.separation
         weights, scouting = np.tile(posterior.weights, (count, 1)), np.zeros(count, bool)
-        goals = np.where(near[:, None], standing.parking, centre)
-        assignment = Assignment(weights, scouting, goals, near, standing.doubt, standing.summary.error)
-        if standing.doubt > LOST and (len(posterior.weights) > MANY or posterior.absence > LOST):
+        goals = np.where(near[:, None], status.parking, centre)
+        assignment = Assignment(weights, scouting, goals, near, status.doubt, status.summary.error)
+        if status.doubt > LOST and (len(posterior.weights) > MANY or posterior.absence > LOST):
             goals[:], weights[:] = self._explorer.spread(picture, posterior.targets, posterior.weights)
             scouting[:], near[:] = True, False
             return assignment
 
-        self._waited_steps += bool(near.any() and not standing.sure)
-        leader, scout = ranges.argmin(), self._choose_scout(picture, standing, near)
-        if not standing.sure and self._waited_steps > WAITING_STEPS:
+        self._waited_steps += bool(near.any() and not status.sure)
+        leader, scout = ranges.argmin(), self._choose_scout(picture, status, near)
+        if not status.sure and self._waited_steps > WAITING_STEPS:
             reach = max(posterior.altitude, briefing.stop_radius, plateau_radius(centre, posterior.samples))
             near |= ranges < 2 * reach
             goals[near] = self._surveyor.goals(picture, centre, reach)[near]
-        elif not standing.sure and near[leader] and scout is None:
+        elif not status.sure and near[leader] and scout is None:
             east, north = picture.positions[leader] - centre
             bearing_rad = math.atan2(north, east) + 0.8  # a circuit of the peak sharpens the estimate
             circuit = 0.7 * briefing.stop_radius * np.array([math.cos(bearing_rad), math.sin(bearing_rad)])
-            goals[leader] = centre if standing.doubt > 1 - briefing.confidence else centre + circuit
+            goals[leader] = centre if status.doubt > 1 - briefing.confidence else centre + circuit
         if scout is not None:
-            rivals = standing.summary.rivals
+            rivals = status.summary.rivals
             weights[scout], goals[scout] = rivals / rivals.sum(), densest(posterior.targets, rivals)
             scouting[scout], near[scout] = True, False
         return assignment
 
-    def _choose_scout(self, picture: Picture, standing: Standing, near: Bools) -> int | None:
+    def _choose_scout(self, picture: Picture, status: SearchStatus, near: Bools) -> int | None:
         """Send out or recall the scout. Returns its row."""
         briefing, allowed = self.briefing, 1 - self.briefing.confidence
-        centre, rivals = standing.summary.target.place, standing.summary.rivals
+        centre, rivals = status.summary.target.place, status.summary.rivals
         moved, self._centre = math.dist(centre, self._centre) > RIVAL_RADII * briefing.stop_radius, centre
         if (
             moved
-            or standing.doubt <= RECALL_SHARE * allowed
+            or status.doubt <= RECALL_SHARE * allowed
             or not rivals.any()
             or self._scout not in picture.robots
         ):
             self._scout = None
-        arrived = (
-            standing.ranges.min()
-            < ARRIVED_RADII * briefing.stop_radius + briefing.separation_m / briefing.side_m
-        )
+        arrived = status.ranges.min() < ARRIVED_RADII * briefing.stop_radius + briefing.separation
         waited = self._waited_steps > WAITING_STEPS and near.any()
-        if self._scout is None and (arrived or waited) and standing.doubt > allowed and rivals.any():
+        if self._scout is None and (arrived or waited) and status.doubt > allowed and rivals.any():
             ways = np.hypot(*(picture.positions - densest(self.posterior.targets, rivals)).T)
             self._scout = picture.robots[np.where(near, ways, np.inf).argmin()]
         return None if self._scout is None else picture.robots.index(self._scout)

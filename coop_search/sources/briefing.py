@@ -74,6 +74,14 @@ class SourceBriefing:
         return self.speed_mps * self.step_s
 
     @property
+    def separation(self) -> float:
+        return self.separation_m / self.side_m
+
+    @property
+    def stop_radius_m(self) -> float:
+        return self.stop_radius * self.side_m
+
+    @property
     def order_steps(self) -> int:
         """The steps that end within the life of an order."""
         return self.step_at(self.order_timeout_s)

@@ -6,12 +6,8 @@ from coop_search.core.arrays import Floats
 from coop_search.sources.baselines import Roaming, in_levels, strides
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.dhp_settings import DhpOptions, DhpSettings
-from coop_search.sources.networks import forward, network_of
+from coop_search.sources.networks import forward, logsig, network_of
 from coop_search.sources.strategy import Picture
-
-
-def logsig(values: Floats) -> Floats:
-    return (1 + np.tanh(values / 2)) / 2
 
 
 def paper_states(picture: Picture) -> Floats:

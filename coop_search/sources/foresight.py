@@ -7,6 +7,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.sources.estimator.posterior import Posterior
+from coop_search.sources.estimator.resampling import resample
 
 SAMPLE_SIZE = 200
 LOCATED_ENTROPY = math.log(8)  # the belief then covers about two thirds of the circle of the stop radius
@@ -26,9 +27,9 @@ class Belief(NamedTuple):
         cell = posterior.assumptions.resolution / 2
         columns, rows = (posterior.targets / cell).astype(np.int64).T
         _, cells = np.unique(rows * (columns.max() + 1) + columns, return_inverse=True)
-        rungs = (np.arange(SAMPLE_SIZE) + random.random()) / SAMPLE_SIZE
-        totals = posterior.weights.cumsum()
-        chosen, counts = np.unique(np.searchsorted(totals, rungs * totals[-1]), return_counts=True)
+        chosen, counts = np.unique(
+            resample(posterior.weights, SAMPLE_SIZE, random.random()), return_counts=True
+        )
         surprisals = -np.log(np.bincount(cells, posterior.weights)[cells[chosen]] + TINY)
         return cls(chosen, posterior.targets[chosen], counts / SAMPLE_SIZE, surprisals)
 
@@ -45,7 +46,7 @@ def count_chances(means: Floats) -> Floats:
 
 
 def thinned(means: Floats, weights: Floats) -> Floats:
-    """Where many counts are sure to come, as if only a part of them were kept, so that 0 and 1 still tell."""
+    """Scales high expected counts down, so that the outcomes 0, 1 and more still separate the hypotheses."""
     return means / max(float((means @ weights).min()), 1.0)
 
 

@@ -76,7 +76,7 @@ def gather(briefing: SourceBriefing, positions: Floats, centre: Floats, radius: 
     places = _huddle(briefing, len(positions), centre)
     goals = places[assign(positions, places, briefing)[1]]
     huddle = np.hypot(*(places - centre).T).max() + slack
-    separation, loosest = briefing.separation_m / briefing.side_m, LOOSE_SHARES[bool(briefing.floor)]
+    separation, loosest = briefing.separation, LOOSE_SHARES[bool(briefing.floor)]
     radius = max(radius, huddle, min(huddle + separation / 2, loosest * briefing.stop_radius))
     queue = radius + separation * (len(positions) - 1)  # a large team may have to queue outside a door
     return goals, bool(ranges.max() <= radius and travel(briefing, positions, centre).max() <= queue)

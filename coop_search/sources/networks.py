@@ -5,6 +5,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
+
 from coop_search.core.arrays import Floats
 from coop_search.formats.weights_file import Layers, Weights, read_weights
 
@@ -24,6 +26,15 @@ def bundled_weights() -> Weights:
 
 def network_of(weights: Weights | None, name: str) -> Layers:
     return weights[name] if weights and name in weights else bundled_weights()[name]
+
+
+def logsig(values: Floats) -> Floats:
+    """The logistic function."""
+    return (1 + np.tanh(values / 2)) / 2
+
+
+def silu(values: Floats) -> Floats:
+    return values * logsig(values)
 
 
 def forward(layers: Layers, inputs: Floats, activation: Callable[[Floats], Floats]) -> Floats:

@@ -10,7 +10,7 @@ from coop_search.formats.weights_file import Layers
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.estimator.posterior import Posterior
 from coop_search.sources.foresight import LOCATED_ENTROPY, Belief, ring_of
-from coop_search.sources.networks import forward
+from coop_search.sources.networks import forward, silu
 from coop_search.sources.plume_state import RUN, UNIT_NATS, UNIT_RUNS, Outlook, PlumeModel, PlumePart
 from coop_search.sources.strategy import Picture
 
@@ -34,10 +34,6 @@ def time_left(states: Any, critic: Callable[[Any], Any]) -> Any:
     located = UNIT_NATS * states[..., PlumePart.ENTROPY] < LOCATED_ENTROPY
     searching = work_left(states) + CRITIC_RUNS * critic(states - 1)[..., 0]
     return located * UNIT_RUNS * states[..., PlumePart.MOST_RANGE] + ~located * searching
-
-
-def silu(values: Floats) -> Floats:
-    return values * (1 + np.tanh(values / 2)) / 2
 
 
 class PlumeSteering:

@@ -22,7 +22,7 @@ def _place_in(update: RobotUpdate) -> RobotPlace:
 
 
 class Peers:
-    """One robot's knowledge of the others, and its promise to them."""
+    """One robot's knowledge of the others, and the time until which it has told them that it stands."""
 
     def __init__(self, briefing: SourceBriefing, name: str) -> None:
         self.still_until_s = 0.0

@@ -52,7 +52,7 @@ class StochasticSearch(SourceStrategy):
         estimates = self._estimates()
         briefing, places = self.briefing, np.array(estimates)[: len(picture.robots), :2]
         goals, gathered = gather(briefing, picture.positions, places[0], GATHER_RADII * briefing.stop_radius)
-        reach = VISIT_RADII * briefing.stop_radius + briefing.separation_m / briefing.side_m
+        reach = VISIT_RADII * briefing.stop_radius + briefing.separation
         unvisited = places[distances(places, picture.places).min(1) > reach]
         robots, visits = assign(picture.positions, unvisited)
         goals[robots] = unvisited[visits]

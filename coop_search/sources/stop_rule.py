@@ -17,7 +17,7 @@ from coop_search.sources.strategy import Decision, Estimate, Picture
 # Multiples of the estimate's RMS error, against the stop radius
 SHARP_ERRORS, PARKING_ERRORS, CLEAR_ERRORS = 2.2, 3.6, 4.0
 ABSENCE, ABSENCE_STEPS = 0.95, 10  # no source is claimed once it is so likely, on average over so long
-CHECKING_STEPS = 60  # after which a side that cannot be reached is let be
+CHECKING_STEPS = 60  # after which a side that cannot be reached is skipped
 FINE_GAP, COARSE_GAP = 0.15, 0.27  # the farthest that a place may be from a reading, in a covered area
 CROWD = 5  # so many sources can stand in for a stronger one that is far from all readings
 LIKELY = 0.01  # of the best hypothesis's weight
@@ -25,8 +25,8 @@ SPARE_STEPS = 15
 NOWHERE = np.empty((0, 2))
 
 
-class Standing(NamedTuple):
-    """How the search stands."""
+class SearchStatus(NamedTuple):
+    """What the stop rule makes of one step's picture."""
 
     summary: Summary
     doubt: float  # the chance that the target is not at the estimate, smoothed
@@ -52,7 +52,7 @@ class StopRule:
         self._absence = 0.0
         self._checking_steps = 0
 
-    def judge(self, picture: Picture) -> Standing:
+    def judge(self, picture: Picture) -> SearchStatus:
         briefing, posterior, radius = self._briefing, self._posterior, self._briefing.stop_radius
         posterior.update(picture.log)
         self._coverage.update(picture.places)
@@ -88,7 +88,7 @@ class StopRule:
             verdict = Verdict.FOUND
         estimates = () if absent else tuple(map(self._estimate, sources))
         decision = Decision(goals, bool(done or last), estimates, verdict, posterior.fits)
-        return Standing(
+        return SearchStatus(
             summary, self._doubt, sure, ranges, parking, decision, done or late or len(visits) > 0
         )
 

@@ -7,6 +7,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.sources.briefing import SourceBriefing
 from coop_search.sources.coverage import reachable
+from coop_search.sources.estimator.resampling import resample
 from coop_search.sources.gathering import distances, travel
 from coop_search.sources.strategy import Picture
 
@@ -18,7 +19,7 @@ SURVEY_REACHES = 0.4, 1.6
 
 
 def _has_reached(briefing: SourceBriefing, position: Floats, waypoint: Floats) -> bool:
-    return math.dist(position, waypoint) < briefing.stride / 2 + briefing.separation_m / briefing.side_m
+    return math.dist(position, waypoint) < briefing.stride / 2 + briefing.separation
 
 
 class Explorer:
@@ -43,8 +44,7 @@ class Explorer:
         return np.array(goals), np.array(shares) / np.sum(shares, 1, keepdims=True)
 
     def _choose(self, position: Floats, targets: Floats, weights: Floats) -> tuple[Floats, float]:
-        rungs = weights.sum() * (np.arange(CANDIDATES) + 0.5) / CANDIDATES
-        candidates = reachable(self._briefing, targets[np.searchsorted(weights.cumsum(), rungs)])
+        candidates = reachable(self._briefing, targets[resample(weights, CANDIDATES)])
         beliefs, floor = _regions(candidates, targets) @ weights, self._briefing.floor
         if floor:
             ways = (

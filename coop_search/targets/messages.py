@@ -35,7 +35,8 @@ class Detections(Message):
         return (
             Message.is_sound(self)
             and len(self.positions_m) == len(self.covariances_m2) <= MAX_DETECTIONS
-            and self.footprint.radius_m > 0 < self.detection_probability <= 1
+            and self.footprint.radius_m > 0
+            and 0 < self.detection_probability <= 1
             and self.false_alarms >= 0
             and are_covariances(self.covariances_m2)
         )

@@ -17,7 +17,7 @@ BACKLOG_STEPS = 30
 
 
 class OnboardPlanner:
-    """It costs next to nothing until it is first asked for a plan."""
+    """A UAV's own reward map and planner. They are built only when they are first needed."""
 
     def __init__(
         self, briefing: Briefing, strategy: UavStrategy, name: str, cop: TargetCop, orders: StandingOrders

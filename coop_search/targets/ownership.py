@@ -1,8 +1,7 @@
 """Which UAV reports a place that several see at once.
 
-It is the one for which it lies farthest inside the footprint, or on a tie the first.
-Each UAV applies the rule to the scans that it has heard,
-so a lost message makes two looks out of one but never loses a look.
+It is the one for which it lies farthest inside the footprint, or on a tie the first. Each UAV applies the
+rule to the scans that it has heard, so a lost message makes two looks out of one but never loses a look.
 """
 
 from coop_search.core.arrays import Floats

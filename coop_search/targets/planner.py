@@ -32,7 +32,7 @@ class ZonedPlanner:
 
 
 class Planner:
-    """It also keeps the reward map's checkpoints, since it runs in another process on the ground."""
+    """The planner's node. It also keeps the reward map's checkpoints, since it is another process."""
 
     def __init__(self, briefing: Briefing, build: Callable[[Briefing], PathPlanner]) -> None:
         self._orders = StandingOrders()

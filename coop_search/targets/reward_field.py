@@ -17,7 +17,7 @@ BLOCK = 64  # cells that share one entry in the search for max(Y)
 
 
 class RewardField:
-    """Every cell starts at its ceiling."""
+    """Each cell's reward, which starts at its ceiling and grows back toward it after a look."""
 
     def __init__(self, worth: Floats, settings: RewardSettings) -> None:
         self._settings = settings

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coop_search.core.duty import GRACE_S
 from coop_search.core.messages import Author, Header, Inbox, Message
 from coop_search.core.operator_link import OperatorLink
 from coop_search.flying.cop import Rebroadcast
@@ -42,7 +41,6 @@ class Vehicle:
         self._onboard = OnboardPlanner(briefing, strategy, name, self.cop, self._link.orders)
         self._guidance = Guidance(briefing, self._uav, self._onboard)
         self._control = FlightControl(briefing, self._uav, self._guidance, self._link)
-        self._scanned_s = -math.inf
         self._filtered: dict[str, Header] = {}
 
     def detect(self, now_s: float, inbox: Inbox) -> list[Message]:
@@ -50,13 +48,11 @@ class Vehicle:
         self._navigation.hear(inbox)
         self._control.hear_orders(inbox)
         sensor, messages = self._uav.sensor, self._link.report(now_s, self.state)
-        for scan in inbox.of(sensor.scan_type) if self._navigation.is_flying else ():
+        for scan, pose in self._navigation.new_scans(inbox.of(sensor.scan_type)):
             stamp_s = scan.header.stamp_s
-            if stamp_s > self._scanned_s and (flight := self._navigation.at(stamp_s, GRACE_S)):
-                self._scanned_s = stamp_s
-                look = sensor.locate(self._briefing.grid, flight, scan)
-                self._coverages[stamp_s] = look.coverage
-                messages.append(Detections(self._author.header(stamp_s), look.footprint, *look[2:]))
+            look = sensor.locate(self._briefing.grid, pose, scan)
+            self._coverages[stamp_s] = look.coverage
+            messages.append(Detections(self._author.header(stamp_s), look.footprint, *look[2:]))
         return messages
 
     def fuse(self, now_s: float, inbox: Inbox) -> list[Message]:

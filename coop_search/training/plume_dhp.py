@@ -34,7 +34,7 @@ BATCH, SWEEP_BATCHES = 256, 16
 REPEATS = 2  # of each sweep's batches, before its targets are renewed
 
 
-class Lesson(NamedTuple):
+class Experience(NamedTuple):
     """A state, and all that could follow it. The last three are for a few of its hypotheses."""
 
     state: Floats
@@ -60,12 +60,14 @@ class StrayingSteering(PlumeSteering):
 
 
 class PlumeExplorer(BayesSearch):
-    """Keeps a lesson from each step, and stops once the source is located."""
+    """Keeps an experience from each step, and stops once the source is located."""
 
-    def __init__(self, episode: Episode, critic: Layers, straying: float, lessons: list[Lesson]) -> None:
+    def __init__(
+        self, episode: Episode, critic: Layers, straying: float, experiences: list[Experience]
+    ) -> None:
         super().__init__(episode.briefing, episode.random)
         self._steering = StrayingSteering(episode, self.posterior, critic, straying)
-        self._lessons = lessons
+        self._experiences = experiences
 
     def decide(self, picture: Picture) -> Decision:
         self.posterior.update(picture.log)
@@ -75,7 +77,7 @@ class PlumeExplorer(BayesSearch):
         goals = self._steering.goals(picture, belief)
         values, outlook = self._steering.model.present(), self._steering.outlook
         picks = self.random.choice(len(belief.weights), HYPOTHESES, p=belief.weights)
-        lesson = Lesson(
+        experience = Experience(
             values @ belief.weights,
             outlook.states,
             outlook.totals,
@@ -83,13 +85,13 @@ class PlumeExplorer(BayesSearch):
             outlook.values[..., picks].transpose(0, 2, 1),
             np.stack([outlook.chances[..., picks], outlook.surprisals[..., picks]], 1),
         )
-        self._lessons.append(Lesson._make(part.astype(np.float32) for part in lesson))
+        self._experiences.append(Experience._make(part.astype(np.float32) for part in experience))
         return Decision(goals)
 
 
-def targets_of(critic: Callable[[Tensor], Tensor], *lessons: Tensor) -> list[Tensor]:
-    """For the parts of a batch of lessons: the states and their hypotheses' values, then J and lambda."""
-    states, next_states, totals, values, next_values, outcomes = lessons
+def targets_of(critic: Callable[[Tensor], Tensor], *experiences: Tensor) -> list[Tensor]:
+    """For the parts of a batch of experiences: the states and their hypotheses' values, then J and lambda."""
+    states, next_states, totals, values, next_values, outcomes = experiences
     with torch.no_grad():
         times, runs = (totals * time_left(next_states, critic)).sum(2).min(1)
     best = torch.arange(len(states)), runs
@@ -108,7 +110,7 @@ class PlumeLearner:
 
     def __init__(self, random: np.random.Generator, discount: float) -> None:
         self._random, self._discount = random, discount
-        self._lessons: list[Lesson] = []
+        self._experiences: list[Experience] = []
         self.critic = network((len(PlumePart), 64, 64, 1), nn.SiLU)
 
     def layers(self) -> Layers:
@@ -119,13 +121,13 @@ class PlumeLearner:
         """Yields the runs that it took to locate each source."""
         for _ in range(episodes):
             episode = Episode(plume_world(self._random), self._random)
-            explorer = PlumeExplorer(episode, self.layers(), straying, self._lessons)
+            explorer = PlumeExplorer(episode, self.layers(), straying, self._experiences)
             yield sum(1 for _ in episode.play(explorer, EPISODE_RUNS))
 
     def adapt(self, steps: int) -> Iterator[float]:
         """Yields the squared error of J, in runs."""
-        lessons = [torch.from_numpy(np.array(part)) for part in zip(*self._lessons, strict=True)]
-        batches, error = self._batches(lessons), 0.0
+        experiences = [torch.from_numpy(np.array(part)) for part in zip(*self._experiences, strict=True)]
+        batches, error = self._batches(experiences), 0.0
 
         def loss() -> Tensor:
             nonlocal error
@@ -144,10 +146,10 @@ class PlumeLearner:
     def _discounted(self, inputs: Tensor) -> Tensor:
         return self._discount * self.critic(inputs)
 
-    def _batches(self, lessons: list[Tensor]) -> Iterator[list[Tensor]]:
+    def _batches(self, experiences: list[Tensor]) -> Iterator[list[Tensor]]:
         while True:
-            picks = torch.randint(len(lessons[0]), (BATCH * SWEEP_BATCHES,))
-            parts = targets_of(self._discounted, *(part[picks] for part in lessons))
+            picks = torch.randint(len(experiences[0]), (BATCH * SWEEP_BATCHES,))
+            parts = targets_of(self._discounted, *(part[picks] for part in experiences))
             for _ in range(REPEATS):
                 for batch in torch.randperm(len(picks)).split(BATCH):
                     yield [part[batch] for part in parts]

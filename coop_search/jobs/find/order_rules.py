@@ -11,7 +11,7 @@ LEAST_DISMISSED_M = 15.0
 
 
 class FindRules(AerialRules):
-    """A word on a find goes to the nearest sighting within its radius."""
+    """An order to confirm or dismiss applies to the nearest sighting within its radius."""
 
     kinds = tuple(Kind)
     run: FindRecorder

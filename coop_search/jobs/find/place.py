@@ -65,7 +65,7 @@ def read_place(scenario: FindScenario, simulated: bool) -> tuple[FindScenario, t
 def _placed_subject(
     subject: SubjectSettings, origin: Origin | None, drawn: AreaFile | None, in_hills: bool
 ) -> SubjectSettings:
-    """The made-up hills hold their subject."""
+    """With positions in metres. In the synthetic hills the subject is always in the area."""
     if subject.osm_file and not origin:
         raise SettingError("subject.osm_file", NOT_ON_EARTH)
     last_seen_m = _in_metres("subject.last_seen", subject.last_seen, origin) or subject.last_seen_m

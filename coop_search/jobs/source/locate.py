@@ -31,7 +31,7 @@ ANY_RATIO = 0.03, 1.0  # of the other sources to the strongest
 
 @dataclass(frozen=True)
 class Located:
-    """What a survey says."""
+    """The sources that a survey's readings show, and where to measure next."""
 
     sources: tuple[SourceEstimate, ...]  # the strongest first
     probability: float  # that there is any

@@ -30,7 +30,6 @@ class SourceRecorder(Recorder):
     def __init__(self, scenario: SourceScenario, briefing: SourceBriefing, truth: TrueField | None) -> None:
         super().__init__(scenario, briefing.robots, simulated=truth is not None)
         self.briefing, self.truth = briefing, truth
-        self.stop_radius_m = briefing.stop_radius * briefing.side_m
         self.estimates: tuple[SourceEstimate, ...] = ()
         self.stopped = False  # by the team's own decision
         self.fits = True
@@ -71,7 +70,7 @@ class SourceRecorder(Recorder):
             target_m = self.truth.sources.positions_m[0]
             has_gathered = all(
                 name in self.states
-                and math.dist(self.states[name].position_m[:2], target_m) <= self.stop_radius_m
+                and math.dist(self.states[name].position_m[:2], target_m) <= self.briefing.stop_radius_m
                 for name in set(self.briefing.robots) - self.desk.standing.recalled
             )
             success = self.stopped and has_gathered and self.verdict != Verdict.NONE
@@ -92,7 +91,7 @@ class SourceRecorder(Recorder):
         if start_m not in self._lengths_m:
             length_m = self.briefing.floor.route_length_m if self.briefing.floor else math.dist
             self._lengths_m[start_m] = length_m(start_m, target_m)
-        return max(0.0, self._lengths_m[start_m] - self.stop_radius_m)
+        return max(0.0, self._lengths_m[start_m] - self.briefing.stop_radius_m)
 
     def earned(self) -> float:
         """Success, less the share of the time that is used and the mean distance to the target in sides."""

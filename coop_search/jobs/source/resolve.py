@@ -60,7 +60,7 @@ def resolve_source_search(scenario: SourceScenario, floor: FloorPlan | None) -> 
             "order_timeout_s": briefing.order_timeout_s,
         },
         prior={"altitude_m": briefing.bounds.altitude_m, "max_sources": briefing.bounds.max_sources},
-        stop={"radius_m": scenario.stop.radius_m or briefing.stop_radius * side_m},
+        stop={"radius_m": scenario.stop.radius_m or briefing.stop_radius_m},
     )
 
 
@@ -123,7 +123,7 @@ def _check_starts(starts_m: tuple[Point, ...], floor: FloorPlan) -> None:
 
 def _check_approach(target_m: Point, floor: FloorPlan, briefing: SourceBriefing) -> None:
     gap_m = math.dist(target_m, floor.nearest_m(target_m))
-    if gap_m > HUDDLE_SHARE * briefing.stop_radius * briefing.side_m:
+    if gap_m > HUDDLE_SHARE * briefing.stop_radius_m:
         raise SettingError(
             "field.positions_m",
             f"robots can come no nearer to the target than {gap_m:.2g} m; move it, or raise stop.radius_m",
@@ -141,7 +141,7 @@ def _check_separation(scenario: SourceScenario, briefing: SourceBriefing) -> Non
         raise SettingError(
             "team.separation_m",
             f"{len(briefing.robots)} robots this far apart cannot all stop within "
-            f"{briefing.stop_radius * briefing.side_m:g} m of the target; lower it to "
+            f"{briefing.stop_radius_m:g} m of the target; lower it to "
             f"{0.99 * briefing.separation_m / crowding:.3g}, or raise stop.radius_m",
         )
     if any(math.dist(*pair) < briefing.separation_m for pair in combinations(scenario.team.starts_m, 2)):

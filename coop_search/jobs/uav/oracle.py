@@ -18,7 +18,7 @@ from coop_search.world.uav_simulator import Targets
 
 
 class KnownDensity:
-    """Nothing is left to learn, so it only watches. Its map is what it counted, as `gp`'s is."""
+    """A reward model with the true density, which never explores. It reports the heat map, as `gp` does."""
 
     def __init__(self, density: Floats, briefing: Briefing) -> None:
         self._layout = Layout.of(briefing)

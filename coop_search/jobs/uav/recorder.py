@@ -24,7 +24,15 @@ from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.view import View
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.heat_map import HeatMap
-from coop_search.targets.messages import CopUpdate, Maps, Plans, TargetTruth, Tracks
+from coop_search.targets.messages import (
+    CopUpdate,
+    Maps,
+    Plans,
+    TargetTruth,
+    Tracks,
+    newest_of_each,
+    track_states,
+)
 
 if TYPE_CHECKING:
     import polars as pl
@@ -58,6 +66,7 @@ class UavRecorder(AerialRecorder):
         self.target_score = TargetScore(briefing)
         self._coverage_score = CoverageScore(briefing)
         self._review = Review(briefing, simulated)
+        self._updates: list[CopUpdate] = []  # of the last step
 
     @property
     def heat(self) -> HeatMap:
@@ -69,7 +78,8 @@ class UavRecorder(AerialRecorder):
         self.note_figures(inbox.of(StrategyFigures))
         for state in inbox.of(Odometry):
             self._note_look(state.header.source, state.header.stamp_s, Flight.posed(state))
-        self.tracks = {update.header.source: update.tracks for update in inbox.of(CopUpdate)}
+        self._updates = newest_of_each(inbox.of(CopUpdate))
+        self.tracks = {update.header.source: update.tracks for update in self._updates}
         for maps in inbox.of(Maps):
             self._note_maps(maps)
         for plans in inbox.of(Plans):
@@ -172,12 +182,11 @@ class UavRecorder(AerialRecorder):
     def write_tables(self, folder: Path) -> None:
         super().write_tables(folder)
         self._review.write_tables(folder)
-        inside = self.briefing.inside
-        x_m, y_m = self.briefing.grid.centres_m()[inside].T
-        columns = {"x": x_m, "y": y_m, "density": self.density[inside], "seen_s": self.in_view_s[inside]}
+        cells = np.flatnonzero(self.briefing.inside)
+        x_m, y_m = self.briefing.grid.centres_m(cells).T
+        columns = {"x": x_m, "y": y_m, "density": self.density[cells], "seen_s": self.in_view_s[cells]}
         write_table(folder / "map.csv", columns, decimals=9)
         if origin := self.scenario.area.origin:
-            cells = np.flatnonzero(inside)
             write_results_geojson(
                 folder / "results.geojson",
                 self.scenario.name,
@@ -191,4 +200,4 @@ class UavRecorder(AerialRecorder):
             )
 
     def track_states(self) -> Floats:
-        return np.concatenate([np.empty((0, 4)), *(tracks.states for tracks in self.tracks.values())])
+        return track_states(self._updates)

@@ -18,7 +18,7 @@ LEAST_PERIOD_S = 20.0
 WALKER_PERIOD_S = 600.0
 LOST_S = 600.0  # of silence, after which a UAV's route is given to the others
 SOON_S = 400.0  # a flight that starts within this time gets its route now
-FULL_SHARE = 0.8  # of its budget: after a shorter route, a UAV has better things to do than land
+FULL_SHARE = 0.8  # of its budget: after a shorter route, a UAV waits for another instead of landing
 
 
 class Rescue(FindStrategy):
@@ -65,25 +65,25 @@ class Rescue(FindStrategy):
         team_speed_mps = sum(self.briefing.team[each.name].motion.speed_mps for each in team)
         horizon_s = MOST_STOPS * 2 * planner.map.radius_m / team_speed_mps
         flights = [
-            flying
+            planned
             for each in heard
-            for flying in self._schedules[each.name].flights(situation.now_s, each, horizon_s)
-            if flying.duration_s >= self.briefing.step_s
+            for planned in self._schedules[each.name].flights(situation.now_s, each, horizon_s)
+            if planned.duration_s >= self.briefing.step_s
         ]
         # Too near the end of its battery to be given more, a UAV goes home.
         for each in heard:
             if each.is_out and (base := self.briefing.team[each.name].base):
                 self._waiting[each.name, each.battery] = Course(np.array([base.home_m]), lands=True)
-        if not (wanted := [index for index, flying in enumerate(flights) if flying.start_s < SOON_S]):
+        if not (wanted := [index for index, planned in enumerate(flights) if planned.start_s < SOON_S]):
             return
         rewards = planner.map.rewards(situation.unfound())
         for each in team:
             if not each.is_heard:
                 planner.map.deduct(rewards, each.unflown_m, self.briefing.sensors[each.name].radius_m)
         for index, corners_m in zip(wanted, planner.routes_m(rewards, flights, wanted), strict=True):
-            flying = flights[index]
-            spare_m = flying.budget_m - Route.through(corners_m).length_m
-            is_full = spare_m < max((1 - FULL_SHARE) * flying.budget_m, LEAST_PERIOD_S * flying.speed_mps)
-            self._waiting[flying.name, flying.battery] = Course(
-                corners_m, lands=bool(flying.home_m) and is_full
+            planned = flights[index]
+            spare_m = planned.budget_m - Route.through(corners_m).length_m
+            is_full = spare_m < max((1 - FULL_SHARE) * planned.budget_m, LEAST_PERIOD_S * planned.speed_mps)
+            self._waiting[planned.name, planned.battery] = Course(
+                corners_m, lands=bool(planned.home_m) and is_full
             )

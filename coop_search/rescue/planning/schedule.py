@@ -15,7 +15,7 @@ from coop_search.rescue.strategy import Searcher
 COURSES = [cmath.rect(1, math.tau * eighth / 8) for eighth in range(8)]
 
 
-class Flying(NamedTuple):
+class PlannedFlight(NamedTuple):
     """The time that one battery leaves for searching."""
 
     name: str
@@ -32,7 +32,7 @@ class Flying(NamedTuple):
 
 
 class Schedule:
-    """It allows for climbing, landing and changing batteries as the UAV itself will."""
+    """Predicts one UAV's flights, allowing for climbs, landings and battery changes as the UAV will."""
 
     def __init__(self, briefing: FindBriefing, name: str) -> None:
         self._briefing, self._uav = briefing, briefing.team[name]
@@ -43,14 +43,14 @@ class Schedule:
                 Flight(*base.home_m, 0.0, z_m=briefing.site.ground_m(*base.home_m))
             )
 
-    def flights(self, now_s: float, searcher: Searcher, horizon_s: float) -> Iterator[Flying]:
+    def flights(self, now_s: float, searcher: Searcher, horizon_s: float) -> Iterator[PlannedFlight]:
         """Those that start within the horizon. One that goes past it ends there, wherever the UAV is."""
         uav, flight, place_m = self._uav, searcher.flight, searcher.flight[:2]
         paces = [1 / max(uav.motion.ground_speed_mps(flight, each.real, each.imag), 0.1) for each in COURSES]
         speed_mps, mission_s = len(paces) / sum(paces), self._briefing.duration_s - now_s
         if uav.base is None:
             if searcher.is_out:
-                yield Flying(uav.name, 1, place_m, None, 0.0, min(mission_s, horizon_s), speed_mps)
+                yield PlannedFlight(uav.name, 1, place_m, None, 0.0, min(mission_s, horizon_s), speed_mps)
             return
         battery, home_m = searcher.battery, uav.base.home_m
         usable_s = uav.base.endurance_s * (1 - self._briefing.failsafe.low_battery)
@@ -60,11 +60,11 @@ class Schedule:
         while start_s < min(horizon_s, mission_s):
             end_s = landed_s - self._landing_s
             if end_s > min(horizon_s, mission_s):
-                yield Flying(
+                yield PlannedFlight(
                     uav.name, battery, place_m, None, start_s, min(horizon_s, mission_s) - start_s, speed_mps
                 )
             elif end_s > start_s + TIME_FACTOR * math.dist(place_m, home_m) / speed_mps:
-                yield Flying(uav.name, battery, place_m, home_m, start_s, end_s - start_s, speed_mps)
+                yield PlannedFlight(uav.name, battery, place_m, home_m, start_s, end_s - start_s, speed_mps)
             take_off_s = max(end_s, start_s) + self._climb_s + uav.base.turnaround_s
             battery, place_m, start_s, landed_s = (
                 battery + 1,

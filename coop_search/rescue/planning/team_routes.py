@@ -20,15 +20,14 @@ from coop_search.rescue.planning.first_tours import grow_tours
 from coop_search.rescue.planning.fitting import Ground, Routes, fit_routes
 from coop_search.rescue.planning.lattice import Lattice
 from coop_search.rescue.planning.legs import STOP, Detours, Records, reversal_cost_m
-from coop_search.rescue.planning.schedule import Flying
+from coop_search.rescue.planning.schedule import PlannedFlight
 from coop_search.rescue.planning.tours import TOUR
 from coop_search.rescue.rewards import RewardMap
 
 TRIALS_PER_STOP = 20_000
 MOST_TRIALS = 12_000_000
-LEAST_STAKE = (
-    0.15  # a later plan, with less to gain than the first, gets fewer trials, but at least this share
-)
+# A later plan, with less to gain than the first, gets fewer trials, but at least this share.
+LEAST_STAKE = 0.15
 FITTING_ITERATIONS = 150
 PLACES_PER_STOP = 3
 SHORTCUTS = 1.04  # a tour may be this much over its budget, since fitting rounds its corners
@@ -40,7 +39,7 @@ SLACK_SWATHS = (15.0, 3.0)
 
 
 class TeamRouter:
-    """The lattice has the team's mean swath. Fitting gives each UAV its own."""
+    """Plans one group's routes. The lattice has the group's mean swath, and fitting uses each UAV's own."""
 
     def __init__(self, briefing: FindBriefing, names: Sequence[str], router: Router, effort: float) -> None:
         self.map = RewardMap(briefing, names)
@@ -51,7 +50,9 @@ class TeamRouter:
         per_metre_up = uav.motion.speed_mps / (CLIMB_SHARE * uav.motion.climb_mps)
         self._rise = uav.floor._replace(values=uav.floor.values * per_metre_up)
 
-    def routes_m(self, rewards: Floats, flights: Sequence[Flying], wanted: Sequence[int]) -> list[Floats]:
+    def routes_m(
+        self, rewards: Floats, flights: Sequence[PlannedFlight], wanted: Sequence[int]
+    ) -> list[Floats]:
         """For the wanted flights. The others are planned too, so that ground is left that suits them."""
         swath_m, budgets_m = self._lattice.swath_m, np.array([each.budget_m for each in flights])
         stop_count = int(budgets_m.sum() / swath_m) + 1
@@ -95,29 +96,34 @@ class TeamRouter:
         places["reward"][: len(gains)] = gains
         return places
 
-    def _tours(self, flights: Sequence[Flying], first_base: int, price_per_m: float) -> Records:
+    def _tours(self, flights: Sequence[PlannedFlight], first_base: int, price_per_m: float) -> Records:
         horizon_s = max(each.start_s + each.duration_s for each in flights)
         later_s = min(LATER_S, horizon_s)
         tours, unit_s = np.zeros(len(flights), TOUR), horizon_s / 2 + later_s
-        for index, (tour, flying) in enumerate(zip(tours, flights, strict=True)):
+        for index, (tour, planned) in enumerate(zip(tours, flights, strict=True)):
             tour["start"] = first_base + 2 * index
-            tour["home"] = tour["start"] + 1 if flying.home_m else -1
-            tour["budget_m"], tour["price_per_m"] = SHORTCUTS * flying.budget_m, price_per_m
-            tour["weight"] = (horizon_s + later_s - flying.start_s) / unit_s
-            tour["fade_per_m"] = 1 / (flying.speed_mps * unit_s)
+            tour["home"] = tour["start"] + 1 if planned.home_m else -1
+            tour["budget_m"], tour["price_per_m"] = SHORTCUTS * planned.budget_m, price_per_m
+            tour["weight"] = (horizon_s + later_s - planned.start_s) / unit_s
+            tour["fade_per_m"] = 1 / (planned.speed_mps * unit_s)
             tour["reversal_m"] = reversal_cost_m(
-                self._briefing.team[flying.name].motion, self._lattice.swath_m
+                self._briefing.team[planned.name].motion, self._lattice.swath_m
             )
         return tours
 
     def _grow(
-        self, tours: Records, stops: Records, places: Records, detours: Detours, flights: Sequence[Flying]
+        self,
+        tours: Records,
+        stops: Records,
+        places: Records,
+        detours: Detours,
+        flights: Sequence[PlannedFlight],
     ) -> None:
         """The first flight of each UAV gets the richest places, the second the next richest, and so on."""
         flown, rounds = Counter[str](), []
-        for flying in flights:
-            rounds.append(flown[flying.name])
-            flown[flying.name] += 1
+        for planned in flights:
+            rounds.append(flown[planned.name])
+            flown[planned.name] += 1
         is_free, offered = np.zeros(len(places), bool), 0
         for round_ in range(max(rounds) + 1):
             rows = np.flatnonzero(np.array(rounds) == round_)
@@ -128,7 +134,7 @@ class TeamRouter:
             tours[rows], stops[rows] = some_tours, some_stops
 
     def _fitted_m(
-        self, rewards: Floats, corners_m: Sequence[Floats], flights: Sequence[Flying], tours: Records
+        self, rewards: Floats, corners_m: Sequence[Floats], flights: Sequence[PlannedFlight], tours: Records
     ) -> list[Floats]:
         radii_m = np.array([self._briefing.sensors[each.name].radius_m for each in flights])
         corners_m = [
@@ -161,10 +167,10 @@ class TeamRouter:
         ]
 
 
-def _reserve_m(flying: Flying, corners_m: Floats) -> float:
+def _reserve_m(planned: PlannedFlight, corners_m: Floats) -> float:
     """A UAV allows more than it needs for the way home. With less in hand, it would leave its route early."""
-    if flying.home_m is None:
+    if planned.home_m is None:
         return 0.0
     route = Route.through(corners_m)
-    allowed_m = TIME_FACTOR * np.hypot(*(corners_m - flying.home_m).T) + SPARE * flying.budget_m
-    return min(float((allowed_m - (route.length_m - route.along_m)).max()), flying.budget_m / 2)
+    allowed_m = TIME_FACTOR * np.hypot(*(corners_m - planned.home_m).T) + SPARE * planned.budget_m
+    return min(float((allowed_m - (route.length_m - route.along_m)).max()), planned.budget_m / 2)

@@ -4,6 +4,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.sources.estimator.posterior import Posterior
+from coop_search.sources.estimator.resampling import resample
 
 COUNT, GRID, ASKED = 3, 30, 200
 LEAST_NOISE = 0.1  # of a new reading, in logarithms
@@ -16,7 +17,7 @@ def next_places(posterior: Posterior) -> Floats:
     Where those agree, it is the place's nearness to the target.
     """
     assumptions, samples = posterior.assumptions, posterior.samples
-    rows = np.searchsorted(posterior.weights.cumsum(), (np.arange(ASKED) + 0.5) / ASKED)
+    rows = resample(posterior.weights, ASKED)
     targets = posterior.targets[rows]
     grid = np.dstack(np.meshgrid(*(np.linspace(0, side, GRID + 2)[1:-1] for side in assumptions.extent)))
     places = np.vstack([grid.reshape(-1, 2), targets])

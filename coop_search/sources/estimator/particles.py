@@ -13,6 +13,7 @@ from coop_search.sources.estimator.moves import Moves
 from coop_search.sources.estimator.particle_prior import ParticlePrior, gain_log_density
 from coop_search.sources.estimator.pool import Pool
 from coop_search.sources.estimator.posterior import Layouts, Posterior, Readings
+from coop_search.sources.estimator.resampling import resample
 
 CELL, REACH, OPEN_REACH = 0.35, 1.0, 3.0  # of the pool, as shares of the resolution
 POOLING_ERROR = 0.2  # of a source's place, in cells: a sample is taken to be read at its mean place
@@ -108,8 +109,7 @@ class ParticleFilter(Posterior):
         self._log_weights[self._trust * (self._totals.max() - self._totals) > STRANDED] -= STRANDED
         if _effective_share(self._log_weights) < LEAST_SHARE:
             count = len(self._particles)
-            rungs = (np.arange(count) + self._random.random()) / count
-            chosen = np.minimum(np.searchsorted(_normalised(self._log_weights).cumsum(), rungs), count - 1)
+            chosen = resample(_normalised(self._log_weights), count, self._random.random())
             self._particles, self._terms = self._particles[chosen], self._terms.take(chosen, 1)
             self._totals, self._log_weights = self._totals[chosen], np.zeros(count)
 
@@ -150,7 +150,7 @@ class ParticleFilter(Posterior):
         self._totals = self._likelihood.totals(self._particles, kept)
 
     def _judge(self, distances: Singles) -> None:
-        """Trust the samples less by as much as the best particle's errors are alike."""
+        """Discount the samples by the correlation of the best particle's residuals, and test the fit."""
         best = self._particles[[self._totals.argmax()]]
         self._redundancy += (redundancy(distances, self._likelihood.residuals(best)) - self._redundancy) / 3
         self._misfit_steps = self._misfit_steps + 1 if self._redundancy > MISFIT_REDUNDANCY else 0

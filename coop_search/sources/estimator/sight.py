@@ -6,6 +6,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Singles
 from coop_search.core.compiled import compiled
+from coop_search.models.site.blocks import merge_blocks
 from coop_search.models.site.cell_mask import NUDGE, CellMask, stretch_end
 
 RAYS_A_QUADRANT = 48
@@ -37,9 +38,8 @@ class Sight:
 
 
 def _coarsened(walls: CellMask) -> CellMask:
-    solid, factor = walls.depth > 0, math.ceil(max(walls.depth.shape) / MOST_CELLS)
-    for axis, length in enumerate(solid.shape):
-        solid = np.logical_or.reduceat(solid, np.arange(0, length, factor), axis)
+    factor = math.ceil(max(walls.depth.shape) / MOST_CELLS)
+    solid = merge_blocks(np.logical_or, walls.depth > 0, factor)
     return CellMask.of(solid, (walls.west, walls.south), factor * walls.cell)._replace(
         one_wall=walls.one_wall
     )

@@ -15,6 +15,8 @@ STEEPEST = 10.0  # and by this for each side between them, since the field itsel
 
 @dataclass
 class _Entry:
+    """A recent reading, and whether it is in the pool."""
+
     x: float
     y: float
     log_level: float

@@ -8,6 +8,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.sources.estimator.misfit import separations
 from coop_search.sources.estimator.posterior import Posterior
+from coop_search.sources.estimator.resampling import resample
 
 CLUSTER_WIDTH = 0.2
 CANDIDATES = 48  # for the centre of a cluster
@@ -28,7 +29,7 @@ class Source(NamedTuple):
 
 
 class Summary(NamedTuple):
-    """The target, and what speaks against it."""
+    """The estimate of the target, the other sources, and the hypotheses that disagree."""
 
     target: Source
     others: tuple[Source, ...]
@@ -39,11 +40,9 @@ class Summary(NamedTuple):
 
 def densest(points: Floats, weights: Floats) -> Floats:
     """The centre of the heaviest cluster."""
-    rungs = weights.sum() * (np.arange(CANDIDATES) + 0.5) / CANDIDATES
-    candidates = points[np.searchsorted(weights.cumsum(), rungs)]
+    candidates = points[resample(weights, CANDIDATES)]
     if len(points) > MOST_POINTS:
-        rungs = weights.sum() * (np.arange(MOST_POINTS // 4) + 0.5) / (MOST_POINTS // 4)
-        kept, counts = np.unique(np.searchsorted(weights.cumsum(), rungs), return_counts=True)
+        kept, counts = np.unique(resample(weights, MOST_POINTS // 4), return_counts=True)
         points, weights = points[kept], counts.astype(float)
     east, north = (candidates[:, :1] - points[:, 0]), (candidates[:, 1:] - points[:, 1])
     nearness = np.maximum(1 - (east**2 + north**2) / CLUSTER_WIDTH**2, 0)
@@ -67,7 +66,7 @@ def summarise(posterior: Posterior) -> Summary:
 
 
 def all_sources(posterior: Posterior) -> tuple[Source, ...]:
-    """The strongest first. Here the first one's radius is about itself, though another might be as strong."""
+    """The strongest first. Its radius leaves out the chance that another source is the stronger."""
     target, others, *_ = summarise(posterior)
     if posterior.fits:
         offsets = _offsets(posterior, target.place[None])[0]

@@ -57,7 +57,7 @@ class Belief:
         self.persistence.check(now_s, cells, counts, self._pooled.ravel(), self._excess.ravel(), ages_s)
         self._looked_s[cells] = now_s
         expected = self.rates.take(cells) * (self.known_s.take(cells) > KNOWN_S)
-        if shifted := self.alarm.rings(footprints, cells, counts, expected):
+        if shifted := self.alarm.detects_shift(footprints, cells, counts, expected):
             self._fade(KEPT_AFTER_SHIFT)
             self.settle_past()
         return shifted

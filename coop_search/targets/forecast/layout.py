@@ -15,6 +15,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.models.motion.flight import Flight
+from coop_search.models.site.blocks import blocks_of, merge_blocks
 from coop_search.models.site.grid import Grid
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.messages import VehicleFlight
@@ -43,9 +44,7 @@ class Layout:
         speed_mps = max(uav.motion.speed_mps for uav in team)
         wanted_m = max(max(uav.sensor.radius_m for uav in team) / 3, 0.6 * turn_m, speed_mps * period_s)
         side = max(round(wanted_m / grid.cell_m), 1)
-        blocks = Grid(
-            grid.west_m, grid.south_m, side * grid.cell_m, -(-grid.rows // side), -(-grid.columns // side)
-        )
+        blocks = blocks_of(grid, side)
         periods = max(round(max(1.2 * turn_m, blocks.cell_m) / (speed_mps * period_s)), 1)
         return cls(briefing, side, blocks, (1, *[periods] * (LEGS - 1)))
 
@@ -83,9 +82,7 @@ class Layout:
 
     def by_block(self, merge: np.ufunc, by_cell: Floats) -> Floats:
         """Merge the cells of each block, in a window that starts at a block's corner."""
-        for axis, count in enumerate(by_cell.shape):
-            by_cell = merge.reduceat(by_cell, np.arange(0, count, self.cells_per_block), axis)
-        return by_cell
+        return merge_blocks(merge, by_cell, self.cells_per_block)
 
 
 def part_of(grid: Grid, rows: slice, columns: slice) -> Grid:

@@ -74,7 +74,7 @@ class ShiftAlarm:
         self._grid = grid
         self._log_odds: dict[str, float] = {}
 
-    def rings(
+    def detects_shift(
         self, footprints: dict[str, tuple[float, float, float]], cells: Ints, news: Floats, expected: Floats
     ) -> bool:
         """`expected` is the rate of each of these cells, and 0 where too little is known to be surprised."""

@@ -83,7 +83,7 @@ class ForecastRewards:
         self.belief.restore(saved)
         self._survey_due = True
 
-    def worth_s(self) -> float:
+    def _worth_s(self) -> float:
         """The time in view that it is worth to know one target's whereabouts."""
         briefing = self._briefing
         for_map_s = self._exploring * MAP_WORTH * _remembered_s(briefing.duration_s)
@@ -114,7 +114,7 @@ class ForecastRewards:
         taught = rates * self._taught(belief.known_s[span]) + surprises * self._taught(
             belief.exposure_s[span]
         )
-        self._worth[span] = self.worth_s() * taught
+        self._worth[span] = self._worth_s() * taught
         watch, explore = (
             layout.by_block(np.add, self._briefing.weighted(layer, *span))
             for layer in (rates, self._worth[span])
@@ -132,5 +132,5 @@ class ForecastRewards:
 
 
 def _remembered_s(span_s: float) -> float:
-    """How much of a stretch of time one look speaks for."""
+    """The length of a stretch of time, discounted as evidence fades."""
     return -MEMORY_S * math.expm1(-max(span_s, 0.0) / MEMORY_S)

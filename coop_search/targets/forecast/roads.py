@@ -1,7 +1,7 @@
 """The roads that tracks reveal.
 
-A target that drives through a cell has come along a line and goes on along it. So each stream of traffic
-lends its count to the cells ahead and behind, by a weight k that falls with the driving time between them:
+A target that drives through a cell has come along a line and goes on along it. So counts are smoothed along
+the direction of travel, by a weight k that falls with the driving time between two cells:
 
     rate(cell) = sum of k count / sum of k exposure
 

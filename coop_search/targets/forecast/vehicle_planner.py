@@ -59,9 +59,8 @@ class VehiclePlanner:
         self._ahead_s = np.concatenate([layout.leg_ends_s, self._steps_s])
         self._outlook: CachedTours | None = None
         self.goal: Goal | None = None
-        self.intent = np.full(
-            (len(self._ahead_s), 4), radius_m
-        )  # rows of time, x, y and the footprint's radius
+        # Rows of time, x, y and the footprint's radius.
+        self.intent = np.full((len(self._ahead_s), 4), radius_m)
 
     def choose_goal(self, now_s: float, flight: Flight, prospects: Floats, taken_m: Floats) -> None:
         """The best place out of reach, and not near one that a teammate is bound for."""
@@ -126,9 +125,8 @@ class VehiclePlanner:
     def _surroundings(self, now_s: float, flight: Flight) -> tuple[Waypoints, Floats]:
         """The waypoints within reach, and what leaving the outermost for the goal would earn at each step."""
         found, hops, neighbours = self.lattice.around(flight.x_m, flight.y_m, REACH_HOPS)
-        first_hops = (
-            math.ceil(1.15 * self._steps_s[0] / self._hop_s) + 2
-        )  # with room for cut corners and wind
+        # With room for cut corners and wind.
+        first_hops = math.ceil(1.15 * self._steps_s[0] / self._hop_s) + 2
         reachable = hops.searchsorted(first_hops + np.arange(len(self._steps_s)), side="right")
         exits, rim = np.zeros((len(self._steps_s), len(found))), hops.searchsorted(REACH_HOPS)
         if self.goal and rim < len(found):

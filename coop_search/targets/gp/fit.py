@@ -35,7 +35,7 @@ def fit_kernel(
     cells = _sample(cells, heat.density()[cells], briefing.grid.columns, math.ceil(len(cells) / most_cells))
     mean, noise = training_data(heat, cells, (), start.model_copy(update={"noise": "mean"}))
 
-    centres_m, cell_m, looks = briefing.grid.centres_m()[cells], briefing.grid.cell_m, heat.looks[cells]
+    centres_m, cell_m, looks = briefing.grid.centres_m(cells), briefing.grid.cell_m, heat.looks[cells]
     variance, length_m = _likeliest(centres_m, mean, noise, cell_m)
     if variance < FLAT_SHARE * np.mean(mean**2):
         variance, length_m = _likeliest(centres_m, mean, np.mean(noise * looks) / looks, cell_m)

@@ -11,6 +11,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
+from coop_search.models.site.blocks import blocks_of
 from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.regression import GridRegression
@@ -41,8 +42,7 @@ class PooledRegression:
 
     def __init__(self, grid: Grid, kernel: Kernel, side: int) -> None:
         self._side = side
-        rows, columns = (math.ceil(cells / side) for cells in grid.shape)
-        blocks = Grid(grid.west_m, grid.south_m, side * grid.cell_m, rows, columns)
+        blocks = blocks_of(grid, side)
         self._blocks = GridRegression(blocks, kernel._replace(length_cells=kernel.length_cells / side))
         self._values, self._precisions = np.zeros(grid.shape), np.zeros(grid.shape)
         self.mean, self.deviation = np.zeros(grid.shape), np.full(grid.shape, math.sqrt(kernel.variance))

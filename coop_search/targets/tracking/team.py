@@ -12,7 +12,8 @@ from coop_search.targets.tracking.assignment import pair_up
 # Tracks are compared by their positions, and by their velocities times this.
 VELOCITY_S = 2.0
 SCALES = np.array([1, 1, VELOCITY_S, VELOCITY_S])
-HEIR_M, TWIN_M = 40.0, 15.0  # within which a new track continues one that has ended, or repeats a live one
+HANDOVER_M = 40.0  # within which a new track continues one that has ended
+DUPLICATE_M = 15.0  # within which it repeats a live one
 JUMP_M = 300.0  # a track that leaps so far is another: its UAV has restarted, and uses its ids again
 UAV_BITS = 40
 
@@ -52,16 +53,16 @@ class TrackMerger:
         self._coast_s = coast_s
         self._uavs: dict[str, int] = {}
         self._known: dict[int, tuple[int, float, list[float]]] = {}  # id, stamp and state, by UAV and its id
-        self._twins: set[int] = set()
+        self._duplicates: set[int] = set()
 
     def merge(self, updates: Sequence[CopUpdate]) -> TeamTracks:
         """The tracks of one step's updates, of which each UAV has at most one."""
         reports = TeamTracks.joined([self._reports_of(update) for update in updates])
         keys, stamps_s, states = (column.tolist() for column in reports[:3])
         ids = [self._id_of(key, state) for key, state in zip(keys, states, strict=True)]
-        twins, self._twins = self._twins, set()
+        duplicates, self._duplicates = self._duplicates, set()
         if -1 in ids:
-            self._name_new(reports, ids, twins)
+            self._name_new(reports, ids, duplicates)
         live, since_s = (
             set(ids),
             max((each.header.stamp_s for each in updates), default=0) - self._coast_s - 1,
@@ -75,7 +76,7 @@ class TrackMerger:
             if new[0] >= 0
         }
         tracks = reports._replace(ids=np.array(ids, np.int64))
-        return tracks.take(tracks.ids >= 0) if self._twins else tracks
+        return tracks.take(tracks.ids >= 0) if self._duplicates else tracks
 
     def _reports_of(self, update: CopUpdate) -> TeamTracks:
         ids, states, covariances = update.tracks
@@ -90,7 +91,7 @@ class TrackMerger:
             known[0] if known and abs(known[2][0] - state[0]) + abs(known[2][1] - state[1]) < JUMP_M else -1
         )
 
-    def _name_new(self, reports: TeamTracks, ids: list[int], twins: set[int]) -> None:
+    def _name_new(self, reports: TeamTracks, ids: list[int], duplicates: set[int]) -> None:
         """At a hand-over both UAVs may report a target for a step. The newcomer then waits, as -1."""
         points, live, keys = reports.states * SCALES, set(ids), reports.ids.tolist()
         new = [row for row, known in enumerate(ids) if known < 0]
@@ -100,15 +101,17 @@ class TrackMerger:
                 (x_m + (now_s - stamp_s) * east_mps, y_m + (now_s - stamp_s) * north_mps, east_mps, north_mps)
                 for _, stamp_s, (x_m, y_m, east_mps, north_mps) in ended
             ]
-            partners = pair_up(points.take(new, axis=0), np.array(ahead) * SCALES, HEIR_M).tolist()
+            partners = pair_up(points.take(new, axis=0), np.array(ahead) * SCALES, HANDOVER_M).tolist()
             for row, partner in zip(new, partners, strict=True):
                 ids[row] = ended[partner][0] if partner >= 0 else -1
         for uav in sorted({keys[row] >> UAV_BITS for row in new if ids[row] < 0}):
             rows = [row for row in new if ids[row] < 0 and keys[row] >> UAV_BITS == uav]
             peers = (reports.ids >> UAV_BITS != uav) & (np.array(ids) >= 0)
-            partners = pair_up(points.take(rows, axis=0), points.compress(peers, axis=0), TWIN_M).tolist()
+            partners = pair_up(
+                points.take(rows, axis=0), points.compress(peers, axis=0), DUPLICATE_M
+            ).tolist()
             for row, partner in zip(rows, partners, strict=True):
-                if partner >= 0 and keys[row] not in twins:
-                    self._twins.add(keys[row])
+                if partner >= 0 and keys[row] not in duplicates:
+                    self._duplicates.add(keys[row])
                 else:
                     ids[row], self.next_id = self.next_id, self.next_id + 1

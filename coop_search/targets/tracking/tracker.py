@@ -95,7 +95,7 @@ class Tracker:
             _predict(self._table, dt_s, process_noise(dt_s, self._model.acceleration_noise))
 
     def report(self, footprints: Floats, own: int) -> Tracks:
-        """The confirmed tracks that no other of these footprints holds more deeply than our own."""
+        """The confirmed tracks, but for those that lie farther inside another UAV's footprint."""
         return Tracks(*_report(self._table, footprints, own, self._model.coast_s))
 
     def _pair(self, positions_m: Floats, noises_m2: Floats, background: Background) -> Ints:
