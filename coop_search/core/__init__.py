@@ -1,1 +1,1 @@
-"""What every part shares: settings, geometry, motion, messages and errors."""
+"""What every part shares: messages, settings, orders, scenes, plugins and errors."""

@@ -22,7 +22,7 @@ class Duty:
     def __init__(self, settings: FailsafeSettings, duration_s: float, watches_battery: bool = True) -> None:
         self._low_battery = settings.low_battery if watches_battery else -1.0
         self._duration_s = duration_s
-        self.is_over = False  # before its time
+        self.is_over = False  # the search has ended early
         self._hold: Hold | None = None
         self._drained = False  # for good: a battery's reading recovers when its load drops
 

@@ -6,7 +6,7 @@ class CoopSearchError(Exception):
 
 
 class InputError(CoopSearchError):
-    """Bad input; the message names the file, place, cause and mend. The command line exits with status 2."""
+    """Bad input; the message names the file, place, cause and fix. The command line exits with status 2."""
 
 
 class SettingError(InputError):

@@ -1,4 +1,4 @@
-"""Figures that a strategy reports of itself."""
+"""Metrics that a strategy reports about itself."""
 
 import math
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from coop_search.core.messages import Header, Message
 
 @dataclass(frozen=True, slots=True)
 class StrategyFigures(Message):
-    """The latest value of each."""
+    """The latest value of each of a strategy's own metrics."""
 
     topic = "strategy_figures"
 

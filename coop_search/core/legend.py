@@ -20,7 +20,7 @@ class LegendEntry(NamedTuple):
 
 
 class ScaleBar(NamedTuple):
-    """A round length, and its words."""
+    """A round length, and its label."""
 
     length_m: float
     text: str

@@ -33,7 +33,6 @@ class Kind(StrEnum):
 
 MARKS = (Kind.LIKELY, Kind.CLEARED)
 VERDICTS = (Kind.CONFIRM, Kind.DISMISS)
-TO_ONE_VEHICLE = (Kind.LOOK, Kind.RECALL, Kind.RELEASE)
 
 
 class Order(NamedTuple):
@@ -52,7 +51,7 @@ class Order(NamedTuple):
 
     @property
     def key(self) -> tuple[float, int, bool]:
-        """Tells it from any other, and sorts it."""
+        """Identifies the order, and sorts orders by time."""
         return self.at_s, self.number, self.kind == DONE
 
     @property

@@ -15,7 +15,7 @@ from coop_search.core.arrays import Floats
 from coop_search.core.palette import INK, rgb_of
 
 CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 37)), np.sin(np.linspace(0, 2 * np.pi, 37))])
-TOP_CELLS = 400  # along a raster's side, at most, that its top is judged by
+TOP_CELLS = 400  # at most so many along a raster's side are sampled to find its `top`
 NO_POINTS = np.empty((0, 2))
 SHAPES = {  # of points, as closed outlines of radius 1
     "circle": CIRCLE[::3],
@@ -85,7 +85,6 @@ class Lines(Layer):
     filled: bool = False  # faintly, inside the line
     dashed: bool = False
     by_vehicle: bool = False  # there is one for each vehicle, in its colour; it may be empty
-    aloft: bool = False  # in the air, not on the ground; stored frames hold it, but pictures are flat
 
 
 @dataclass(frozen=True)

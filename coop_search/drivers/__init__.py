@@ -1,1 +1,1 @@
-"""The vehicles' side of the graph, without ROS: the contract, MAVLink aircraft and wheeled robots."""
+"""The vehicles' side of the graph, without ROS: the contract, aircraft, cameras and wheeled robots."""

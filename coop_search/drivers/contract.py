@@ -7,6 +7,9 @@ from coop_search.formats import ros_encoding
 from coop_search.jobs.mission import DriverContract, Mission
 from coop_search.models.messages import CameraScan
 
+RUNNING = "running"  # the state of a driver with nothing to report
+AIRBORNE_M = 20.0  # the height over the ground from which an aircraft counts as flying
+
 
 class ContractTopic(NamedTuple):
     """Unless it is optional, a message is due on it at least once a step."""

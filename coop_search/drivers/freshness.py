@@ -1,4 +1,4 @@
-"""Telling news from what is late, repeated or out of order."""
+"""Rejecting messages that are late, repeated or out of order."""
 
 import math
 from collections import deque

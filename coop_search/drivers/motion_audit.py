@@ -9,6 +9,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.messages import Odometry
 from coop_search.drivers.audit import Finding
+from coop_search.drivers.contract import AIRBORNE_M
 from coop_search.drivers.lean_audit import audit_lean
 from coop_search.models.motion.fixed_wing.model import MAX_WIND_SHARE
 from coop_search.models.motion.flight import GRAVITY_MPS2
@@ -16,7 +17,6 @@ from coop_search.models.motion.motion import Motion
 from coop_search.models.motion.multirotor.model import Multirotor
 from coop_search.models.site.terrain import FLAT, Raster, value_at
 
-AIRBORNE_M = 20.0
 UNDERGROUND_M = 20.0  # more than a raster is wrong by
 LEG_S = 0.4  # long enough for a move to stand out from noise
 LEAST_LEGS = 3

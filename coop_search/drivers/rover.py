@@ -6,6 +6,7 @@ import posixpath
 from coop_search.core.duty import GRACE_S, Duty
 from coop_search.core.messages import Author, Battery, Header, Hold, Inbox, Message, Odometry
 from coop_search.core.rover_settings import RoverSettings
+from coop_search.drivers.contract import RUNNING
 from coop_search.drivers.freshness import CommandGate, RemoteClock
 from coop_search.drivers.rover_goals import Nav2Goals
 from coop_search.drivers.rover_pose import Localiser, Pose
@@ -20,7 +21,6 @@ STEERING_TIME_S = 0.25
 STATES_A_STEP = 10
 READINGS_A_STEP = 2  # so that no step goes without, however its start falls
 MAX_FRACTION = 1.1  # a full battery may read a little over 1; a higher charge is a percentage
-RUNNING = "running"
 STOP = (0.0, 0.0)
 
 

@@ -116,8 +116,8 @@ class Localiser:
             return f"no pose on {topic} for {UNFIXED_M:g} m; check AMCL and the laser"
         return ""
 
-    def _frame_fault(self, what: str, frame: str, mend: str) -> str:
+    def _frame_fault(self, what: str, frame: str, settings: str) -> str:
         wanted = self._settings.area_frame
         if frame.lstrip("/") == wanted.lstrip("/"):
             return ""
-        return f"its {what} is in the frame {frame!r}, not {wanted!r}; change {mend}"
+        return f"its {what} is in the frame {frame!r}, not {wanted!r}; change {settings}"

@@ -30,7 +30,7 @@ class BatteryGauge:
         return self._lowest < self._reserve / 2
 
     def left_s(self, now_s: float) -> float:
-        """Until the reserve."""
+        """The flight time until the charge falls to the reserve."""
         (read_s, charge), per_s = self._latest, 1 / self._endurance_s
         if self._first and self._first[1] - charge > MEASURED_DROP:
             per_s = max(per_s, (self._first[1] - charge) / max(read_s - self._first[0], 1e-3))

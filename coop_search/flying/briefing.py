@@ -15,9 +15,9 @@ from coop_search.models.motion.flight import Flight
 from coop_search.models.sensors.sensor import Sensor
 from coop_search.models.site.area import Area
 from coop_search.models.site.grid import Grid
-from coop_search.models.site.routes import Router
+from coop_search.models.site.routes import Router, regions_of
 from coop_search.models.site.settings import Origin
-from coop_search.models.site.site import Site, regions_of
+from coop_search.models.site.site import Site
 from coop_search.models.site.terrain import Raster, value_at
 
 

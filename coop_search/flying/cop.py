@@ -81,7 +81,7 @@ class Rebroadcast(Generic[AnyUpdate, AnyPatch]):
         self._peers += [(new.observer, new.tile) for old, new in self._cop.merge(update) if old is None]
 
     def take(self) -> list[AnyPatch]:
-        """This step's."""
+        """The patches to send in this step."""
         patches = []
         for keys, most in ((self._own, OWN_PATCHES_RESENT), (self._peers, PEERS_PATCHES_RELAYED)):
             for _ in range(min(most, len(keys))):

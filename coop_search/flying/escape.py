@@ -77,7 +77,7 @@ class Escape:
         return self._motion.room_m(flight, self._zoned_fence) >= 0 and not self._is_cut_off(flight)
 
     def _is_cut_off(self, flight: Flight) -> bool:
-        """From home."""
+        """Whether the zones separate it from home."""
         return (
             len(self._parts) > len(self._good_parts)
             and nearest_router(self._parts, flight[:2]) not in self._good_parts

@@ -35,7 +35,7 @@ class Searching(Protocol):
 class Diversion(NamedTuple):
     """What may take a UAV off its way home, while it has time in hand."""
 
-    spare_s: float = 0.0  # that it keeps for this on its last flight
+    spare_s: float = 0.0  # the time that it keeps for this on its last flight
     is_wanted: Callable[[], bool] = bool
 
 
@@ -130,7 +130,7 @@ class FlightControl:
         return motion.message(header, command, z_m, handing_back, reason)
 
     def _homing(self, now_s: float, flight: Flight) -> Sortie | None:
-        """The sortie, if that has the say. One still on its way with a flat battery also hands back."""
+        """The sortie, if the UAV is going home or is there. A flat battery on the way hands it back."""
         if (sortie := self.sortie) is None:
             return None
         sortie.update(now_s, flight)

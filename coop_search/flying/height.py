@@ -11,7 +11,7 @@ class HeightKeeper:
     """Gives a UAV the height for where it will be, and holds back one that is not at its own."""
 
     def __init__(self, briefing: FlightBriefing, uav: Uav) -> None:
-        self._site, self._uav, self._step_s = briefing.site, uav, briefing.step_s
+        self._uav, self._step_s = uav, briefing.step_s
         self._level_m = uav.height_at_m(0.0, 0.0) if briefing.site.is_flat else None
         self._is_waiting = True
         self.follow(Flight(0.0, 0.0, 0.0), uav.motion.idle)  # compile now, and not in flight

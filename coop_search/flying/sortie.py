@@ -79,7 +79,7 @@ class Sortie:
             self.phase = Phase.AT_HOME
 
     def left_s(self, now_s: float) -> float:
-        """Until it is to have landed."""
+        """The time until it must have landed."""
         return self.landed_by_s(now_s + self.gauge.left_s(now_s)) - now_s
 
     def landed_by_s(self, reserve_at_s: float) -> float:

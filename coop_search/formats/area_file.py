@@ -100,12 +100,11 @@ class AreaFile:
             shapes: dict[str, list[BaseGeometry]] = {"search": [], "fence": [], "no_fly": []}
             holes = []
             for figure in self._used:
-                outline, *own = _polygons_m(figure, origin if self.in_degrees else None)
-                shape = outline.difference(shapely.union_all(own)) if own else outline
+                shape, own = self._shape_m(figure, origin)
                 shapes[figure.role or "search"].append(shape)
                 holes += own if figure.role != "no_fly" else []
             searched, fences, zones = shapes.values()
-            refuse_overlaps([each for each in self._used if each.role in ("search", None)], searched, holes)
+            refuse_overlaps(self._to_search, searched, holes)
             islands = shapely.STRtree(searched)
             for hole in holes:
                 within = islands.geometries[islands.query(hole, "contains")]
@@ -128,10 +127,16 @@ class AreaFile:
 
     def searched(self, origin: Origin | None) -> list[tuple[DrawnShape, BaseGeometry]]:
         """Each shape that is to be searched, in metres and without its holes."""
-        figures = [figure for figure in self._used if figure.role in ("search", None)]
-        rings = [_polygons_m(figure, origin if self.in_degrees else None) for figure in figures]
-        shapes = [outline.difference(shapely.union_all(holes)) for outline, *holes in rings]
-        return list(zip(figures, shapes, strict=True))
+        return [(figure, self._shape_m(figure, origin)[0]) for figure in self._to_search]
+
+    def _shape_m(self, figure: DrawnShape, origin: Origin | None) -> tuple[BaseGeometry, list[BaseGeometry]]:
+        """The shape with its holes cut out, and those holes."""
+        outline, *holes = _polygons_m(figure, origin if self.in_degrees else None)
+        return outline.difference(shapely.union_all(holes)) if holes else outline, holes
+
+    @property
+    def _to_search(self) -> list[DrawnShape]:
+        return [figure for figure in self.figures if figure.role in ("search", None)]
 
     @property
     def _used(self) -> list[DrawnShape]:

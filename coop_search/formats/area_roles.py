@@ -31,6 +31,7 @@ PERMISSION_KEY = re.compile(r"fly|allow|permit")
 YES, NO = ("true", "yes", "y", "t", "1", "1 0"), ("false", "no", "n", "f", "0", "0 0")
 OVERLAP_SHARE = 0.05  # of the smaller polygon; neighbours drawn by hand overlap by less
 FILLED_SHARE = 0.5  # of a hole
+MAX_LISTED = 5
 
 
 def with_roles(figures: Sequence[DrawnShape], roles: Roles) -> list[DrawnShape]:
@@ -82,9 +83,9 @@ def refuse_overlaps(
                 raise _unclear(f"{figures[index].label} fills a hole in another polygon", [figures[index]])
 
 
-def listed(figures: Sequence[DrawnShape], most: int = 5) -> str:
-    more = f" and {len(figures) - most:,} more" if len(figures) > most else ""
-    return ", ".join(figure.label for figure in figures[:most]) + more
+def listed(figures: Sequence[DrawnShape]) -> str:
+    more = f" and {len(figures) - MAX_LISTED:,} more" if len(figures) > MAX_LISTED else ""
+    return ", ".join(figure.label for figure in figures[:MAX_LISTED]) + more
 
 
 def _set_role(figure: DrawnShape, named: Mapping[Role, set[str]]) -> Role | None:

@@ -147,6 +147,7 @@ class Frames:
         description, layers, contents = json.loads(str(arrays["scene"])), [], {}
         for index, style in enumerate(description["layers"]):
             kind = KINDS[style.pop("kind")]
+            style.pop("aloft", None)  # earlier files hold it for lines
             layer = kind(**style) if kind in (Paths, Vehicles) else kind(**style, read=list)
             if kind not in (Paths, Vehicles):
                 contents[layer.name] = _unpack(layer, partial(_part, arrays, index))

@@ -1,4 +1,4 @@
-"""Reading stored frames of any released format. Format 1 held only arrays, so its styles stand here."""
+"""Reading stored frames of any released format. Format 1 held only arrays, so its styles are defined here."""
 
 import zipfile
 from collections import defaultdict

@@ -49,8 +49,9 @@ class OsmMap:
         ElementTree(root).write(path, encoding="utf-8")
 
 
-def is_osm(path: Path) -> bool:
-    return _is_pbf(path) or root_tag(path) == "osm"
+def map_kind(path: Path) -> str:
+    """`osm` for OpenStreetMap, and else the XML root's name, such as `net`. Empty for any other file."""
+    return "osm" if _is_pbf(path) else root_tag(path)
 
 
 def read_osm(path: Path, keys: tuple[str, ...] = ("highway",)) -> OsmMap:

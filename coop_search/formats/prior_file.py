@@ -11,8 +11,9 @@ from scipy.spatial import KDTree
 
 from coop_search.core.arrays import Bools, Floats
 from coop_search.core.errors import InputError
-from coop_search.formats.osm_file import is_osm, read_osm
-from coop_search.formats.streams import open_bytes, reading, root_tag
+from coop_search.formats.osm_file import map_kind, read_osm
+from coop_search.formats.results import SCENARIO
+from coop_search.formats.streams import open_bytes, reading
 from coop_search.formats.sumo_network import read_network
 from coop_search.formats.traffic.delimited import Batch, open_delimited
 from coop_search.formats.traffic.headings import Heading
@@ -46,7 +47,7 @@ Road = tuple[Floats, float]  # a line in metres, and its traffic
 def read_prior(path: Path, grid: Grid, inside: Bools, origin: Origin | None) -> DensityPrior:
     """By content, whatever the name. `origin` is the place on Earth of the grid's (0, 0)."""
     with reading(path, MAX_BYTES):
-        kind = "osm" if is_osm(path) else root_tag(path)
+        kind = map_kind(path)
     if kind == "osm":
         weights = _road_weights(list(_osm_roads(path, origin)), grid)
     elif kind == "net":
@@ -118,7 +119,7 @@ def _cells(batch: Batch, names: list[str], mark: str) -> Floats:
 
 def _origin_beside(path: Path) -> Origin | None:
     """A mission saves its scenario.yaml beside its map, and that says where the map's metres start."""
-    scenario = path.with_name("scenario.yaml")
+    scenario = path.with_name(SCENARIO)
     try:
         return Origin.model_validate(yaml.safe_load(scenario.read_bytes())["area"]["origin"])
     except (OSError, yaml.YAMLError, LookupError, TypeError, ValueError):

@@ -81,7 +81,7 @@ class Store:
         self._database.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def forget_failed_strategies(self) -> None:
-        """Those with no finished run, which have no means that their failures would qualify."""
+        """Delete the runs of every strategy that has failed in all of them."""
         working = "SELECT strategy FROM runs WHERE error IS NULL"
         self._database.execute(f"DELETE FROM runs WHERE strategy NOT IN ({working})")
 

@@ -76,9 +76,8 @@ def _resampled(key: str, dataset: Any, origin: Origin | None, airspace: BaseGeom
         np.minimum(needs_m[1] + SURROUNDINGS_M, has_m[1]),
     )
     post_m = own_m * math.ceil(math.sqrt(np.prod(high_m - low_m) / MAX_POSTS) / own_m)
-    low_m = (
-        has_m[0] + (low_m - has_m[0]) // post_m * post_m
-    )  # on the file's own pixels, if it is in our metres
+    # Posts fall on the file's own pixels, if it is in our metres.
+    low_m = has_m[0] + (low_m - has_m[0]) // post_m * post_m
     columns, rows = np.maximum(np.ceil((high_m - low_m) / post_m - 1e-6), 2).astype(int).tolist()
     west_m, south_m = low_m + offset_m
     values = np.full((rows, columns), np.nan)

@@ -15,7 +15,7 @@ from coop_search.world.ground_crew import GroundCrew
 
 
 class AirFleet:
-    """It stands where the autopilots do. Its models are the true ones."""
+    """Takes the place of the autopilots. Its models are the true ones."""
 
     def __init__(self, site: Site, team: Mapping[str, Uav], starts: Mapping[str, Flight]) -> None:
         self.team = team
@@ -25,8 +25,14 @@ class AirFleet:
         self._heights_m = {name: start.z_m for name, start in starts.items()}
         self._time_s = 0.0
 
-    def step(self, now_s: float, inbox: Inbox) -> tuple[list[Message], list[tuple[Header, Sensor, View]]]:
-        """What the autopilots report, and for each UAV in the air what its scan is made from."""
+    def sensors(self, with_false_alarms: bool) -> dict[str, Sensor]:
+        return {
+            name: uav.sensor if with_false_alarms else uav.sensor.without_false_alarms()
+            for name, uav in self.team.items()
+        }
+
+    def step(self, now_s: float, inbox: Inbox) -> tuple[list[Message], list[tuple[Header, View]]]:
+        """What the autopilots report, and the view of each UAV that is in the air."""
         messages, aloft = list[Message](), []
         for uav, (flight, charge) in zip(self.team.values(), self._states(now_s, inbox), strict=True):
             header = self._authors[uav.name].header(now_s)
@@ -34,7 +40,7 @@ class AirFleet:
             if uav.base:
                 messages.append(Battery(header, charge))
             if not uav.is_grounded(flight):
-                aloft.append((header, uav.sensor, uav.sensor.view(flight)))
+                aloft.append((header, uav.sensor.view(flight)))
         return messages, aloft
 
     def _states(self, now_s: float, inbox: Inbox) -> Iterator[tuple[Flight, float]]:
@@ -48,8 +54,8 @@ class AirFleet:
     def _climb(self, uav: Uav, elapsed_s: float) -> Flight:
         """Move toward the commanded height, or to the pad if the pilot is landing it."""
         flight, z_m = self._fleet.states[uav.name], self._heights_m[uav.name]
-        order, crew = self._fleet.orders.get(uav.name), self._crews.get(uav.name)
-        goal_m, handing_back = (order.z_m, order.handing_back) if order else (z_m, False)
+        command, crew = self._fleet.command_messages.get(uav.name), self._crews.get(uav.name)
+        goal_m, handing_back = (command.z_m, command.handing_back) if command else (z_m, False)
         if crew:
             goal_m = crew.goal_z_m(flight, goal_m, handing_back)
         if goal_m != flight.z_m or flight.climb_mps:

@@ -36,23 +36,21 @@ class LostPerson:
 
 
 class FindSimulator:
-    """The subject's luck is drawn once for each glimpse, and every look with a better chance detects them."""
+    """Each glimpse draws one threshold, and every look with a higher chance detects the subject."""
 
     def __init__(self, fleet: AirFleet, person: LostPerson, seed: int, detects: bool = True) -> None:
         self._fleet, self._person, self._author = fleet, person, Author("simulator")
         self._randoms = {name: random_stream(seed, f"sensor of {name}") for name in fleet.team}
-        self._luck_random, self._luck, self._glimpses = random_stream(seed, "glimpses"), 1.0, never_seen(1)
-        self._blind = (
-            None if detects else {name: uav.sensor.without_false_alarms() for name, uav in fleet.team.items()}
-        )
+        self._glimpses, self._glimpse_random = never_seen(1), random_stream(seed, "glimpses")
+        self._threshold, self._detects = 1.0, detects
+        self._sensors = fleet.sensors(with_false_alarms=detects)
 
     def step(self, now_s: float, inbox: Inbox) -> list[Message]:
         messages, aloft = self._fleet.step(now_s, inbox)
-        subject_m = NO_POINTS if self._blind else self._person.at(now_s)
-        for header, sensor, view in aloft:
-            messages.append(
-                self._scan(header, self._blind[header.source] if self._blind else sensor, view, subject_m)
-            )
+        subject_m = self._person.at(now_s) if self._detects else NO_POINTS
+        messages += [
+            self._scan(header, self._sensors[header.source], view, subject_m) for header, view in aloft
+        ]
         return [*messages, SubjectTruth(self._author.header(now_s), subject_m)]
 
     def _scan(self, header: Header, sensor: Sensor, view: View, subject_m: Floats) -> Message:
@@ -62,8 +60,8 @@ class FindSimulator:
             chance > LEAST_CHANCE
             and note_look(self._glimpses, 0, header.stamp_s, view.x_m, view.y_m, chance)[0]
         ):
-            self._luck = max(self._luck_random.random(), LEAST_CHANCE)
-        targets_m = subject_m if chance > self._luck else NO_POINTS
+            self._threshold = max(self._glimpse_random.random(), LEAST_CHANCE)
+        targets_m = subject_m if chance > self._threshold else NO_POINTS
         while True:
             scan, rows = sensor.scan(header, view, targets_m, self._randoms[header.source])
             if len(rows) == len(targets_m):

@@ -1,4 +1,4 @@
-"""The simulator of the source search. It stands exactly where wheels and sensors do."""
+"""The simulator of the source search. It takes the place of the wheels and sensors."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The simulator of the UAV search. It stands exactly where autopilots and sensors do."""
+"""The simulator of the UAV search. It takes the place of the autopilots and sensors."""
 
 from collections.abc import Mapping
 from typing import Protocol
@@ -38,10 +38,7 @@ class UavSimulator:
     def __init__(self, fleet: AirFleet, targets: Targets, seed: int, detects: bool = True) -> None:
         self._fleet, self._targets, self._detects = fleet, targets, detects
         self._randoms = {name: random_stream(seed, f"sensor of {name}") for name in fleet.team}
-        self._sensors = {
-            name: uav.sensor if detects else uav.sensor.without_false_alarms()
-            for name, uav in fleet.team.items()
-        }
+        self._sensors = fleet.sensors(with_false_alarms=detects)
         self._author = Author("simulator")
 
     def step(self, now_s: float, inbox: Inbox) -> list[Message]:
@@ -49,10 +46,9 @@ class UavSimulator:
         ids, targets_m = self._targets.at(now_s)
         detected = np.zeros(len(ids), bool)
         visible_m = targets_m if self._detects else targets_m[:0]
-        for header, sensor, view in aloft:
-            scan, rows = self._sensors[header.source].scan(
-                header, view, visible_m, self._randoms[header.source]
-            )
+        for header, view in aloft:
+            sensor = self._sensors[header.source]
+            scan, rows = sensor.scan(header, view, visible_m, self._randoms[header.source])
             check_scan(len(rows) + round(sensor.settings.false_alarms))
             detected[rows] = True
             messages.append(scan)

@@ -5,7 +5,7 @@ import osmium
 import pytest
 
 from coop_search.core.errors import InputError
-from coop_search.formats.osm_file import is_osm, read_osm
+from coop_search.formats.osm_file import map_kind, read_osm
 
 LINE_DEG = [(8.5, 47.4), (8.51, 47.4), (8.51, 47.42)]
 NODES = "".join(f'<node id="{n}" lon="{lon}" lat="{lat}"/>' for n, (lon, lat) in enumerate(LINE_DEG, 1))
@@ -32,7 +32,7 @@ def saved(folder, body, pack=bytes):
 
 
 def assert_one_road(path):
-    assert is_osm(path)
+    assert map_kind(path) == "osm"
     osm = read_osm(path)
     [(kind, line_deg)] = osm.roads_deg()
     assert (kind, osm.bounds_deg) == ("primary", None)

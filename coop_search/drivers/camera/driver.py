@@ -16,6 +16,7 @@ from coop_search.core.messages import Author
 from coop_search.drivers.camera.boxes import Boxes
 from coop_search.drivers.camera.lens import Calibration, Lens
 from coop_search.drivers.camera.poses import KEPT_S, CameraPoses
+from coop_search.drivers.contract import RUNNING
 from coop_search.models.messages import MAX_DETECTIONS, CameraScan
 from coop_search.models.sensors.camera import Camera
 
@@ -24,7 +25,6 @@ MAX_WAITING = 200
 BOX_NOISE_PX = 2.0
 BOX_NOISE_SHARE = 0.15  # of the target's width, since a box is loose or holds only a part
 RISE_NOISE_SHARE = 0.25  # of the target's height, since it may be sitting or lying
-RUNNING = "running"
 
 
 class CameraDriver:
@@ -64,7 +64,7 @@ class CameraDriver:
         while self._waiting:
             arrival_s, boxes = self._waiting[0]
             stamp_s = boxes.header.stamp_s
-            if not self.poses.reach(stamp_s) and 0 <= now_s - arrival_s < POSE_WAIT_S:
+            if not self.poses.reaches(stamp_s) and 0 <= now_s - arrival_s < POSE_WAIT_S:
                 break
             self._waiting.popleft()
             if (

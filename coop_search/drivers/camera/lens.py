@@ -70,7 +70,7 @@ class Lens:
         return points if self._is_rectified else self._undistorted(points)
 
     def _check(self, settings: SensorSettings) -> None:
-        """Or ground that the detector cannot see would count as searched."""
+        """Refuses a picture narrower or coarser than assumed, or unseen ground would count as searched."""
         held_deg = np.array(settings.fov_deg)
         while (overhangs := self._overhangs(held_deg)).any():
             held_deg = np.where(overhangs, np.ceil(held_deg) - 1, held_deg)

@@ -95,7 +95,7 @@ class CameraPoses:
         if abs(math.hypot(*orientation) - 1) < 0.01:
             self._gimbal.note(Pose(stamp_s, orientation))
 
-    def reach(self, time_s: float) -> bool:
+    def reaches(self, time_s: float) -> bool:
         return all(history.reaches(time_s) for history in self._histories)
 
     def check(self, time_s: float) -> None:

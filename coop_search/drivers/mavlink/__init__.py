@@ -1,1 +1,1 @@
-"""Fixed-wing aircraft under ArduPlane or PX4."""
+"""Fixed wings and multirotors under ArduPilot or PX4."""

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from coop_search.core.messages import Message, Odometry
+from coop_search.drivers.contract import AIRBORNE_M, RUNNING
 from coop_search.drivers.freshness import CommandGate
 from coop_search.drivers.mavlink.announcer import Announcer
 from coop_search.drivers.mavlink.autopilot import Autopilot
@@ -12,9 +13,8 @@ from coop_search.drivers.mavlink.fixed_wing.steering import BankSteering
 from coop_search.drivers.mavlink.link import Link
 from coop_search.drivers.mavlink.multirotor.steering import VelocitySteering
 from coop_search.drivers.mavlink.safeguards import Safeguards
-from coop_search.drivers.mavlink.steering import RUNNING, FlightCommand, Steering
+from coop_search.drivers.mavlink.steering import FlightCommand, Steering
 from coop_search.drivers.mavlink.telemetry import HOME_PERIODS_S, PERIODS_S, Telemetry
-from coop_search.drivers.motion_audit import AIRBORNE_M
 from coop_search.flying.briefing import FlightBriefing, Uav
 from coop_search.models.messages import BankCommand, VelocityCommand
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coop_search.core.messages import Header, Odometry
+from coop_search.drivers.mavlink.clip import clip
 from coop_search.flying.briefing import Uav
 from coop_search.models.site.site import Site
 from coop_search.models.site.terrain import values_at
@@ -22,10 +23,6 @@ class Height(NamedTuple):
     climb_mps: float
 
 
-def clip(value: float, low: float, high: float) -> float:
-    return min(max(value, low), high)
-
-
 class HeightGoal:
     """Follows the UAV's floor along the path that it really flies, and never leads under its clearance.
 
@@ -35,9 +32,8 @@ class HeightGoal:
 
     def __init__(self, uav: Uav, site: Site, step_s: float) -> None:
         self._uav, self._site, self._step_s = uav, site, step_s
-        self.at(
-            Odometry.level(Header(0.0, uav.name, 0), (0.0, 0.0, 0.0), 0.0), 0.0
-        )  # compiles before the flight
+        # Compile now, and not in flight.
+        self.at(Odometry.level(Header(0.0, uav.name, 0), (0.0, 0.0, 0.0), 0.0), 0.0)
 
     def is_too_low(self, state: Odometry) -> bool:
         x_m, y_m, z_m = state.position_m

@@ -51,8 +51,8 @@ class PositionHealth:
             self.has_jumped |= is_airborne
 
     def update(self, now_s: float) -> None:
-        told = self._telemetry
-        gps = told.latest(mavlink.MAVLINK_MSG_ID_GPS_RAW_INT, now_s)
+        telemetry = self._telemetry
+        gps = telemetry.latest(mavlink.MAVLINK_MSG_ID_GPS_RAW_INT, now_s)
         estimate = self._estimate(now_s)
         if gps is None or estimate is None:
             self.fault = f"no {'GPS' if gps is None else 'estimator'} status"

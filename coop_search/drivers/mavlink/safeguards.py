@@ -65,8 +65,11 @@ class Safeguards:
 
     def _fault(self, now_s: float) -> str | None:
         """Causes come before their effects: a hand-back, for one, sets off PX4's failsafe."""
-        told = self._telemetry
-        heartbeat, status = told.heartbeat(now_s), told.latest(mavlink.MAVLINK_MSG_ID_SYS_STATUS, now_s)
+        telemetry = self._telemetry
+        heartbeat, status = (
+            telemetry.heartbeat(now_s),
+            telemetry.latest(mavlink.MAVLINK_MSG_ID_SYS_STATUS, now_s),
+        )
         was_sending = self.may_command or self.is_standing_by
         if was_sending and abs(now_s - self._checked_s) > STALL_SHARE * self._autopilot.silence_s:
             return "driver stalled"
@@ -74,9 +77,9 @@ class Safeguards:
             return "no status from the autopilot"
         if self._position.fault:
             return self._position.fault
-        if told.datum.fault:
-            return told.datum.fault
-        if told.fresh_state(now_s) is None:
+        if telemetry.datum.fault:
+            return telemetry.datum.fault
+        if telemetry.fresh_state(now_s) is None:
             return "no fresh position near area.origin"
         if (
             status.onboard_control_sensors_enabled
@@ -97,9 +100,7 @@ class Safeguards:
         is_armed = heartbeat and heartbeat.base_mode & mavlink.MAV_MODE_FLAG_SAFETY_ARMED
         if not (is_armed and state):
             return False
-        if (
-            self.may_command and not self._site.is_flat
-        ):  # a hill that comes near is no reason to stop climbing
-            return True
+        if self.may_command and not self._site.is_flat:
+            return True  # a hill that comes near is no reason to stop climbing
         x_m, y_m, z_m = state.position_m
         return z_m - self._site.ground_m(x_m, y_m) >= self._airborne_m

@@ -6,6 +6,7 @@ from typing import ClassVar, Protocol
 
 from coop_search.core.messages import Odometry
 from coop_search.core.orders import Order
+from coop_search.drivers.contract import RUNNING
 from coop_search.drivers.mavlink.autopilot import Autopilot
 from coop_search.drivers.mavlink.height import Height, HeightGoal
 from coop_search.drivers.mavlink.telemetry import Telemetry
@@ -16,7 +17,6 @@ from coop_search.models.messages import BankCommand, VelocityCommand
 from coop_search.models.motion.flight import Flight
 from coop_search.models.motion.motion import Command
 
-RUNNING = "running"
 TOO_LOW = "too near the ground, climbing"
 FlightCommand = BankCommand | VelocityCommand
 

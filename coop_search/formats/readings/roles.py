@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from coop_search.core.errors import InputError
 from coop_search.formats.traffic.columns import Columns
-from coop_search.formats.traffic.headings import Heading, words_of
+from coop_search.formats.traffic.headings import names_fitting, words_of
 from coop_search.formats.traffic.settings import ColumnSettings
 from coop_search.models.messages import Counts, Illuminance, Measurement, SignalStrength
 
@@ -34,7 +34,7 @@ NAMES = {
 ROLES = ("x", "y", *NAMES)
 
 
-class Roles:
+class ReadingColumns:
     """A table's columns by role. `chosen` holds those that the user has named."""
 
     def __init__(self, names: Sequence[str], message: type[Measurement], chosen: Mapping[str, str]) -> None:
@@ -42,10 +42,7 @@ class Roles:
         self.places = Columns.of(names, ColumnSettings(x=chosen.get("x"), y=chosen.get("y")))
         self._fitting = {axis: self.places.fitting[axis] for axis in "xy"}
         for role, patterns in (NAMES | {"reading": (*READINGS.get(message, ()), *NAMES["reading"])}).items():
-            tiers = (
-                [name for name in names if re.fullmatch(each, Heading.of(name).stem)] for each in patterns
-            )
-            self._fitting[role] = next(filter(None, tiers), [])
+            self._fitting[role] = names_fitting(names, patterns)
             if role in chosen:
                 self._fitting[role] = [name for name in names if name.casefold() == chosen[role].casefold()]
 

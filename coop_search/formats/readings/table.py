@@ -8,11 +8,11 @@ import polars as pl
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
-from coop_search.formats.readings.roles import NEEDED, ROLES, Roles, rate_period_s
+from coop_search.formats.readings.roles import NEEDED, ROLES, ReadingColumns, rate_period_s
 from coop_search.formats.readings.survey import Survey, check_count, left_out
 from coop_search.formats.traffic.delimited import Batch, open_delimited
 from coop_search.formats.traffic.headings import SECONDS_IN, Heading
-from coop_search.formats.traffic.marks import find_marks, is_marked
+from coop_search.formats.traffic.marks import without_marked
 from coop_search.formats.traffic.numbers import decimal_mark, read_numbers, refuse_cells
 from coop_search.formats.traffic.positions import find_axes, read_positions
 from coop_search.models.messages import Counts, Measurement, SignalStrength
@@ -26,7 +26,8 @@ def read_table(file: BinaryIO, message: type[Measurement], chosen: Mapping[str, 
     names = {role: roles.column(role) for role in ROLES}
     x, y, reading = (str(names[role]) for role in NEEDED)
     live_time = names["live_time"] if message is Counts else None
-    batch, notes = _unmarked(batch)
+    batch, marked = without_marked(batch, batch.rows.columns)
+    notes = [note for reason, count in marked.items() for note in left_out(count, reason)]
     mark = decimal_mark((batch.rows[name] for name in (x, y, reading, live_time) if name), separator, None)
     in_degrees = roles.places.coordinates == "degrees"
     east, north = read_positions(find_axes(roles.places, batch.rows, in_degrees), batch, mark)
@@ -52,14 +53,18 @@ def read_table(file: BinaryIO, message: type[Measurement], chosen: Mapping[str, 
     return Survey(places, numbers, exposures_s, sensors, in_degrees, (f"read the columns {used}", *notes))
 
 
-def _open(file: BinaryIO, message: type[Measurement], chosen: Mapping[str, str]) -> tuple[Roles, Batch, str]:
+def _open(
+    file: BinaryIO, message: type[Measurement], chosen: Mapping[str, str]
+) -> tuple[ReadingColumns, Batch, str]:
     """Also the separator."""
-    with open_delimited(file, lambda names: Roles(names, message, chosen).found, len(NEEDED)) as table:
+    with open_delimited(
+        file, lambda names: ReadingColumns(names, message, chosen).found, len(NEEDED)
+    ) as table:
         if not table.names:
             raise InputError(
                 "has no header row that names its columns, such as x,y,reading or lat,lon,counts; add one"
             )
-        roles, batches, count = Roles(table.names, message, chosen), [], 0
+        roles, batches, count = ReadingColumns(table.names, message, chosen), [], 0
         for batch in table.batches(str(roles.column("x")), "reading"):
             batches.append(batch)
             check_count(count := count + len(batch.rows))
@@ -67,15 +72,6 @@ def _open(file: BinaryIO, message: type[Measurement], chosen: Mapping[str, str])
         raise InputError("has a header but no readings; export it again")
     rows, lines = pl.concat(each.rows for each in batches), pl.concat(each.lines for each in batches)
     return roles, Batch(rows, lines), table.separator
-
-
-def _unmarked(batch: Batch) -> tuple[Batch, list[str]]:
-    notes = []
-    for name, values in find_marks(batch.rows.columns).items():
-        marked = is_marked(batch.rows[name], values)
-        notes += left_out(int(marked.sum()), f"marked as bad in column {name}")
-        batch = batch.where(~marked)
-    return batch, notes
 
 
 def _refuse_bare_degrees(places: Floats) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from coop_search.core.errors import InputError
-from coop_search.formats.traffic.headings import DEGREES, METRES_IN, Heading, words_of
+from coop_search.formats.traffic.headings import DEGREES, METRES_IN, Heading, names_fitting, words_of
 from coop_search.formats.traffic.settings import ColumnSettings, TrafficSettings
 
 _THINGS = (
@@ -60,11 +60,7 @@ class Columns:
 
     @classmethod
     def of(cls, names: Sequence[str], settings: ColumnSettings) -> "Columns":
-        headings = {name: Heading.of(name) for name in names}
-        fitting = {}
-        for role, patterns in NAMES.items():
-            tiers = ([name for name in names if re.fullmatch(each, headings[name].stem)] for each in patterns)
-            fitting[role] = next(filter(None, tiers), [])
+        fitting = {role: names_fitting(names, patterns) for role, patterns in NAMES.items()}
         kinds = [kind for kind in KINDS if {f"{kind}_id", f"{kind}_x", f"{kind}_y"} <= set(names)]
         if len(kinds) > 1:
             fitting |= {role: [f"{kinds[0]}_{role}"] for role in ("id", "x", "y")}

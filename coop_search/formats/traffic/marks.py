@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from coop_search.formats.traffic.delimited import Batch
 from coop_search.formats.traffic.headings import Heading
 
 YES = ("true", "t", "yes", "y", "1", "1.0")
@@ -20,7 +21,17 @@ BAD_VALUES = {
 }
 
 
-def find_marks(names: Sequence[str]) -> dict[str, tuple[str, ...]]:
+def without_marked(batch: Batch, names: Sequence[str]) -> tuple[Batch, dict[str, int]]:
+    """The rows that none of these columns marks as bad, and how many were left out for each reason."""
+    left_out = {}
+    for name, values in _find_marks(names).items():
+        marked = _is_marked(batch.rows[name], values)
+        left_out[f"marked as bad in column {name}"] = int(marked.sum())
+        batch = batch.where(~marked)
+    return batch, left_out
+
+
+def _find_marks(names: Sequence[str]) -> dict[str, tuple[str, ...]]:
     """The values that mark a bad row, by column."""
     stems = {name: Heading.of(name).stem for name in names}
     if "visible" in stems.values():  # Movebank's verdict, in which a person may have overruled the others
@@ -33,5 +44,5 @@ def find_marks(names: Sequence[str]) -> dict[str, tuple[str, ...]]:
     }
 
 
-def is_marked(cells: pl.Series, values: tuple[str, ...]) -> pl.Series:
+def _is_marked(cells: pl.Series, values: tuple[str, ...]) -> pl.Series:
     return cells.cast(pl.String).str.strip_chars().str.to_lowercase().is_in(values).fill_null(False)

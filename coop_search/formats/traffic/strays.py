@@ -5,6 +5,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
 from coop_search.formats.traffic.fixes import Fixes
+from coop_search.formats.traffic.headings import DAY_S
 from coop_search.models.site.earth import MAX_REACH_M, METRES_PER_DEGREE
 
 STRAY_SHARE = 0.02  # of the fixes may be repeats that disagree, or lie far from the rest
@@ -13,7 +14,7 @@ MAX_PLACEHOLDERS = 4  # more distinct values out of range are not placeholders b
 AIS_NO_LONGITUDE = 181
 NO_DATA = -9999
 NO_POSITION = "with a placeholder for the position, such as (0, 0) or (181, 91)"
-DAY_S, YEAR_DAYS = 86_400, 365
+YEAR_DAYS = 365
 GPS_WEEK_ZERO = np.array(["1980-01-06", "1999-08-22", "2019-04-07", "2080-01-06"], "datetime64[D]")
 
 

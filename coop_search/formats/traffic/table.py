@@ -12,7 +12,7 @@ from coop_search.formats.traffic.columns import ROLES, Columns
 from coop_search.formats.traffic.delimited import Batch, open_delimited
 from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes, check_pace
 from coop_search.formats.traffic.headings import TIME_UNITS, Heading
-from coop_search.formats.traffic.marks import find_marks, is_marked
+from coop_search.formats.traffic.marks import without_marked
 from coop_search.formats.traffic.note import NOTE_NAME, Note
 from coop_search.formats.traffic.numbers import decimal_mark, refuse_cells, to_numbers
 from coop_search.formats.traffic.positions import find_axes, read_positions
@@ -81,11 +81,8 @@ def _placed(batch: Batch, columns: Columns, fixes: Fixes) -> Batch:
     if not placed.all():
         named = batch.rows.filter(~placed)[columns.first("id") or columns.candidates("time")[0]]
         fixes.left_out[NO_POSITION] += named.count()  # not blank rows, nor SUMO's empty steps
-    batch = batch.where(placed)
-    for name, values in find_marks(columns.names).items():
-        marked = is_marked(batch.rows[name], values)
-        fixes.left_out[f"marked as bad in column {name}"] += int(marked.sum())
-        batch = batch.where(~marked)
+    batch, marked = without_marked(batch.where(placed), columns.names)
+    fixes.left_out.update(marked)
     return batch
 
 
@@ -146,7 +143,7 @@ class _Reader:
         if settings.frame_rate_hz or name == "timestep_time":
             unit = "s"
         unit_named = settings.time_unit or (unit if unit in TIME_UNITS else None)
-        return Clock(self._mark, unit_named, settings.date_order, "traffic")
+        return Clock(self._mark, unit_named, settings.date_order)
 
     def _read_times(self, clock: Clock, name: str, batch: Batch) -> Floats:
         date = self._columns.first("date")

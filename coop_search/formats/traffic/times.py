@@ -7,11 +7,10 @@ import polars as pl
 
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
-from coop_search.formats.traffic.headings import CLOCK_DIGITS, SECONDS_IN
+from coop_search.formats.traffic.headings import CLOCK_DIGITS, DAY_S, SECONDS_IN
 from coop_search.formats.traffic.numbers import refuse_cells, to_numbers
 from coop_search.formats.traffic.stamps import COMPACT, DATE_FORMATS, read_dates, read_stamps
 
-DAY_S = 86_400
 NEAR_MIDNIGHT_S = 600
 EPOCH_UNITS = ((1e17, "ns"), (1e14, "us"), (1e11, "ms"), (0, "s"))  # from 1973 to 5138, each has its own size
 LEAST_EPOCH = 1e8
@@ -19,13 +18,13 @@ TELLING_TIMES = 10  # so many counts of seconds hardly ever all end in 00 to 59 
 
 
 class Clock:
-    """Reads one column of times. `section` is where the settings that settle its doubts are.
+    """Reads one column of times.
 
     Dates are numbered as they come and added at the end, since only a later row may settle 02/03.
     """
 
-    def __init__(self, mark: str, unit: str | None, date_order: str | None, section: str) -> None:
-        self._mark, self._unit, self._date_order, self._section = mark, unit, date_order, section
+    def __init__(self, mark: str, unit: str | None, date_order: str | None) -> None:
+        self._mark, self._unit, self._date_order = mark, unit, date_order
         self._numeric: bool | None = None
         self._dates: dict[str, int] = {}
         self._date_of_row = array("i")
@@ -57,7 +56,7 @@ class Clock:
         if self.assumes_seconds and _could_be_clock_digits(times_s):
             raise InputError(
                 f"its times, such as {times_s[-1]:.9g}, could be seconds or a clock's hours, minutes and "
-                f"seconds; say which with --set {self._section}.time_unit=hhmmss (or hhmm, s)"
+                f"seconds; say which with --set traffic.time_unit=hhmmss (or hhmm, s)"
             )
         if len(self._zones) > 1:
             raise InputError(
@@ -123,7 +122,7 @@ class Clock:
             problem = f"could be {doubt}" if distinct else "fit no one order of day, month and year"
             raise InputError(
                 f"its dates, such as {' and '.join(map(repr, dates[:3]))}, {problem}; give the order "
-                f"with --set {self._section}.date_order=dmy (or mdy, ymd), or write them as 2026-01-26"
+                f"with --set traffic.date_order=dmy (or mdy, ymd), or write them as 2026-01-26"
             )
         return next(iter(readings.values())).astype(float)
 

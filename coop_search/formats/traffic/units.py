@@ -7,7 +7,7 @@ import numpy as np
 from coop_search.core.arrays import Floats
 from coop_search.core.errors import InputError
 from coop_search.formats.traffic.fixes import SPEEDS_KEPT, Fixes
-from coop_search.formats.traffic.headings import METRES_IN
+from coop_search.formats.traffic.headings import DAY_S, METRES_IN
 from coop_search.formats.traffic.recorded import MAX_SPEED_MPS
 from coop_search.formats.traffic.settings import TrafficSettings
 from coop_search.models.site.earth import METRES_PER_DEGREE, are_degrees, metres_in_unit, unprojected
@@ -83,7 +83,7 @@ def settle_times(fixes: Fixes, coordinates: str, settings: TrafficSettings) -> N
     like_serials = SERIAL_DAYS[0] < times_s.min() <= times_s.max() < SERIAL_DAYS[1]
     like_serials &= np.any(times_s[:SPEEDS_KEPT].round(3) != times_s[:SPEEDS_KEPT])
     if like_serials and not settings.time_unit and moves.usual_mps(coordinates) > IMPOSSIBLE_MPS:
-        times_s[:] = (times_s * 86_400).round(2)
+        times_s[:] = (times_s * DAY_S).round(2)
         moves = Speeds.at_start_of(fixes)
     if (usual_mps := moves.usual_mps(coordinates)) > MAX_SPEED_MPS:
         raise InputError(

@@ -88,7 +88,6 @@ def flight_layers(
             width_px=1.5,
             dashed=True,
             by_vehicle=True,
-            aloft=True,
             replayed=False,
         ),
     ]

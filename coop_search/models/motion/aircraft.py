@@ -13,7 +13,7 @@ from coop_search.models.motion.route import Route
 from coop_search.models.settings import AircraftSettings
 from coop_search.models.site.terrain import Raster
 
-CLIMB_SHARE = 0.9  # of the limit is counted on
+CLIMB_SHARE = 0.9  # the share of the climb limit that plans count on
 
 
 class Moves(NamedTuple):
@@ -120,7 +120,7 @@ class Aircraft(Motion[Flight]):
         return speed_over_ground_mps(flight, self.speed_mps, east, north)
 
     def steepest_slope(self) -> float:
-        """That it can follow at full speed, in the strongest wind from behind."""
+        """The steepest that it can follow at full speed, in the strongest wind from behind."""
         return CLIMB_SHARE * self.climb_mps / (self.speed_mps * (1 + self.max_wind_share))
 
     def climbable(self, flight: Flight, floor: Raster, command: Command, step_s: float) -> Command:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from coop_search.core.messages import Header, Message, Odometry
 
-Command = tuple[float, ...]  # what its numbers mean is the motion's own business
+Command = tuple[float, ...]  # each kind of motion defines what the numbers mean
 State = TypeVar("State")
 
 

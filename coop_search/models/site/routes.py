@@ -10,6 +10,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Floats, Ints
+from coop_search.models.site.area import Area
 
 GOALS_TRIED = 12  # around each part of a shape
 SLACK_M = 0.5  # lets a line run along the boundary
@@ -88,6 +89,12 @@ class Router:
         """The distance to each corner, infinite where the line leaves the region."""
         lines = shapely.linestrings(np.stack(np.broadcast_arrays(point_m, self._corners_m), axis=1))
         return np.where(shapely.covers(self._passable, lines), shapely.length(lines), np.inf)
+
+
+def regions_of(airspace: Area, turn_radius_m: float, margin_m: float) -> list[Router]:
+    """The connected parts in which a vehicle can turn about any point. Each gives routes within it."""
+    centres = airspace.shape.buffer(-turn_radius_m - margin_m, quad_segs=3).simplify(turn_radius_m / 50)
+    return [Router(part) for part in shapely.get_parts(centres)]
 
 
 def nearest_router(routers: Sequence[Router], point_m: Sequence[float] | Floats) -> Router:

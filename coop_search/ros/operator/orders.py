@@ -7,7 +7,7 @@ from rclpy.node import Node as RosNode
 
 from coop_search.core.errors import SettingError
 from coop_search.core.order_settings import CORNERS, PLACE, OrderSettings
-from coop_search.formats.scenario_file import validated
+from coop_search.formats.validation import validated
 from coop_search.jobs.operator.desk import OrderDesk
 from coop_search.jobs.operator.rules import UnsafeOrderError
 from coop_search.jobs.operator.scene import notice_of

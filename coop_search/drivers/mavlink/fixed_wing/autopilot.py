@@ -9,7 +9,7 @@ WING_BORNE_STATES = (mavlink.MAV_VTOL_STATE_UNDEFINED, mavlink.MAV_VTOL_STATE_FW
 
 
 class WingAutopilot(Autopilot):
-    """It is given an attitude."""
+    """A fixed wing's autopilot, which is given an attitude."""
 
     def flight_fault(self, now_s: float) -> str | None:
         """A quadplane calls itself a fixed wing, whatever it is doing."""

@@ -6,7 +6,8 @@ the aircraft was flying with, so they need no trim values and take over without 
 
 import math
 
-from coop_search.drivers.mavlink.height import Height, clip
+from coop_search.drivers.mavlink.clip import clip
+from coop_search.drivers.mavlink.height import Height
 from coop_search.models.motion.flight import GRAVITY_MPS2
 
 HEIGHT_TIME_S = 6.0

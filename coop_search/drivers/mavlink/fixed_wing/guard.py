@@ -1,4 +1,4 @@
-"""The fence once more, for an aircraft that turns more slowly than the search's model of it."""
+"""A second check of the fence, for an aircraft that turns more slowly than the search's model of it."""
 
 import math
 from dataclasses import replace

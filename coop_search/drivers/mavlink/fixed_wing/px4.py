@@ -3,10 +3,11 @@
 import math
 
 from coop_search.core.messages import Odometry
+from coop_search.drivers.mavlink.clip import clip
 from coop_search.drivers.mavlink.fixed_wing.airframe import wing_of
 from coop_search.drivers.mavlink.fixed_wing.autopilot import WingAutopilot
 from coop_search.drivers.mavlink.fixed_wing.energy import MAX_PITCH_RAD, EnergyHold
-from coop_search.drivers.mavlink.height import Height, clip
+from coop_search.drivers.mavlink.height import Height
 from coop_search.drivers.mavlink.parameters import Requirement, at_least, at_most
 from coop_search.drivers.mavlink.px4 import Px4
 from coop_search.models.motion.motion import Command
@@ -24,19 +25,19 @@ class Px4FixedWing(Px4, WingAutopilot):
         return None if self._telemetry.has_airspeed(now_s) else "no airspeed"
 
     def fly(self, command: Command, height: Height, state: Odometry, now_s: float) -> None:
-        told, uav = self._telemetry, self._uav
+        telemetry, uav = self._telemetry, self._uav
         if self._energy is None:
             self._energy = EnergyHold(
                 uav.motion.speed_mps,
                 uav.motion.climb_mps,
-                told.airspeed_mps,
-                told.attitude.pitch,
-                told.throttle,
+                telemetry.airspeed_mps,
+                telemetry.attitude.pitch,
+                telemetry.throttle,
             )
             self._flown_s = now_s
         elapsed_s, self._flown_s = clip(now_s - self._flown_s, 0, self.silence_s), now_s
         pitch_rad, thrust = self._energy.update(
-            height, state.position_m[2], told.climb_mps, told.airspeed_mps, elapsed_s
+            height, state.position_m[2], telemetry.climb_mps, telemetry.airspeed_mps, elapsed_s
         )
         self._send_attitude(ATTITUDE_AND_THRUST, command[0], pitch_rad, thrust)
 

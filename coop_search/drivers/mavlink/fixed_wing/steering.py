@@ -7,11 +7,12 @@ from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from coop_search.core.messages import Odometry
 from coop_search.drivers.mavlink.autopilot import Autopilot
+from coop_search.drivers.mavlink.clip import clip
 from coop_search.drivers.mavlink.fixed_wing.airframe import wing_of
 from coop_search.drivers.mavlink.fixed_wing.arduplane import ArduPlane
 from coop_search.drivers.mavlink.fixed_wing.guard import FenceGuard
 from coop_search.drivers.mavlink.fixed_wing.px4 import Px4FixedWing
-from coop_search.drivers.mavlink.height import Height, clip
+from coop_search.drivers.mavlink.height import Height
 from coop_search.drivers.mavlink.steering import Steering
 from coop_search.drivers.mavlink.telemetry import Telemetry
 from coop_search.flying.briefing import FlightBriefing, Uav
@@ -49,9 +50,9 @@ class BankSteering(Steering):
     def _fly(
         self, autopilot: Autopilot, state: Odometry, wish: Command | None, height: Height, now_s: float
     ) -> str | None:
-        told, airframe = self._telemetry, self._airframe
-        has_airspeed = told.has_airspeed(now_s)
-        airspeed_mps = told.true_airspeed_mps if has_airspeed else airframe.speed_mps
+        telemetry, airframe = self._telemetry, self._airframe
+        has_airspeed = telemetry.has_airspeed(now_s)
+        airspeed_mps = telemetry.true_airspeed_mps if has_airspeed else airframe.speed_mps
         wish_rad = wish[0] if wish else math.copysign(airframe.max_bank_rad, state.bank_rad)
         bank_rad = self.guard.bank_rad(state, airspeed_mps, wish_rad, autopilot.silence_s, now_s)
         bank_rad = self._rolled_rad(bank_rad, state, now_s)
@@ -60,7 +61,7 @@ class BankSteering(Steering):
 
         is_off_speed = now_s - self._on_speed_s > OFF_SPEED_S
         allowed = ON_SPEED_SHARE if is_off_speed else OFF_SPEED_SHARE
-        if not has_airspeed or abs(told.airspeed_mps / airframe.speed_mps - 1) <= allowed:
+        if not has_airspeed or abs(telemetry.airspeed_mps / airframe.speed_mps - 1) <= allowed:
             self._on_speed_s = now_s
         return WRONG_SPEED if is_off_speed else None
 

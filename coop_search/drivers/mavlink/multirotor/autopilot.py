@@ -6,7 +6,8 @@ from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from coop_search.core.messages import Odometry
 from coop_search.drivers.mavlink.autopilot import Autopilot
-from coop_search.drivers.mavlink.height import Height, clip
+from coop_search.drivers.mavlink.clip import clip
+from coop_search.drivers.mavlink.height import Height
 from coop_search.models.motion.multirotor.dynamics import FACING_MPS
 
 VELOCITY_AND_YAW = 0x09C7
@@ -23,12 +24,12 @@ class RotorAutopilot(Autopilot):
 
     def _send_velocity(self, velocity_mps: complex, climb_mps: float, wish_mps: complex) -> None:
         """It faces along the wish."""
-        told = self._telemetry
-        north = complex(math.cos(told.north_rad), math.sin(told.north_rad))
+        telemetry = self._telemetry
+        north = complex(math.cos(telemetry.north_rad), math.sin(telemetry.north_rad))
         north_east_mps, facing = (north * each.conjugate() for each in (velocity_mps, wish_mps))
-        yaw_rad = math.atan2(facing.imag, facing.real) if abs(facing) > FACING_MPS else told.attitude.yaw
+        yaw_rad = math.atan2(facing.imag, facing.real) if abs(facing) > FACING_MPS else telemetry.attitude.yaw
         self._link.send.set_position_target_local_ned_send(
-            told.attitude.time_boot_ms,
+            telemetry.attitude.time_boot_ms,
             *self._link.target,
             mavlink.MAV_FRAME_LOCAL_NED,
             VELOCITY_AND_YAW,

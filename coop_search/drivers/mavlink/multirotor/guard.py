@@ -1,4 +1,4 @@
-"""The fence once more, for a multirotor that obeys later and brakes less than the search's model of it."""
+"""A second check of the fence, for a multirotor that obeys later and brakes less than the search assumes."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,8 @@
 """PX4 on a multirotor."""
 
 from coop_search.core.messages import Odometry
-from coop_search.drivers.mavlink.height import Height, clip
+from coop_search.drivers.mavlink.clip import clip
+from coop_search.drivers.mavlink.height import Height
 from coop_search.drivers.mavlink.multirotor.airframe import rotors_of
 from coop_search.drivers.mavlink.multirotor.autopilot import RotorAutopilot
 from coop_search.drivers.mavlink.parameters import Requirement, at_least
