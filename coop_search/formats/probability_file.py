@@ -37,7 +37,6 @@ def is_of_a_search(path: Path) -> bool:
 
 def read_chances(path: Path, grid: Grid, origin: Origin | None) -> Floats:
     """Each cell's probability. Values that sum to more than 1 are weights, and are scaled to sum to 1."""
-    import rasterio
     from rasterio.warp import Resampling, reproject
 
     with opened(KEY, path) as dataset:
@@ -46,12 +45,9 @@ def read_chances(path: Path, grid: Grid, origin: Origin | None) -> Floats:
             np.pad(_values_of(dataset), 1),
             _one_pixel_wider(dataset),
         )
-        row, column = dataset.height // 2, dataset.width // 2
-        corners = np.array(
-            [dataset.xy(row, column), dataset.xy(row + 1, column), dataset.xy(row, column + 1)]
-        )
-    corners_m = np.transpose(rasterio.warp.transform(source, target, *corners.T))
-    pixel_m2 = abs(np.linalg.det(corners_m[1:] - corners_m[0]))
+    pixel_m2 = _pixel_m2(transform, source, target, np.reshape(grid.extent_m, (2, 2)).mean(axis=1) + offset_m)
+    if not np.isfinite(pixel_m2):  # the grid lies where the raster's projection does not reach
+        return np.zeros(grid.size)
     means = np.zeros(grid.shape)
     reproject(
         values,
@@ -62,7 +58,7 @@ def read_chances(path: Path, grid: Grid, origin: Origin | None) -> Floats:
         dst_transform=_transform_of(grid, offset_m),
         resampling=Resampling.average,
     )
-    chances = means[::-1].ravel() * grid.cell_m**2 / pixel_m2 if np.isfinite(pixel_m2) else means.ravel()
+    chances = means[::-1].ravel() * grid.cell_m**2 / pixel_m2
     return chances / max(values.sum(), chances.sum(), 1.0)
 
 
@@ -85,6 +81,17 @@ def write_probabilities(path: Path, values: Floats, quantity: str, grid: Grid, o
     ) as file:
         file.write(values[::-1].astype(np.float32), 1)
         file.update_tags(**{QUANTITY_TAG: quantity, "format": RESULTS_FORMAT})
+
+
+def _pixel_m2(transform: Any, source: Any, target: str, point_m: Floats) -> float:
+    """The area of a pixel at a point of the target's system. It varies across a wide raster."""
+    import pyproj
+
+    project = pyproj.Transformer.from_crs(source, target, always_xy=True).transform
+    x, y = project(point_m[0], point_m[1], direction="INVERSE")
+    a, b, _, d, e, _ = transform[:6]
+    corners_m = np.transpose(project([x, x + a, x + b], [y, y + d, y + e]))
+    return abs(np.linalg.det(corners_m[1:] - corners_m[0])) if np.isfinite(corners_m).all() else np.inf
 
 
 def _one_pixel_wider(dataset: Any) -> Any:

@@ -1,6 +1,7 @@
 """Rasters of ground heights and of cover, resampled to a run's metres."""
 
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,14 @@ from coop_search.models.site.terrain import FLAT, Raster, Terrain
 MAX_POSTS = 1_000_000
 SURROUNDINGS_M = 1500.0  # beyond the airspace, for what sensors see and for turns
 ON_EARTH_M = (-450.0, 9000.0)  # other heights are marks for "no data" that the file does not declare
-FOOT_M = 0.3048
+# Metres in a unit of height, by how files write it: "ft", "US survey feet", "ftUS", "sft" and so on
+UNITS_M = {
+    r"foot|feet|\b(s|us|i|int)?_?ft(us)?(\b|_)": 0.3048,
+    r"^(m\b|met(er|re))": 1.0,
+    r"^(dm\b|decimet)": 0.1,
+    r"^(cm\b|centimet)": 0.01,
+    r"^(mm\b|millimet)": 0.001,
+}
 
 
 def read_terrain(settings: TerrainSettings, origin: Origin | None, airspace: BaseGeometry) -> Terrain:
@@ -39,9 +47,12 @@ def read_terrain(settings: TerrainSettings, origin: Origin | None, airspace: Bas
 
 def _unit_m(dataset: Any, settings: TerrainSettings) -> float:
     unit = settings.unit or (dataset.units[0] or "").lower()
-    if not unit and dataset.crs and dataset.crs.is_projected and dataset.crs.linear_units_factor[1] != 1:
+    for pattern, unit_m in UNITS_M.items():
+        if re.search(pattern, unit):
+            return unit_m
+    if dataset.crs and dataset.crs.is_projected and dataset.crs.linear_units_factor[1] != 1:
         raise SettingError("terrain.unit", "is needed, as the file's map is not in metres; set it to ft or m")
-    return FOOT_M if unit in ("ft", "feet") or "foot" in unit else 1.0
+    return 1.0
 
 
 def _resampled(key: str, dataset: Any, origin: Origin | None, airspace: BaseGeometry) -> Raster:
@@ -52,8 +63,6 @@ def _resampled(key: str, dataset: Any, origin: Origin | None, airspace: BaseGeom
     if quantity := dataset.tags().get(QUANTITY_TAG):
         raise SettingError(key, f"is a search's result, the {quantity}; use an elevation or cover raster")
     source, target, offset_m = frames_of(key, dataset, origin)
-    middle = np.array([dataset.xy(dataset.height // 2 + row, dataset.width // 2 + row) for row in (0, 1)])
-    own_m = math.dist(*np.transpose(rasterio.warp.transform(source, target, *middle.T))) / math.sqrt(2)
     has_m = np.reshape(transform_bounds(source, target, *dataset.bounds), (2, 2)) - offset_m
     has_m.sort(axis=0)
     needs_m = np.reshape(airspace.bounds, (2, 2))
@@ -71,6 +80,8 @@ def _resampled(key: str, dataset: Any, origin: Origin | None, airspace: BaseGeom
             key,
             f"misses part of the area: it covers {spans[0]}, and the area {spans[1]}; use a larger raster",
         )
+    middle = np.array([dataset.xy(dataset.height // 2 + row, dataset.width // 2 + row) for row in (0, 1)])
+    own_m = math.dist(*np.transpose(rasterio.warp.transform(source, target, *middle.T))) / math.sqrt(2)
     low_m, high_m = (
         np.maximum(needs_m[0] - SURROUNDINGS_M, has_m[0]),
         np.minimum(needs_m[1] + SURROUNDINGS_M, has_m[1]),

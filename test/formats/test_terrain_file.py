@@ -47,6 +47,10 @@ def write_plane(path, crs, pixel, unit_m=1.0, scale=1.0, units=None, south_up=Fa
         ({"crs": "EPSG:32611", "pixel": 30, "south_up": True}, {}),
         ({"crs": "EPSG:3857", "pixel": 40, "scale": 0.1}, {}),
         ({"crs": "EPSG:32611", "pixel": 30, "unit_m": 0.3048, "units": "ft"}, {}),
+        ({"crs": "EPSG:32611", "pixel": 30, "unit_m": 0.3048, "units": "US survey feet"}, {}),
+        ({"crs": "EPSG:2229", "pixel": 100, "unit_m": 0.3048, "units": "ftUS"}, {}),
+        ({"crs": "EPSG:2229", "pixel": 100, "units": "Meters"}, {}),
+        ({"crs": "EPSG:32611", "pixel": 30, "unit_m": 0.01, "units": "cm"}, {}),
         ({"crs": "EPSG:2229", "pixel": 100, "unit_m": 0.3048}, {"unit": "ft"}),
     ],
 )
@@ -72,6 +76,14 @@ def test_a_void_is_refused_in_the_area_and_filled_outside(tmp_path, mark, declar
     heights_m[21, 24] = mark
     with pytest.raises(InputError, match=r"void.*\[225, 75\] m"):
         ground_of(write_asc(tmp_path / "in.asc", heights_m, 50, -1000, -1000, declared))
+
+
+def test_a_raster_of_a_place_too_far_to_project_is_refused(tmp_path):
+    transform = rasterio.Affine(0.01, 0, -30, 0, -0.01, 0)
+    with rasterio.open(tmp_path / "far.tif", "w", "GTiff", 9, 9, 1, "EPSG:4326", transform, "int16") as file:
+        file.write(np.ones((9, 9), np.int16), 1)
+    with pytest.raises(InputError, match="another place"):
+        ground_of(tmp_path / "far.tif", ORIGIN)
 
 
 def test_a_fine_raster_is_coarsened_without_losing_a_peak(tmp_path):
@@ -109,6 +121,11 @@ def test_files_that_cannot_serve_say_why(tmp_path):
         (write_asc(tmp_path / "small.asc", np.ones((9, 9)), 50, 0, 0), None, "covers x 0 to 450 m"),
         (write_plane(tmp_path / "photo.tif", "EPSG:32611", 30, count=3), ORIGIN, "has 3 bands"),
         (write_plane(tmp_path / "feet.tif", "EPSG:2229", 100), ORIGIN, r"terrain\.unit"),
+        (
+            write_plane(tmp_path / "bare.tif", "EPSG:2229", 100, units="unspecified"),
+            ORIGIN,
+            r"terrain\.unit",
+        ),
     ]:
         with pytest.raises(InputError, match=message):
             ground_of(path, origin)
