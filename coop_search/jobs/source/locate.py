@@ -16,6 +16,7 @@ from coop_search.sources.estimator.choice import posterior_for
 from coop_search.sources.estimator.next_places import next_places
 from coop_search.sources.estimator.particles import Effort, ParticleFilter
 from coop_search.sources.estimator.posterior import Readings
+from coop_search.sources.estimator.prominence import prominent
 from coop_search.sources.estimator.summary import all_sources
 from coop_search.sources.messages import SourceEstimate
 
@@ -55,8 +56,10 @@ def locate(
         posterior.update(readings)
     probability = 1 - posterior.absence
     blur_m = GPS_ERROR_M if survey.origin else min(PLACE_ERROR_M, assumptions.resolution * side_m)
-    sources = []
-    for place, strength, radius, chance in all_sources(posterior) if probability >= 0.5 else ():
+    found, sources = list(all_sources(posterior)) if probability >= 0.5 else [], []
+    if len(found) > 1 and not floor and assumptions.bounds.wall_loss_db[1]:
+        found = prominent(posterior, found)
+    for place, strength, radius, chance in found:
         x_m, y_m = (corner_m + side_m * place).tolist()
         sources.append(SourceEstimate(x_m, y_m, strength, math.hypot(side_m * radius, blur_m), chance))
     (west_m, south_m), (east_m, north_m) = corner_m, corner_m + side_m * np.array(assumptions.extent)

@@ -14,6 +14,7 @@ from coop_search.cli.app import app
 from coop_search.core.errors import InputError
 from coop_search.formats.readings.survey import Survey
 from coop_search.formats.readings_file import read_survey
+from coop_search.jobs.loading import open_mission
 from coop_search.jobs.source.locate import locate
 from coop_search.models.kinds import field_of
 from coop_search.models.messages import Counts, Illuminance, SignalStrength
@@ -75,6 +76,19 @@ def test_two_sources_are_told_apart():
     assert math.dist(first[:2], (5, 7)) < first.radius_m < 1
     assert math.dist(second[:2], (15, 12.5)) < second.radius_m < 1
     assert (first.intensity, second.intensity) == pytest.approx((200, 90), rel=0.2)
+
+
+@pytest.mark.parametrize(("seed", "count"), [(0, 1), (2, 2)])
+def test_walls_that_are_on_no_map_add_no_source(tmp_path, seed, count):
+    mission, field = (
+        open_mission("building", {"seed": seed, "field.sources": count}),
+        field_of("radiation", 0.02),
+    )
+    mission.run().write_tables(tmp_path)
+    sources = locate(read_survey(tmp_path / "readings.csv", field.message), field).sources
+    assert len(sources) == count
+    for each in sources:
+        assert min(math.dist(each[:2], true_m) for true_m in mission.sources.positions_m) < each.radius_m
 
 
 def test_the_command_answers_in_degrees(tmp_path):
