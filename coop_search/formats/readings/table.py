@@ -100,5 +100,13 @@ def _counts(values: pl.Series, live_time: str | None, batch: Batch, mark: str) -
         refuse_cells(
             times.is_null(), batch.rows[live_time], batch.lines, "so the reading has no live time; fill it in"
         )
-        exposures_s = times.to_numpy() * SECONDS_IN.get(Heading.of(live_time).unit, 1.0)
+        exposures_s = times.to_numpy() * _seconds_in(live_time)
     return values.to_numpy() * (exposures_s / period_s if period_s else 1), exposures_s
+
+
+def _seconds_in(live_time: str) -> float:
+    """A column that names no unit is in seconds."""
+    unit = Heading.of(live_time).unit
+    if unit not in SECONDS_IN and (unit or set(live_time) & set("([")):
+        raise InputError(f"column {live_time} has an unknown unit; convert it, and name it live_time_s")
+    return SECONDS_IN.get(unit, 1.0)
