@@ -8,10 +8,12 @@ import subprocess
 import sys
 import time
 from contextlib import chdir
+from functools import partial
 from tempfile import TemporaryDirectory
 
 import coop_search
 from benchmarks.earlier_commit import compare_with_earlier
+from coop_search.core.compiled import COMPILING
 from coop_search.envs import parallel_env
 
 LARGE_TOWN = {"team.count": 16, "area.size_m": 20_000, "world.camps.count": 20, "world.camps.targets": 50}
@@ -35,19 +37,26 @@ COMMANDS = (
     ("run leak",),
     ("replay small", "replay large"),
     ("fit-kernel chatsworth", f"fit-kernel sparse {TOWN}"),
-    ("compare sparse --strategies gp --runs 2", "compare sparse --strategies gp,forecast --runs 20"),
+    ("compare sparse --strategies gp --runs 2", "compare sparse --strategies gp,forecast --runs 10"),
     ("traffic chatsworth --duration 60 --out a.csv", "traffic chatsworth --vehicles 1000 --out b.csv"),
 )
 
 
-def seconds(work, *arguments):
+def seconds(work):
     began_s = time.perf_counter()
-    work(*arguments)
+    work()
     return time.perf_counter() - began_s
 
 
-def command(words):
-    subprocess.run([sys.executable, "-m", "coop_search", *words.split()], check=True, capture_output=True)
+def command_seconds(words):
+    """A command that had to compile is timed again."""
+    command = [sys.executable, "-m", "coop_search", *words.split()]
+    began_s = time.perf_counter()
+    said = subprocess.run(command, check=True, capture_output=True, text=True).stderr
+    if COMPILING in said:
+        command += ["--overwrite"] * ("--out" in command)
+        return seconds(partial(subprocess.run, command, check=True, capture_output=True))
+    return time.perf_counter() - began_s
 
 
 def episode(env):
@@ -78,10 +87,7 @@ def show(name, small_s, large_s=None):
 def time_each():
     with TemporaryDirectory() as folder, chdir(folder):
         for sizes in COMMANDS:
-            command(sizes[0])  # fills numba's cache
-    with TemporaryDirectory() as folder, chdir(folder):
-        for sizes in COMMANDS:
-            show(sizes[0], *(seconds(command, words) for words in sizes))
+            show(sizes[0], *map(command_seconds, sizes))
         calls({"duration_s": 10}, "first")  # loads the libraries
         small, large = calls({}, "saved_small"), calls(LARGE_TOWN, "saved_large")
         for name in small:

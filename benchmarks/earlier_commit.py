@@ -82,8 +82,8 @@ def compare_with_earlier():
     with TemporaryDirectory() as scratch:
         versions = Version(extract_earlier(scratch), scratch), Version(CHECKOUT, scratch)
         show_heading()
-        show(f"{RUN}, nothing compiled, processor s", _medians(versions, 2, _first_run_s), "0.5 or less")
-        warm_s = _medians(versions, 7, lambda version: version.cost(RUN).processor_s)
+        show(f"{RUN}, nothing compiled, processor s", map(_first_run_s, versions), "0.5 or less")
+        warm_s = _medians(versions, 5, lambda version: version.cost(RUN).processor_s)
         show(f"{RUN}, warm, processor s", warm_s, "0.55 or less")
         studies = [version.cost(STUDY) for version in versions]
         show("a study, runs a minute", [60 * STUDY_RUNS / each.clock_s for each in studies], "2 or more")
