@@ -21,6 +21,8 @@ BAG_VERSION: Final = 8  # the newest that every release of Jazzy reads
 METADATA, INFORMATION = "metadata.yaml", "rosbag2_bagfile_information"
 SHORT, LONG, WHOLE = range(3)
 SHORTS_IN_A_LONG = 100
+# A large team has a hundred topics, and its metadata is read and written at every checkpoint.
+LOADER, DUMPER = getattr(yaml, "CSafeLoader", yaml.SafeLoader), getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
 class Topic(NamedTuple):
@@ -51,7 +53,7 @@ class BagPart:
     def close(self) -> dict[str, Any]:
         """Returns its metadata."""
         self._writer.close()
-        return yaml.safe_load((self.folder / METADATA).read_bytes())[INFORMATION]
+        return yaml.load((self.folder / METADATA).read_bytes(), LOADER)[INFORMATION]
 
 
 class PartedBag:
@@ -93,7 +95,7 @@ class PartedBag:
         self._published = [*(part for part in self._published if part[0] >= length), (length, metadata)]
         draft, file = closing[-1].folder, metadata["relative_file_paths"][0]
         joined = _joined([each for _, each in self._published])
-        (draft / METADATA).write_text(yaml.safe_dump({INFORMATION: joined}), encoding="utf-8")
+        (draft / METADATA).write_text(yaml.dump({INFORMATION: joined}, Dumper=DUMPER), encoding="utf-8")
         self._ledger.publish(
             {f"{self._name}/{each}": draft / each for each in (file, METADATA)},
             [f"{self._name}/{each}" for each in outdated],
