@@ -1,11 +1,12 @@
 """What a plan must know of an autopilot: where its legs may lie, and how it flies them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
 from coop_search.core.arrays import Floats
@@ -16,15 +17,20 @@ from coop_search.models.site.routes import Router
 TICK_S = 0.5
 
 
-class Track(NamedTuple):
-    """A flight in time, from 0 s."""
+class Track:
+    """A flight in time, from 0 s. Most are tried only for their duration, so states are made when read."""
 
-    times_s: Floats
-    states: Floats  # rows of the fields of a Flight
+    def __init__(self, times_s: Floats, make_states: Callable[[], ArrayLike]) -> None:
+        self.times_s, self._make_states = times_s, make_states
 
     @classmethod
-    def of(cls, flights: list[Flight]) -> "Track":
-        return cls(np.linspace(0, (len(flights) - 1) * TICK_S, len(flights)), np.array(flights))
+    def of_ticks(cls, count: int, make_states: Callable[[], ArrayLike]) -> "Track":
+        return cls(np.linspace(0, (count - 1) * TICK_S, count), make_states)
+
+    @cached_property
+    def states(self) -> Floats:
+        """Rows of the fields of a Flight."""
+        return np.array(self._make_states())
 
     @property
     def duration_s(self) -> float:

@@ -6,11 +6,13 @@ it ends, as early as lets the corner pass within a small radius of the waypoint.
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.jobs.aerial.planning.autopilot import TICK_S, Autopilot, Track
+from coop_search.models.motion.flight import Flight
 from coop_search.models.site.routes import Router
 
 ACCELERATION_MPS2, VERTICAL_MPS2, JERK_MPS3 = 2.5, 1.0, 1.0
@@ -22,6 +24,28 @@ LOST_M_S = 6.0  # over the acceptance radius, the time that PX4 loses at a waypo
 LEAST_MARGIN_M = 6.0
 SWATH_SHARE = 0.1
 OVERLAPS_TRIED = 64
+
+
+class TimedLegs(NamedTuple):
+    """The legs between waypoints, and how and when each is flown."""
+
+    waypoints_m: Floats
+    directions: Floats
+    speeds_mps: Floats
+    ramps_s: Floats  # to reach that speed, and again to stop
+    cruises_s: Floats  # that it would take at that speed throughout
+    starts_s: Floats
+
+    @property
+    def end_s(self) -> float:
+        return float(self.starts_s[-1] + self.cruises_s[-1] + self.ramps_s[-1])
+
+    def places_m(self, times_s: Floats) -> Floats:
+        """The last time must not be before the end."""
+        since_s = times_s[:, None] - self.starts_s
+        flown_s = _ramped_s(since_s, self.ramps_s) - _ramped_s(since_s - self.cruises_s, self.ramps_s)
+        places_m = self.waypoints_m[0] + (self.speeds_mps * flown_s) @ self.directions
+        return np.vstack([places_m[:-1], self.waypoints_m[-1]])
 
 
 class Copter(Autopilot):
@@ -44,14 +68,9 @@ class Copter(Autopilot):
             pad_m = self.takeoff_m
             waypoints_m = np.vstack([pad_m, waypoints_m, np.add(pad_m, (0, 0, slowing_m)), pad_m])
             limits_mps = np.array([TAKEOFF_MPS, *limits_mps, DESCENT_MPS, TOUCHDOWN_MPS])
-        places_m = self._places_m(waypoints_m, limits_mps)
-        flights = [self._in_wind._replace(x_m=places_m[0, 0], y_m=places_m[0, 1], z_m=places_m[0, 2])]
-        for (x_m, y_m, z_m), (*velocity_mps, climb_mps) in zip(
-            places_m[1:].tolist(), (np.diff(places_m, axis=0) / TICK_S).tolist(), strict=True
-        ):
-            posed = self.uav.motion.advance(flights[-1], tuple(velocity_mps), TICK_S)  # its heading and lean
-            flights.append(posed._replace(x_m=x_m, y_m=y_m, z_m=z_m, climb_mps=climb_mps))
-        return Track.of(flights)
+        legs = self._legs(waypoints_m, limits_mps)
+        times_s = np.arange(0, legs.end_s + TICK_S, TICK_S)
+        return Track.of_ticks(len(times_s), lambda: self._flights(legs.places_m(times_s)))
 
     def resting(self) -> Floats:
         x_m, y_m, ground_m = self.takeoff_m.tolist()
@@ -59,7 +78,7 @@ class Copter(Autopilot):
         return np.array(self._in_wind._replace(x_m=x_m, y_m=y_m, z_m=z_m))
 
     def wait(self, before: Floats, after: Floats, duration_s: float) -> Track:
-        return Track(np.array([0, duration_s]), np.array([before, before]))
+        return Track(np.array([0, duration_s]), lambda: [before, before])
 
     def extra_s(self, waypoints_m: Floats) -> float:
         return float(np.sum(LOST_M_S / self.acceptance_m(waypoints_m)))
@@ -68,8 +87,17 @@ class Copter(Autopilot):
     def _margin_m(self) -> float:
         return max(self.uav.fence.margin_m, LEAST_MARGIN_M)
 
-    def _places_m(self, waypoints_m: Floats, limits_mps: Floats) -> Floats:
-        """At each tick."""
+    def _flights(self, places_m: Floats) -> list[Flight]:
+        """Through the places of each tick."""
+        flights = [self._in_wind._replace(x_m=places_m[0, 0], y_m=places_m[0, 1], z_m=places_m[0, 2])]
+        for (x_m, y_m, z_m), (*velocity_mps, climb_mps) in zip(
+            places_m[1:].tolist(), (np.diff(places_m, axis=0) / TICK_S).tolist(), strict=True
+        ):
+            posed = self.uav.motion.advance(flights[-1], tuple(velocity_mps), TICK_S)  # its heading and lean
+            flights.append(posed._replace(x_m=x_m, y_m=y_m, z_m=z_m, climb_mps=climb_mps))
+        return flights
+
+    def _legs(self, waypoints_m: Floats, limits_mps: Floats) -> TimedLegs:
         legs_m = np.diff(waypoints_m, axis=0)
         lengths_m = np.linalg.norm(legs_m, axis=1)
         directions = legs_m / lengths_m[:, None]
@@ -77,11 +105,7 @@ class Copter(Autopilot):
         cruises_s = lengths_m / speeds_mps
         overlaps_s = _overlaps_s(directions, speeds_mps, ramps_s)
         starts_s = np.concatenate([[0], np.cumsum((cruises_s + ramps_s)[:-1] - overlaps_s)])
-        times_s = np.arange(0, starts_s[-1] + cruises_s[-1] + ramps_s[-1] + TICK_S, TICK_S)
-        since_s = times_s[:, None] - starts_s
-        flown_m = speeds_mps * (_ramped_s(since_s, ramps_s) - _ramped_s(since_s - cruises_s, ramps_s))
-        places_m = waypoints_m[0] + flown_m @ directions
-        return np.vstack([places_m[:-1], waypoints_m[-1]])
+        return TimedLegs(waypoints_m, directions, speeds_mps, ramps_s, cruises_s, starts_s)
 
     def _profile(self, direction: Floats, length_m: float, limit_mps: float) -> tuple[float, float]:
         """The top speed on a leg, and the time in which it gets to that."""

@@ -61,7 +61,7 @@ class Plane(Autopilot):
         flights = [self._circling(leaving_rad, corners_m[0, 2])]
         for index in range(1, len(corners_m)):
             flights += self._leg(flights[-1], corners_m[index - 1], corners_m[index], acceptances_m[index])
-        return Track.of(flights)
+        return Track.of_ticks(len(flights), lambda: flights)
 
     def resting(self) -> Floats:
         return np.array(self._circling(0.0, self.uav.height_at_m(*self.home_m.tolist())))
@@ -74,7 +74,7 @@ class Plane(Autopilot):
         times_s = np.linspace(0, duration_s, math.ceil(duration_s / TICK_S) + 1)
         angles_rad = np.linspace(first_rad, first_rad - turned_rad, len(times_s))
         z_m = self.uav.height_at_m(*self.home_m.tolist())
-        return Track(times_s, np.array([self._circling(each, z_m) for each in angles_rad.tolist()]))
+        return Track(times_s, lambda: [self._circling(each, z_m) for each in angles_rad.tolist()])
 
     def extra_s(self, waypoints_m: Floats) -> float:
         """Up to its height and down again, with a circle each time."""

@@ -31,7 +31,7 @@ class Schedule(NamedTuple):
         resting = autopilot.resting()
         starts = [(start_s, tour.track.states[0]) for start_s, tour in self.tours]
         flights = [(start_s, tour.track) for start_s, tour in self.tours] or [
-            (0.0, Track(np.zeros(1), resting[None]))
+            (0.0, Track(np.zeros(1), lambda: [resting]))
         ]
         times_s, states, charges = [], [], []
         for (start_s, flown), (next_s, after) in zip(
