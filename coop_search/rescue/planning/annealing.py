@@ -39,6 +39,12 @@ class Cooling(NamedTuple):
 
 
 @compiled
+def _fraction(number: float) -> float:
+    """As `number % 1`, which takes many times as long."""
+    return number - int(number)
+
+
+@compiled
 def _mean_reward(tours: Records, stops: Records, row: int) -> float:
     return stops[row, tours[row].count - 1].rewards / tours[row].count
 
@@ -75,16 +81,16 @@ def anneal(
         for _ in range(cooling.trials // ROUNDS):
             # Random numbers are slow, so later digits of these two serve as further ones.
             draw, choice = np.random.random(), np.random.random()  # noqa: NPY002
-            row, draw = cooling.rows[int(draw * len(cooling.rows))], draw * len(cooling.rows) % 1
+            row, draw = cooling.rows[int(draw * len(cooling.rows))], _fraction(draw * len(cooling.rows))
             end = tours[row].count - 1
-            at = end if draw < FROM_ENDS and tours[row].home < 0 else int(draw * 7 % 1 * (end + 1))
-            variant, nearness = variant_of(int(choice * VARIANTS)), choice * VARIANTS % 1
+            at = end if draw < FROM_ENDS and tours[row].home < 0 else int(_fraction(draw * 7) * (end + 1))
+            variant, nearness = variant_of(int(choice * VARIANTS)), _fraction(choice * VARIANTS)
             place, here = neighbours[stops[row, at].place, int(near * nearness**2)], Spot(row, at, end)
             changed[0], sides = row, 1
-            if nearness * 4096 % 1 < DROPS:
+            if _fraction(nearness * 4096) < DROPS:
                 is_valid = drop(pieces, here, variant)
             elif row_of[place] < 0:
-                second = neighbours[place, int(near * (nearness * 256 % 1) ** 2)]
+                second = neighbours[place, int(near * _fraction(nearness * 256) ** 2)]
                 count = 2 if variant.is_other_kind and row_of[second] < 0 and second != place else 1
                 put(stops[spare, 0], places[place])
                 put(stops[spare + 1, 0], places[second])
