@@ -15,6 +15,7 @@ from coop_search.core.arrays import Floats
 from coop_search.core.palette import INK, rgb_of
 
 CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 37)), np.sin(np.linspace(0, 2 * np.pi, 37))])
+ARROW = np.array([(10, 0), (-8, 7), (-4, 0), (-8, -7), (10, 0)])  # a vehicle that heads east, in pixels
 TOP_CELLS = 400  # at most so many along a raster's side are sampled to find its `top`
 NO_POINTS = np.empty((0, 2))
 SHAPES = {  # of points, as closed outlines of radius 1
@@ -208,3 +209,9 @@ class Scene:
 def shades_of(values: Floats, top: float) -> Floats:
     """From 0 to 1."""
     return np.sqrt(np.clip(values / top, 0, 1))
+
+
+def arrow(place: Floats, heading_rad: float, scale: float = 1.0) -> Floats:
+    """A vehicle's outline, in pixels right and down."""
+    cos, sin = np.cos(heading_rad), np.sin(heading_rad)
+    return place + scale * ARROW @ [(cos, -sin), (sin, cos)]

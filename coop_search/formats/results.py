@@ -35,7 +35,7 @@ def read_summary(folder: Path) -> dict[str, Any]:
 def describe_results(folder: Path) -> str:
     """The figures, and where to look, for a terminal."""
     summary = read_summary(folder)
-    ending = "" if summary["complete"] else f", stopped at {summary['elapsed_s']:g} s"
+    ending = "" if summary["complete"] else f", stopped at {round(summary['elapsed_s'], 1):g} s"
     if "restarted_s" in summary:
         ending += f"; the metrics are partial, since the recorder restarted at {summary['restarted_s']:.0f} s"
     figures = [

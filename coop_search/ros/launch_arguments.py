@@ -6,7 +6,8 @@ Uses the standard library alone, like launch_plan.
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 
 from coop_search.core.errors import InputError
 from coop_search.ros.launch_plan import BACKENDS
@@ -45,6 +46,15 @@ def options_of(arguments: Mapping[str, str]) -> list[str]:
     switches = {name: _truth(name, given[name]) for name in SWITCHES if name in given}
     options += [_option(name) for name, is_on in switches.items() if is_on]
     return options + ["--no-rviz"] * (switches.get("rviz") is False)
+
+
+def likely_typos(names: Iterable[str]) -> list[str]:
+    """Only a warning for each, since `ros2 launch` takes any name, and it may be a parent launch file's."""
+    return [
+        f"ignoring {name}:=; did you mean {close[0]}:=?"
+        for name in names
+        if (close := get_close_matches(name, ["scenario", *ARGUMENTS], 1, 0.75)) and close[0] != name
+    ]
 
 
 def with_arguments(message: str) -> str:

@@ -9,7 +9,7 @@ from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDesc
 from launch.logging import get_logger
 from launch.utilities import normalize_to_list_of_substitutions, perform_substitutions
 
-from coop_search.ros.launch_arguments import ARGUMENTS
+from coop_search.ros.launch_arguments import ARGUMENTS, likely_typos
 from coop_search.ros.launched_team import LaunchedTeam
 from launch import Action, LaunchContext, LaunchDescription
 
@@ -45,6 +45,8 @@ def _own_arguments(context: LaunchContext, defaults: dict[str, str]) -> dict[str
         given[name] = table[name]
     if ignored := [name for name in defaults if table.get(name) and name not in given]:
         get_logger("coop_search").info(f"ignoring {', '.join(ignored)}, which this include was not given")
+    for warning in likely_typos(given.keys() - {"ros_namespace"}):
+        get_logger("coop_search").warning(warning)
     return {name: given.get(name, default) for name, default in defaults.items()}
 
 

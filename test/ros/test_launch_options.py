@@ -4,7 +4,7 @@ import pytest
 
 from coop_search.core.errors import InputError
 from coop_search.jobs.loading import open_mission
-from coop_search.ros.launch_arguments import options_of, with_arguments
+from coop_search.ros.launch_arguments import likely_typos, options_of, with_arguments
 from coop_search.ros.launch_choices import LaunchChoices
 from coop_search.ros.rviz_file import check_rviz_file, write_rviz_file
 
@@ -58,3 +58,9 @@ def test_in_rviz_a_mission_is_neither_too_short_nor_too_long_to_watch(scenario, 
     assert LaunchChoices(rviz=False).speed_for(mission) == "10"
     assert LaunchChoices(rviz=True, speed="7").speed_for(mission) == "7"
     assert LaunchChoices("rehearsal", rviz=True).speed_for(mission) == "1"
+
+
+def test_a_misspelt_launch_argument_is_named_and_a_parents_own_is_not():
+    assert likely_typos(["speed", "sped", "use_sim_time", "world"]) == [
+        "ignoring sped:=; did you mean speed:=?"
+    ]

@@ -7,11 +7,12 @@ import numpy as np
 
 from coop_search.core import palette
 from coop_search.core.arrays import Floats
+from coop_search.core.operator_link import RECALLED
 from coop_search.core.orders import MARKS, VERDICTS, Kind, Order
 from coop_search.core.scene import CIRCLE, Label, Labels, Lines, Notice, Points, Scene, Vehicles, VehicleState
 from coop_search.formats.order_log import LoggedOrder
 from coop_search.jobs.operator.desk import OrderDesk
-from coop_search.jobs.operator.watch import TeamWatch
+from coop_search.jobs.operator.watch import SILENT, TeamWatch
 
 NOTICES = 6
 WORDS: dict[str, str] = {
@@ -43,13 +44,10 @@ def with_operator_layers(scene: Scene, desk: OrderDesk, watch: TeamWatch) -> Sce
             for each in (*standing.zones, *standing.of(*MARKS), *places())
         ]
 
-    def team() -> dict[str, VehicleState]:
-        return {
-            name: state._replace(activity=f"recalled, {state.activity}")
-            if name in standing.recalled and state.activity != "recalled"
-            else state
-            for name, state in watch.team().items()
-        }
+    def shown(name: str, state: VehicleState) -> VehicleState:
+        is_recalled = name in standing.recalled and state.activity != RECALLED
+        activity = f"{RECALLED}, {state.activity}" if is_recalled else state.activity
+        return state._replace(activity=f"last: {activity}" if state.trouble == SILENT else activity)
 
     marked: dict[str, Any] = {"colour": palette.OPERATOR, "topic": "orders"}
     layers = (
@@ -88,7 +86,7 @@ def with_operator_layers(scene: Scene, desk: OrderDesk, watch: TeamWatch) -> Sce
         panels=tuple(
             panel._replace(layers=panel.layers + names * ("paths" in panel.layers)) for panel in scene.panels
         ),
-        team=team,
+        team=lambda: {name: shown(name, state) for name, state in watch.team().items()},
         notices=lambda: notices_of(desk),
     )
 

@@ -10,6 +10,7 @@ from coop_search.core.scenario import FailsafeSettings
 from coop_search.core.scene import VehicleState
 
 MISSED_REPORTS = 3  # after which a vehicle counts as silent
+SILENT = "silent"
 SEARCHING = ("searching", "searching: a second look")
 HOMING = ("going home", "handed back: at home")
 # Any other state is trouble, so that one that is added later cannot look healthy by mistake.
@@ -69,7 +70,7 @@ class TeamWatch:
         patience_s = MISSED_REPORTS * (REPORT_PERIOD_S + self._step_s)
         is_brief = activity in WAITING and self._now_s - self._changed_s[name] < patience_s
         if age_s > patience_s:
-            trouble = "silent"
+            trouble = SILENT
         elif driver or not (activity in ROUTINE or is_brief):
             trouble = driver or activity
         else:

@@ -30,4 +30,4 @@ class Console:
                 self._print(f"order {answer}")
 
     def _print(self, text: str) -> None:
-        print(f"[{self._recorder.time_s:g} s] {text}", flush=True)
+        print(f"[{round(self._recorder.time_s, 1):g} s] {text}", flush=True)

@@ -20,11 +20,12 @@ from coop_search.core.scene import (
     Raster,
     Scene,
     Vehicles,
+    arrow,
 )
 from coop_search.ros.views import triangles
 from coop_search.ros.views.page import WIDTH, Mesh, Page, Part, Text, shortened
 from coop_search.ros.views.signs import Signs
-from coop_search.ros.views.styles import arrow, line_meshes, mesh, point_mesh, raster_mesh
+from coop_search.ros.views.styles import line_meshes, mesh, point_mesh, raster_mesh
 from coop_search.ros.views.trails import Trail
 from coop_search.study.drawing.label_placement import boxes_round
 
@@ -36,6 +37,7 @@ TRAIL_CORNERS, SCENERY_CORNERS = (
 MARK_RADIUS = 10.0
 FEW_LABELS, MOST_LABELS = 15, 60  # of a layer
 TRAIL_WIDTH, ARROW_RADIUS, ALARM_RADIUS, NAME_SIZE = 1.8, 10.0, 19.0, 15.0
+ARROW_SCALE = 1.1
 
 
 class MapPainter:
@@ -117,7 +119,7 @@ class MapPainter:
         arrows = boxes_round(np.reshape([each[2] for each in team], (-1, 2)), ARROW_RADIUS)
         signs = Signs(self._text_level, arrows, *self._marked.values())
         for name, colour, place, heading_rad in team:
-            outline = arrow(place, heading_rad, ARROW_RADIUS)
+            outline = arrow(place, heading_rad, ARROW_SCALE)
             parts += [
                 mesh(name, triangles.strokes([outline], 3), PAPER, level),
                 mesh(name, triangles.fills([outline]), colour, level + 0.5),

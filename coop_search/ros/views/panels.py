@@ -7,7 +7,7 @@ import numpy as np
 
 from coop_search.core.legend import LegendEntry, legend_entries, scale_bar
 from coop_search.core.palette import INK, PAPER, ROAD, TROUBLE, UNSEARCHED, vehicle_colour
-from coop_search.core.scene import Lines, Points, Raster, Scene, VehicleState
+from coop_search.core.scene import Lines, Points, Raster, Scene, VehicleState, arrow
 from coop_search.ros.views import triangles
 from coop_search.ros.views.page import (
     HEIGHT,
@@ -22,7 +22,7 @@ from coop_search.ros.views.page import (
     shortened,
     width_of,
 )
-from coop_search.ros.views.styles import SHADES, arrow, line_meshes, mesh, point_mesh, raster_mesh
+from coop_search.ros.views.styles import SHADES, line_meshes, mesh, point_mesh, raster_mesh
 
 MARGIN, ROW, SIZE = 15, 22, 15
 TEAM_LEFT, TEAM_RIGHT = MAP_LEFT + MAP_SIDE + 25, WIDTH - MARGIN
@@ -138,7 +138,7 @@ def _row(name: str, colour: str, state: VehicleState, height_m: float | None, y:
         "State": shortened(state.activity, 26),
     }
     parts = [_words(name, text, TEAM_LEFT + COLUMNS[column], y, ink) for column, text in cells.items()]
-    parts.append(mesh(name, triangles.fills([arrow(np.array([TEAM_LEFT + 9, y]), 0, 8)]), colour, 2))
+    parts.append(mesh(name, triangles.fills([arrow(np.array([TEAM_LEFT + 9, y]), 0, 0.9)]), colour, 2))
     if state.charge is not None:
         parts += [
             _plate(name, (left, y - 5, left + 30, y + 5), ROAD, 2),

@@ -15,7 +15,6 @@ from coop_search.ros.views.page import Mesh
 SHADES = 16
 MOST_CELLS, MOST_RUNS = 400, 8000  # along a raster's side, and of one shade in all its rows
 SYMBOL_LINE = 1.4
-ARROW = np.array([(1.2, 0), (-0.8, 0.75), (-0.35, 0), (-0.8, -0.75), (1.2, 0)])
 
 
 def mesh(name: str, corners: Floats, colour: str, level: float, opacity: float = 1.0) -> Mesh:
@@ -53,9 +52,3 @@ def raster_mesh(layer: Raster, values: Floats, top: float, corners: Floats, leve
     shares = triangles.boxes(cells) / shades.shape[::-1]
     colours = layer.colours(np.arange(SHADES + 1) / SHADES)[levels.repeat(2)]
     return Mesh(layer.name, corners[0] + shares * (corners[1] - corners[0]), colours, level)
-
-
-def arrow(place: Floats, heading_rad: float, radius: float) -> Floats:
-    """Its outline."""
-    cos, sin = math.cos(heading_rad), math.sin(heading_rad)
-    return place + radius * ARROW @ [[cos, -sin], [sin, cos]]

@@ -11,7 +11,18 @@ import numpy as np
 
 from coop_search.core import palette
 from coop_search.core.legend import BAR_SHARE, legend_entries, scale_bar
-from coop_search.core.scene import CIRCLE, Labels, Layer, Lines, Paths, Points, Raster, Scene, shades_of
+from coop_search.core.scene import (
+    ARROW,
+    CIRCLE,
+    Labels,
+    Layer,
+    Lines,
+    Paths,
+    Points,
+    Raster,
+    Scene,
+    shades_of,
+)
 from coop_search.formats.frames import Frames, style_of
 from coop_search.study.drawing import map_labels, symbols
 from coop_search.study.drawing.bitmap import bitmap_of
@@ -28,7 +39,7 @@ LOOK = {
     "trouble": palette.TROUBLE,
     "fill_opacity": palette.FILL_OPACITY,
     "bar_share": BAR_SHARE,
-    "arrow": symbols.ARROW.tolist(),
+    "arrow": ARROW.tolist(),
     "ring": (symbols.RING_RADIUS * CIRCLE).round(2).tolist(),
     "dash": (symbols.DASH, symbols.DASH_PERIOD - symbols.DASH),
     "path_width": symbols.PATH_WIDTH,

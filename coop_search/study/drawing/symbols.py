@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 from coop_search.core.arrays import Floats
 from coop_search.core.palette import FILL_OPACITY, PAPER, TROUBLE
-from coop_search.core.scene import CIRCLE, SHAPES, Lines, Points, Raster
+from coop_search.core.scene import CIRCLE, SHAPES, Lines, Points, Raster, arrow
 from coop_search.study.drawing.shapes import Cells, Fills, Shape, Strokes
 
-ARROW = np.array([(10, 0), (-8, 7), (-4, 0), (-8, -7), (10, 0)])
 ARROW_REACH, RING_RADIUS = 11, 14
 PATH_WIDTH, OUTLINE_WIDTH = 1.6, 1.3
 DASH, DASH_PERIOD, MOST_DASHES = 6, 10, 1000
@@ -48,10 +47,9 @@ def path_shapes(path: Floats, colour: str) -> list[Shape]:
 
 
 def vehicle_shapes(point: Floats, heading_rad: float, colour: str, in_trouble: bool = False) -> list[Shape]:
-    cos, sin = np.cos(heading_rad), np.sin(heading_rad)
-    arrow = [point + ARROW @ [(cos, -sin), (sin, cos)]]
+    outline = [arrow(point, heading_rad)]
     ring = Strokes([point + RING_RADIUS * CIRCLE], TROUBLE, 2.5)
-    return [*[ring] * in_trouble, Strokes(arrow, PAPER, 2.0), Fills(arrow, colour)]
+    return [*[ring] * in_trouble, Strokes(outline, PAPER, 2.0), Fills(outline, colour)]
 
 
 def _thinned(path: Floats) -> Floats:

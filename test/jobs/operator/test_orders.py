@@ -225,7 +225,7 @@ def test_an_order_gets_through_a_radio_that_loses_most_and_then_an_outage():
     pictures = [(recorder.scene.notices(), recorder.scene.team()["uav_0"]) for _ in host.steps()]
     notices, state = pictures[35]
     assert notices[0].text.endswith("waiting for uav_0")
-    assert (state.trouble, state.age_s > 30) == ("silent", True)
+    assert (state.trouble, state.activity[:5], state.age_s > 30) == ("silent", "last:", True)
     assert 40 < recorder.desk.log[0].heard_s < 80
     assert "recalled" in {state.activity for _, state in pictures[40:]}
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import shapely
 
-from coop_search.core.scene import NO_POINTS, Raster
+from coop_search.core.scene import NO_POINTS, Raster, arrow
 from coop_search.jobs.aerial.scene import outlines_m
 from coop_search.ros.views import triangles
-from coop_search.ros.views.styles import MOST_RUNS, arrow, raster_mesh
+from coop_search.ros.views.styles import MOST_RUNS, raster_mesh
 from coop_search.ros.views.trails import RAW_POINTS, Trail
 
 
@@ -58,7 +58,7 @@ def test_a_map_leaves_faint_values_clear_and_a_large_one_stays_small():
 
 
 def test_an_arrow_that_heads_north_points_up_the_page():
-    assert arrow(np.zeros(2), np.pi / 2, 10)[0] == pytest.approx((0, -12))
+    assert arrow(np.zeros(2), np.pi / 2, 1.2)[0] == pytest.approx((0, -12))
 
 
 def test_a_trail_keeps_to_its_path_and_stops_growing():
