@@ -15,7 +15,9 @@ from typing import NamedTuple
 CHECKOUT = Path(__file__).parents[1]
 EARLIER = "dd72c52"
 RUN = "run chatsworth"
-STUDY, STUDY_RUNS = "compare chatsworth --strategies uniform,heatmap,gp --runs 30", 90
+STUDY = "compare chatsworth --strategies uniform,heatmap,gp"
+SEEDS = 20
+STUDY_RUNS = 3 * SEEDS
 
 
 class Cost(NamedTuple):
@@ -85,6 +87,8 @@ def compare_with_earlier():
         show(f"{RUN}, nothing compiled, processor s", map(_first_run_s, versions), "0.5 or less")
         warm_s = _medians(versions, 5, lambda version: version.cost(RUN).processor_s)
         show(f"{RUN}, warm, processor s", warm_s, "0.55 or less")
-        studies = [version.cost(STUDY) for version in versions]
+        for version in versions:
+            version.cost(f"{STUDY} --runs 2 --set duration_s=60")  # compiles what `run` did not
+        studies = [version.cost(f"{STUDY} --runs {SEEDS}") for version in versions]
         show("a study, runs a minute", [60 * STUDY_RUNS / each.clock_s for each in studies], "2 or more")
         show("a study, runs a processor minute", [60 * STUDY_RUNS / each.processor_s for each in studies])
