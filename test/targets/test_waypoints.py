@@ -73,7 +73,7 @@ def test_a_bad_waypoint_is_named(town, waypoint):
 
 
 def test_a_bad_figure_or_setting_is_named(town):
-    with pytest.raises(CoopSearchError, match="figure 'gain' is nan"):
+    with pytest.raises(CoopSearchError, match="metric 'gain' is nan"):
         town.run(lambda now: now.figures.update(gain=float("nan")))
     with pytest.raises(coop_search.InputError, match="no default for lead_s"):
         town.run(lambda now, lead_s: None)

@@ -1,12 +1,14 @@
 """The recorder of a UAV search."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from coop_search.core.arrays import Floats
+from coop_search.core.duty import GRACE_S
 from coop_search.core.figures import StrategyFigures
 from coop_search.core.messages import Inbox, Message, Odometry
 from coop_search.core.scene import Scene
@@ -60,6 +62,7 @@ class UavRecorder(AerialRecorder):
         self.in_view_s = np.zeros(briefing.grid.size)  # of the looks behind `density`
         self.searched_density, self.never_searched = self.density, briefing.inside
         self.views: dict[str, View] = {}
+        self._scanning_until_s: dict[str, float] = {}
         self.truth: TargetTruth | None = None
         self.tracks: dict[str, Tracks] = {}
         self.plans: tuple[Plan, ...] = ()
@@ -76,8 +79,14 @@ class UavRecorder(AerialRecorder):
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
         self.note_figures(inbox.of(StrategyFigures))
+        if not self.simulated:
+            self._note_scans(inbox.of(CopUpdate))
         for state in inbox.of(Odometry):
-            self._note_look(state.header.source, state.header.stamp_s, Flight.posed(state))
+            stamp_s, name = state.header.stamp_s, state.header.source
+            if self.simulated or stamp_s <= self._scanning_until_s.get(name, -math.inf):
+                self._note_look(name, stamp_s, Flight.posed(state))
+            else:
+                self.views.pop(name, None)
         self._updates = newest_of_each(inbox.of(CopUpdate))
         self.tracks = {update.header.source: update.tracks for update in self._updates}
         for maps in inbox.of(Maps):
@@ -100,6 +109,14 @@ class UavRecorder(AerialRecorder):
             searched = in_view_s > 0  # a strategy may predict into other cells, but pictures leave them grey
             self.searched_density = self.density * (searched & self.briefing.inside)
             self.never_searched = self.briefing.inside & ~searched
+
+    def _note_scans(self, updates: Iterable[CopUpdate]) -> None:
+        """A real UAV covers ground only while its scans arrive. Each renews one of its own patches."""
+        for update in updates:
+            name = update.header.source
+            for patch in (each for each in update.patches if each.observer.startswith(f"{name}@")):
+                until_s = patch.stamp_s + self.briefing.step_s + GRACE_S
+                self._scanning_until_s[name] = max(until_s, self._scanning_until_s.get(name, until_s))
 
     def _note_look(self, name: str, time_s: float, flight: Flight) -> None:
         sensor = self.team[name].sensor

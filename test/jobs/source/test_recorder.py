@@ -54,4 +54,5 @@ def test_real_robots_are_scored_and_drawn_without_truth(tmp_path, save):
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert not {"success", "spl", "shortest_length", "sources"} & set(summary)
     assert (summary["stopped"], summary["route_length"]) == (True, pytest.approx(0.34))
-    assert read_frames(tmp_path).contents.keys() == {"area", "estimates"}
+    of_orders = {"added no-fly zones", "marks", "ordered places", "orders"}
+    assert read_frames(tmp_path).contents.keys() == {"area", "estimates"} | of_orders

@@ -41,13 +41,16 @@ def test_the_same_settings_give_the_same_results_and_others_do_not(cli, tmp_path
     assert "a recording can only be reprocessed" in cli("launch", "again/scenario.yaml").stderr
 
 
-def record_in_the_field(folder, speed=1, parked=()):
+def record_in_the_field(folder, speed=1, parked=(), scanned_until_s=1e9):
     """Only the drivers' topics, stamped by the wall clock. Returns the recorder of the run."""
     (host, recorder), messages = open_mission("chatsworth", SETTINGS).start(), []
     for name in ("uav_0", "uav_1"):
         for kind in (Odometry, Scan):
             host.tap(Channel(kind, name), messages)
     list(host.steps())
+    messages = [
+        each for each in messages if isinstance(each, Odometry) or each.header.stamp_s <= scanned_until_s
+    ]
     with claim(folder, ()) as output:
         bag = Bag(output.ledger, lambda time_s: 1_800_000_000_123_456_789 + round(time_s / speed * 1e9))
         for message in messages:
@@ -94,3 +97,11 @@ def test_a_recording_of_format_1_gives_its_stored_figures(shared_data):
     )
     for name in ("seen_fraction", "found_fraction", "coverage", "raw_map_rmse"):
         assert figures[name] == pytest.approx(summary(stored)[name])
+
+
+def test_ground_flown_over_after_the_scans_have_stopped_is_not_covered(tmp_path):
+    record_in_the_field(tmp_path, scanned_until_s=10)
+    town = coop_search.load("chatsworth").change(SETTINGS)
+    covered = town.change({"recording.file": tmp_path / "recording"}).run().figures["coverage"]
+    least, most, whole = (town.change(duration_s=each).run().figures["coverage"] for each in (10, 12, 40))
+    assert least <= covered <= most < 0.8 * whole
