@@ -33,9 +33,9 @@ def test_the_mavlink_driver_passes_with_either_autopilot(tmp_path):
 
 
 @pytest.mark.acceptance
-def test_a_multirotor_does_not_pass(tmp_path):
+def test_a_multirotor_does_not_pass_for_a_fixed_wing(tmp_path):
     with Field(tmp_path) as field:
-        scenario = field.start_aircraft(("px4",), rig={"kind": 2})  # MAV_TYPE_QUADROTOR
+        scenario = field.start_aircraft(("px4-multirotor",))
         for start in field.plan_drivers(scenario, "mavlink"):
             start()
         wait_until(lambda: "not a fixed-wing" in field.log("drivers"))
