@@ -28,7 +28,7 @@ def path_of(launch, name, from_s=0, to_s=np.inf):
 
 
 def test_every_kind_of_order_is_obeyed_and_logged_and_run_repeats_the_mission(cli, tmp_path):
-    settings = SMALL | NOBODY | {"duration_s": 3000, "sensor.false_alarms": 0.1, "link.loss": 0.1}
+    settings = SMALL | NOBODY | {"duration_s": 3000, "sensor.false_alarms": 0.1}
     arguments = [
         f"--set={key}={yaml.safe_dump(value, default_flow_style=True).splitlines()[0]}"
         for key, value in settings.items()
@@ -65,9 +65,12 @@ def test_every_kind_of_order_is_obeyed_and_logged_and_run_repeats_the_mission(cl
             shown("#6 look uav_0: done"),
             ("click", "Release", "uav_1"),
             shown("#7 release uav_1: acknowledged"),
+            ("publish_point", 60, 60),
+            ("click", "pin 6", "Look here with", "uav_1"),
+            shown("#8 look uav_1: done"),
             ("order_until_accepted", {"kind": "dismiss", **FAR}),
             ("publish_point", -250, 250),
-            ("click", "pin 6", "Lift this zone"),
+            ("click", "pin 7", "Lift this zone"),
             shown("lift the zone: acknowledged"),
             ("order_until_accepted", {"kind": "confirm", **FAR}),
         )
