@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,8 @@ from coop_search.targets.messages import (
 if TYPE_CHECKING:
     import polars as pl
 
+SCORED_CELLS = 10_000  # a larger map's running score is worked out less often, so that a step costs the same
+
 
 class UavRecorder(AerialRecorder):
     """Scores what the team saw, tracked and mapped, against the true targets."""
@@ -69,6 +72,8 @@ class UavRecorder(AerialRecorder):
         self.target_score = TargetScore(briefing)
         self._coverage_score = CoverageScore(briefing)
         self._review = Review(briefing, simulated)
+        self._map_score: list[str] = []
+        self._map_score_is_due = cycle([True] + [False] * (briefing.grid.size // SCORED_CELLS))
         self._updates: list[CopUpdate] = []  # of the last step
 
     @property
@@ -98,6 +103,8 @@ class UavRecorder(AerialRecorder):
         truth, is_last = self.truth if inbox.of(TargetTruth) else None, self.is_last(now_s)
         looks = [(self.team[name].sensor, view) for name, view in self.views.items()]
         self._review.add(Step(now_s, inbox.of(CopUpdate), truth, looks, is_last, self.keeps_frames))
+        if self.keeps_frames and (next(self._map_score_is_due) or is_last):
+            self._map_score = self._whole_map_score(now_s)
         self.end_step(now_s, is_last)
         return []
 
@@ -182,18 +189,14 @@ class UavRecorder(AerialRecorder):
             **uav_panels(self.briefing, self.simulated),
         )
 
+    def _whole_map_score(self, now_s: float) -> list[str]:
+        score = [f"covered {self._coverage_score.figures(now_s)['coverage']:.1%}"]
+        return score + ([f"map error {self.error_of(self.density):.3f}"] if self.truth else [])
+
     def _status(self) -> str:
-        figures = self._coverage_score.figures(self.time_s) | (
-            self.target_score.figures() if self.truth else {}
-        )
-        shares = {
-            "seen": "seen_fraction",
-            "tracked": "tracked_fraction",
-            "found": "found_fraction",
-            "covered": "coverage",
-        }
-        score = [f"{word} {figures[name]:.1%}" for word, name in shares.items() if name in figures]
-        score += [f"map error {self.error_of(self.density):.3f}"] if self.truth else []
+        figures = self.target_score.figures() if self.truth else {}
+        score = [f"{name.removesuffix('_fraction')} {share:.1%}" for name, share in figures.items()]
+        score += self._map_score if self.keeps_frames else self._whole_map_score(self.time_s)
         return f"{self.time_s:.0f} s{', partial' * self.restarted}: {', '.join(score)}"
 
     def write_tables(self, folder: Path) -> None:
