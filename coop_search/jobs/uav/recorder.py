@@ -67,7 +67,6 @@ class UavRecorder(AerialRecorder):
         self.views: dict[str, View] = {}
         self._scanning_until_s: dict[str, float] = {}
         self.truth: TargetTruth | None = None
-        self.tracks: dict[str, Tracks] = {}
         self.plans: tuple[Plan, ...] = ()
         self.target_score = TargetScore(briefing)
         self._coverage_score = CoverageScore(briefing)
@@ -81,6 +80,11 @@ class UavRecorder(AerialRecorder):
         """It is brought up to date only when it is read."""
         return self._review.heat()
 
+    @property
+    def tracks(self) -> dict[str, Tracks]:
+        """Each UAV's, in the last step."""
+        return {update.header.source: update.tracks for update in self._updates}
+
     def record(self, now_s: float, inbox: Inbox) -> list[Message]:
         self.note_poses(inbox.of(Odometry))
         self.note_figures(inbox.of(StrategyFigures))
@@ -93,7 +97,6 @@ class UavRecorder(AerialRecorder):
             else:
                 self.views.pop(name, None)
         self._updates = newest_of_each(inbox.of(CopUpdate))
-        self.tracks = {update.header.source: update.tracks for update in self._updates}
         for maps in inbox.of(Maps):
             self._note_maps(maps)
         for plans in inbox.of(Plans):

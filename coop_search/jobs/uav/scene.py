@@ -51,11 +51,13 @@ class Watched(Protocol):
     searched_density: Floats
     never_searched: Bools
     truth: TargetTruth | None
-    tracks: dict[str, Tracks]
     plans: tuple[Plan, ...]
     views: dict[str, View]
     target_score: TargetScore
     watch: TeamWatch
+
+    @property
+    def tracks(self) -> dict[str, Tracks]: ...
 
     def track_states(self) -> Floats: ...
 
