@@ -82,6 +82,14 @@ def test_gospa_is_stone_soups(counts):
     assert gospa_m(targets_m, tracks_m) == pytest.approx(theirs)
 
 
+class StepwiseClearMot(ClearMotAssociator):
+    """Keeps each step's pairs. Stone Soup cannot make a time range of a match that lasts one step."""
+
+    def _create_associations_from_matches_over_time(self, tracks, truths, times, pairs):
+        self.pairs = pairs
+        return set()
+
+
 def stone_soups_switches_per_minute(steps):
     """From rows of the time, the targets' places by id, and the tracks' places by id."""
     truths, tracks = defaultdict(GroundTruthPath), defaultdict(Track)
@@ -91,11 +99,9 @@ def stone_soups_switches_per_minute(steps):
             truths[target].append(GroundTruthState(place_m, timestamp=stamp))
         for track, place_m in tracks_m.items():
             tracks[track].append(State(place_m, timestamp=stamp))
-    matched = {}
-    for pair in ClearMotAssociator(50, Euclidean()).associate_tracks({*tracks.values()}, {*truths.values()}):
-        track, truth = sorted(pair.objects, key=lambda each: isinstance(each, GroundTruthPath))
-        first, last = (round((each - EPOCH).total_seconds()) for each in pair.time_range.key_times)
-        matched |= {(truth.id, second): track.id for second in range(first, last + 1)}
+    associator = StepwiseClearMot(50, Euclidean())
+    associator.associate_tracks({*tracks.values()}, {*truths.values()})
+    matched = {(truth, t): track for t, pairs in enumerate(associator.pairs) for track, truth in pairs}
     return 60 * np.mean(
         [track != matched[truth, t - 1] for (truth, t), track in matched.items() if (truth, t - 1) in matched]
     )
