@@ -1,6 +1,7 @@
 """One component of a mission's graph, hosted in a ROS node."""
 
 import math
+from functools import cache
 from typing import Any
 
 from rclpy.node import Node as RosNode
@@ -22,6 +23,8 @@ from coop_search.ros.timebase import Timebase
 from coop_search.ros.topic_bridge import TopicBridge
 from coop_search.ros.wall_clock import WallClockPlayer
 
+_searchers_mission = cache(open_searchers_mission)  # once for all the nodes of a process
+
 
 class ComponentNode:
     """Runs one node of the graph, in lockstep or on the wall clock."""
@@ -33,7 +36,7 @@ class ComponentNode:
         mission: Mission[Any] = (
             open_mission(launch.scenario, allow_code=launch.allow_code)
             if knows_truth
-            else open_searchers_mission(launch.scenario, backend.simulated, launch.allow_code)
+            else _searchers_mission(launch.scenario, backend.simulated, launch.allow_code)
         )
         declare_settings(ros_node, mission.scenario)
         graph = mission.hosted_graph(recorded=launch.record)

@@ -5,4 +5,4 @@ from coop_search.ros.process import run_process
 if __name__ == "__main__":
     from pkgutil import resolve_name
 
-    run_process(lambda ros_node: resolve_name("coop_search.ros.component_node:ComponentNode")(ros_node))
+    run_process(lambda ros_node: resolve_name("coop_search.ros.shared_process:host_components")(ros_node))

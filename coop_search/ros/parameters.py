@@ -47,6 +47,11 @@ class LaunchParameters:
         return cls(**values)
 
 
+def declare_companions(ros_node: RosNode) -> list[str]:
+    names: str = _declare(ros_node, "companions", "", "Other vehicles whose nodes run in this node's process")
+    return names.split()
+
+
 def declare_settings(ros_node: RosNode, scenario: BaseModel) -> None:
     """They are read-only, since all nodes must agree on them."""
     for key, value, description in _flattened(scenario, ""):

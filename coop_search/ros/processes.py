@@ -1,13 +1,15 @@
 """From a mission's graph to the processes that run it."""
 
 import json
+import math
+import os
 import shutil
 import sys
 from pathlib import Path
 from typing import Any
 
 from coop_search.drivers.contract import takes_boxes
-from coop_search.engine.graph import RECORDER, SIMULATOR
+from coop_search.engine.graph import RECORDER, SIMULATOR, Node
 from coop_search.formats.scenario_file import write_scenario
 from coop_search.jobs.mission import Mission
 from coop_search.ros.launch_choices import LaunchChoices
@@ -42,14 +44,16 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
         return str(path)
 
     processes = []
-    for node in mission.hosted_graph().nodes:
-        if choices.nodes and node.name not in choices.nodes:
-            continue
-        parameters = parameter_file(node.name, shared | {"component": node.name})
+    chosen = [
+        node for node in mission.hosted_graph().nodes if not choices.nodes or node.name in choices.nodes
+    ]
+    for node, *companions in _by_process(chosen, backend.lockstep):
+        names = " ".join(each.name for each in companions)
+        parameters = parameter_file(node.name, shared | {"component": node.name, "companions": names})
         namespace, name = (
             (f"{choices.namespace}/{node.name}", "vehicle") if node.aboard else (team, node.name)
         )
-        programs = [(node.name, NODE_MODULE, name)]
+        programs = [(f"{node.name}-{companions[-1].name}" if companions else node.name, NODE_MODULE, name)]
         if node.aboard and backend.driver:
             programs.append((f"{node.name}_driver", backend.driver, "driver"))
         if node.aboard and not backend.simulated and takes_boxes(mission, node.name):
@@ -87,6 +91,14 @@ def plan_processes(mission: Mission[Any], choices: LaunchChoices, out: Path, scr
         parameters = parameter_file("rviz", {"use_sim_time": backend.lockstep})
         processes.append(Process("rviz", command, "rviz", team, parameters, remappings, optional=True))
     return processes
+
+
+def _by_process(nodes: list[Node], lockstep: bool) -> list[list[Node]]:
+    """In lockstep all vehicles take their turn at once, so more processes than cores would only queue."""
+    vehicles = [node for node in nodes if node.aboard]
+    size = max(math.ceil(len(vehicles) / len(os.sched_getaffinity(0))), 1) if lockstep else 1
+    groups = [vehicles[first : first + size] for first in range(0, len(vehicles), size)]
+    return groups + [[node] for node in nodes if not node.aboard]
 
 
 def _generated_rviz_file(mission: Mission[Any], out: Path) -> Path:

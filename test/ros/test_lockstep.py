@@ -127,6 +127,18 @@ def test_so_does_a_mixed_team_with_cameras_and_batteries_over_hills(cli, tmp_pat
         assert_same_as_run(cli, tmp_path, launch, arguments)
 
 
+def test_so_does_a_team_with_more_vehicles_than_cores_which_shares_processes(cli, tmp_path):
+    arguments = ["sparse", "--set=team.count=3", "--set=duration_s=20", "--set=link.loss=0.2"]
+    one_core = ("taskset", "-c", str(min(os.sched_getaffinity(0))))
+    command = (*one_core, sys.executable, "-m", "coop_search", "launch", "--no-rviz")
+    with Launch(tmp_path, *arguments, "--speed=0.001", "--namespace=red", command=command) as launch:
+        assert launch.probe("parameter", "/red/uav_2/vehicle", "sensor.radius_m")[0] == 650
+        names = {child.name() for child in psutil.Process(launch.process.pid).children()}
+        assert names == {"simulator", "uav_0-uav_2", "reward_map", "planner", "recorder"}
+        assert launch.probe("set_speed", "inf")
+        assert_same_as_run(cli, tmp_path, launch, arguments)
+
+
 def test_so_does_the_search_for_a_person_with_its_find_and_its_flight_home(cli, tmp_path):
     settings = ["area.size_m=1000", "team.count=2", "world.subject.at_m=[60, 80]", "link.loss=0.2"]
     arguments = ["hiker", "--strategy=spiral", "--record", *(f"--set={each}" for each in settings)]
