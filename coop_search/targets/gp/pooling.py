@@ -13,18 +13,25 @@ from coop_search.core.arrays import Floats, Ints
 from coop_search.core.compiled import compiled
 from coop_search.models.site.blocks import blocks_of
 from coop_search.models.site.grid import Grid
+from coop_search.targets.gp.direct import DirectRegression
 from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.regression import GridRegression
-from coop_search.targets.gp.variance import MAX_HALO, OPEN_LENGTHS
+from coop_search.targets.gp.variance import OPEN_LENGTHS, open_halo_cells
 
+MAX_HALO = 24  # cells
 LONGEST_KERNEL_CELLS = 5.0  # that is quick enough, where the cells are fine or many
 FINE_CELL_M = 100.0
 SMALL_GRID_CELLS = 2500
 
 
-def regression_over(grid: Grid, kernel: Kernel) -> "GridRegression | PooledRegression":
+def regression_over(grid: Grid, kernel: Kernel) -> "GridRegression | DirectRegression | PooledRegression":
     side = block_side(grid, kernel)
-    return GridRegression(grid, kernel) if side == 1 else PooledRegression(grid, kernel, side)
+    return unpooled_regression(grid, kernel) if side == 1 else PooledRegression(grid, kernel, side)
+
+
+def unpooled_regression(grid: Grid, kernel: Kernel) -> GridRegression | DirectRegression:
+    """`block_side` leaves a kernel too long for a halo only on a grid that is at most `MAX_HALO` wide."""
+    return (GridRegression if open_halo_cells(kernel) <= MAX_HALO else DirectRegression)(grid, kernel)
 
 
 def block_side(grid: Grid, kernel: Kernel) -> int:
@@ -38,12 +45,12 @@ def block_side(grid: Grid, kernel: Kernel) -> int:
 
 
 class PooledRegression:
-    """`GridRegression` on blocks of `side` x `side` cells, with its posterior at the cells themselves."""
+    """Regression on blocks of `side` x `side` cells, with its posterior at the cells themselves."""
 
     def __init__(self, grid: Grid, kernel: Kernel, side: int) -> None:
         self._side = side
         blocks = blocks_of(grid, side)
-        self._blocks = GridRegression(blocks, kernel._replace(length_cells=kernel.length_cells / side))
+        self._blocks = unpooled_regression(blocks, kernel._replace(length_cells=kernel.length_cells / side))
         self._values, self._precisions = np.zeros(grid.shape), np.zeros(grid.shape)
         self.mean, self.deviation = np.zeros(grid.shape), np.full(grid.shape, math.sqrt(kernel.variance))
 

@@ -10,7 +10,7 @@ from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.kernel import Kernel
 from coop_search.targets.gp.mean import solve_mean
 from coop_search.targets.gp.sparse_prior import whitening_filters
-from coop_search.targets.gp.variance import MAX_HALO, TILE, Tile, open_halo_cells, solve_tiles, stale_tiles
+from coop_search.targets.gp.variance import TILE, Tile, open_halo_cells, solve_tiles, stale_tiles
 
 Box = tuple[slice, ...]
 
@@ -25,7 +25,8 @@ class GridRegression:
     def __init__(self, grid: Grid, kernel: Kernel) -> None:
         self._kernel = kernel
         self._filters = whitening_filters(self._kernel)
-        self._by_offset = self._kernel.at(*np.indices((TILE + 2 * MAX_HALO,) * 2, float))
+        widest = TILE + 2 * math.ceil(open_halo_cells(kernel))
+        self._by_offset = kernel.at(*np.indices((widest, widest), float))
         self._values, self._noise = np.zeros(grid.shape), np.full(grid.shape, np.inf)
         tiles = math.ceil(grid.rows / TILE), math.ceil(grid.columns / TILE)
         self._halos = np.full(tiles, open_halo_cells(kernel))

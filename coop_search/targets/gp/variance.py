@@ -21,7 +21,6 @@ GAP_STRETCH = 2.0
 OPEN_LENGTHS = 3.0  # over unmeasured ground, a cell's influence on the variance ends at so many length scales
 VAST_NOISE = 1e6  # signal variances
 LONG_KERNEL_CELLS, TAIL_POWER = 5.0, 0.15  # a longer kernel's tail outlasts the screening
-MAX_HALO = 24
 
 Factor = NDArray[np.floating]
 Tile = tuple[int, int]  # its row and column among the tiles
@@ -37,7 +36,7 @@ def halo_cells(kernel: Kernel, noise: float) -> float:
 @compiled
 def open_halo_cells(kernel: Kernel) -> float:
     """The reach that a tile needs if it has unmeasured cells."""
-    return min(max(OPEN_LENGTHS * kernel.length_cells, LEAST_HALO), MAX_HALO)
+    return max(OPEN_LENGTHS * kernel.length_cells, LEAST_HALO)
 
 
 @compiled

@@ -6,6 +6,7 @@ from benchmarks.mission import exact_posterior, gp_observations
 from coop_search.jobs.loading import open_mission
 from coop_search.models.site.grid import Grid
 from coop_search.targets.gp.kernel import Kernel
+from coop_search.targets.gp.pooling import unpooled_regression
 from coop_search.targets.gp.regression import GridRegression
 from coop_search.targets.gp.settings import GpSettings
 from coop_search.targets.heat_map import HeatMap
@@ -31,7 +32,7 @@ def name(settings):
 
 def assert_matches_scikit_learn(grid, observations, settings, every):
     """At every cell, whether it was measured or not."""
-    regression, errors = GridRegression(grid, kernel := Kernel.of(settings, grid.cell_m)), []
+    regression, errors = unpooled_regression(grid, kernel := Kernel.of(settings, grid.cell_m)), []
     for count, observation in enumerate(observations, 1):
         before = regression.mean + regression.deviation
         reported = regression.observe(*observation)
