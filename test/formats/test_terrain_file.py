@@ -3,6 +3,7 @@ import pyproj
 import pytest
 import rasterio
 import shapely
+from geotiffs import write_geotiff
 from random_terrain import random_hills, write_asc
 
 from coop_search.core.errors import InputError
@@ -80,8 +81,7 @@ def test_a_void_is_refused_in_the_area_and_filled_outside(tmp_path, mark, declar
 
 def test_a_raster_of_a_place_too_far_to_project_is_refused(tmp_path):
     transform = rasterio.Affine(0.01, 0, -30, 0, -0.01, 0)
-    with rasterio.open(tmp_path / "far.tif", "w", "GTiff", 9, 9, 1, "EPSG:4326", transform, "int16") as file:
-        file.write(np.ones((9, 9), np.int16), 1)
+    write_geotiff(tmp_path / "far.tif", np.ones((9, 9), np.int16), "EPSG:4326", transform)
     with pytest.raises(InputError, match="another place"):
         ground_of(tmp_path / "far.tif", ORIGIN)
 
@@ -89,18 +89,7 @@ def test_a_raster_of_a_place_too_far_to_project_is_refused(tmp_path):
 def test_a_fine_raster_is_coarsened_without_losing_a_peak(tmp_path):
     heights_m = np.zeros((1500, 1500), np.int16)
     heights_m[700, 800] = 80
-    with rasterio.open(
-        tmp_path / "lidar.tif",
-        "w",
-        "GTiff",
-        1500,
-        1500,
-        1,
-        None,
-        rasterio.Affine(1, 0, -750, 0, -1, 750),
-        "int16",
-    ) as file:
-        file.write(heights_m, 1)
+    write_geotiff(tmp_path / "lidar.tif", heights_m, None, rasterio.Affine(1, 0, -750, 0, -1, 750))
     ground = ground_of(tmp_path / "lidar.tif")
     assert (ground.post_m, ground.values.max()) == (2, 80)
 

@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 import rasterio
+from drawn_areas import collection, feature
+from geotiffs import write_geotiff
 from pyproj import Geod, Transformer
 from searches import NOBODY, small_search
 
@@ -29,11 +31,9 @@ def value_at(path, lonlat):
         return next(raster.sample([point]))[0]
 
 
-def write_map(path, values, crs=None, transform=None, nodata=None):
-    transform = transform or rasterio.Affine(100, 0, -500, 0, -100, 500)
-    with rasterio.open(path, "w", "GTiff", *values.shape[::-1], 1, crs, transform, "float64", nodata) as file:
-        file.write(values, 1)
-    return path
+def write_map(path, values, nodata=None):
+    """In the run's own metres, with pixels of 100 m from (-500, 500)."""
+    return write_geotiff(path, values, None, rasterio.Affine(100, 0, -500, 0, -100, 500), nodata)
 
 
 def mass_near(mission, point_m, reach_m):
@@ -47,11 +47,8 @@ def write_segments(path, *properties):
         [degrees(TASMANIA, 400 * index + x_m, y_m) for x_m, y_m in ((0, 0), (400, 0), (400, 400), (0, 400))]
         for index in range(len(properties))
     ]
-    features = [
-        {"type": "Feature", "properties": own, "geometry": {"type": "Polygon", "coordinates": [ring]}}
-        for own, ring in zip(properties, rings, strict=True)
-    ]
-    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    features = [feature(ring, **own) for own, ring in zip(properties, rings, strict=True)]
+    path.write_text(json.dumps(collection(*features)))
     return {"area.file": path, "area.size_m": None, "subject.last_seen_m": None}
 
 
@@ -108,7 +105,7 @@ def test_a_map_in_degrees_places_the_search_and_sizes_its_area(tmp_path):
     values = np.zeros((20, 40))
     values[4, 30] = 0.8
     transform = rasterio.Affine(0.0005, 0, 147.09, 0, -0.0005, -42.875)
-    path = write_map(tmp_path / "map.tif", values, "EPSG:4326", transform)
+    path = write_geotiff(tmp_path / "map.tif", values, "EPSG:4326", transform)
     mission = small_search({"subject.map": path, "area.size_m": None, "subject.last_seen_m": None})
     peak_m = to_metres(mission.scenario.area.origin, np.array([rasterio.transform.xy(transform, 4, 30)]))[0]
     assert mass_near(mission, peak_m, 45) == pytest.approx(0.8, rel=0.01)

@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 import rasterio
 import shapely
+from drawn_areas import collection, feature
 from random_terrain import random_hills, write_asc
 from rasterio.warp import transform
 
@@ -263,19 +264,18 @@ def test_a_result_over_terrain_reruns_replays_and_compares(cli, tmp_path):
 
 
 def test_transit_stays_within_the_fence_of_an_area_file(tmp_path):
-    def feature(name, ring):
-        geometry = {"type": "Polygon", "coordinates": [(np.array([*ring, ring[0]]) / 1e5 + (8, 0)).tolist()]}
-        return {"type": "Feature", "properties": {"name": name}, "geometry": geometry}
+    def named(name, ring):
+        return feature((np.array([*ring, ring[0]]) / 1e5 + (8, 0)).tolist(), name=name)
 
     u_shape = [(0, 0), (400, 0), (400, 900), (900, 900), (900, 0), (1300, 0), (1300, 1300), (0, 1300)]
     features = [
-        feature("fence", u_shape),
+        named("fence", u_shape),
         *(
-            feature(name, shapely.box(x, 0, x + 400, 400).exterior.coords[:-1])
+            named(name, shapely.box(x, 0, x + 400, 400).exterior.coords[:-1])
             for name, x in (("a", 0), ("b", 900))
         ),
     ]
-    (tmp_path / "area.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    (tmp_path / "area.geojson").write_text(json.dumps(collection(*features)))
     area = {
         "area.file": tmp_path / "area.geojson",
         "area.roles": {"fence": ["fence"], "search": ["a", "b"]},
