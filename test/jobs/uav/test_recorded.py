@@ -36,8 +36,9 @@ def test_the_same_settings_give_the_same_results_and_others_do_not(cli, tmp_path
     assert runs["tracked_fraction"][0] > runs["tracked_fraction"][1]
     assert runs["map_rmse"][0] != runs["raw_map_rmse"][0]
 
-    refused = cli("run", "again/scenario.yaml", "--out", "first", "--overwrite")
-    assert (tmp_path / "first" / "recording" / "metadata.yaml").exists(), refused.stderr
+    over_its_input = cli("run", "again/scenario.yaml", "--out", "first", "--overwrite")
+    assert over_its_input.returncode == 0, over_its_input.stderr
+    assert (tmp_path / "first" / "recording" / "metadata.yaml").exists()
     assert "a recording can only be reprocessed" in cli("launch", "again/scenario.yaml").stderr
 
 
