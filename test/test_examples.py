@@ -69,18 +69,15 @@ def test_no_command_runs_it_unasked(strangers, cli, tmp_path):
     assert cli("run", strangers(), "--allow-code").returncode == 0
 
 
-def test_entry_points_name_strategies(tmp_path, monkeypatch):
-    (record := tmp_path / "mine-1.0.dist-info").mkdir()
-    (record / "METADATA").write_text("Name: mine\nVersion: 1.0\n")
-    (record / "entry_points.txt").write_text(
-        "[coop_search.uav_strategies]\noptimist = optimist:optimist\n"
-        "[coop_search.source_strategies]\nswarm = swarm:Swarm\n"
-    )
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.syspath_prepend(EXAMPLES)
-    for scenario, name, file in (("sparse", "optimist", OPTIMIST), ("illumination", "swarm", SWARM)):
-        short = coop_search.load(scenario).change(duration_s=20)
-        assert short.run(name).figures == short.run(file).figures
+@pytest.mark.parametrize(
+    ("job", "scenario", "name", "strategy"),
+    [("uav", "sparse", "optimist", OPTIMIST), ("source", "illumination", "swarm", SWARM)],
+    ids=["uav", "source"],
+)
+def test_entry_points_name_strategies(install, job, scenario, name, strategy):
+    install(f"coop_search.{job}_strategies", name, *strategy.rsplit(":", 1))
+    short = coop_search.load(scenario).change(duration_s=20)
+    assert short.run(name).figures == short.run(strategy).figures
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ REFUSALS = {
 
 
 @pytest.mark.parametrize("message", REFUSALS)
-def test_refusals_name_the_place_the_key_and_the_mend(scenario_of, message):
+def test_refusals_name_the_place_the_key_and_the_fix(scenario_of, message):
     with pytest.raises(InputError, match=rf"town\.yaml.*{message}"):
         scenario_of(REFUSALS[message])
 
