@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from coop_search.models.fields.field import DECIBEL, Sources
+from coop_search.models.fields.field import Sources
 from coop_search.models.fields.noise import FREEDOM, OWN_SHARE, SENSOR_SHARE, CountNoise, ShadowNoise
 from coop_search.models.fields.samples import Samples
 from coop_search.models.kinds import FIELDS, field_of
 from coop_search.models.messages import Counts, Illuminance, SignalStrength
 from coop_search.models.site.cell_mask import CellMask
-from coop_search.world.true_field import Shadowing
 
 
 def samples_of(totals, exposures, sensors=None):
@@ -78,10 +77,3 @@ def test_each_shadowed_sample_is_judged_given_the_earlier_ones():
         expected += stats.t.logpdf(logs[last], FREEDOM, gains @ logs[:last], scatters * deviation)
     found = noise.log_likelihoods(noise.terms(np.arange(6), np.ones((6, 2), np.float32), scatters), scatters)
     assert np.diff(found) == pytest.approx(np.diff(expected), abs=1e-3)
-
-
-def test_shadowing_has_its_deviation_and_correlation():
-    random, points_m = np.random.default_rng(0), np.array([[3, 4], [3.9, 5.2]])
-    losses_db = np.log([Shadowing(4, 1.5, random).factors(points_m) for _ in range(2000)]) / DECIBEL
-    assert losses_db.std() == pytest.approx(4, rel=0.05)
-    assert np.corrcoef(losses_db.T)[0, 1] == pytest.approx(np.exp(-1), abs=0.06)

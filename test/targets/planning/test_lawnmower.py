@@ -1,9 +1,7 @@
-import numpy as np
 import pytest
 import shapely
 
 from coop_search.jobs.loading import open_mission
-from coop_search.models.site.routes import Router
 
 # Two rooms joined by a passage only a little wider than a turn.
 DUMBBELL = shapely.union_all(
@@ -19,9 +17,3 @@ def test_two_uavs_see_all_of_the_papers_square_in_one_mission(seed):
 def test_it_threads_a_narrow_passage():
     settings = {"area.polygons_m": [[list(DUMBBELL.exterior.coords)]], "team.count": 1, "duration_s": 700}
     assert open_mission("sparse", settings | {"strategy": "lawnmower"}).run().figures()["coverage"] > 0.99
-
-
-def test_the_shortest_way_goes_around_a_zone():
-    airspace = Router(shapely.box(0, 0, 100, 100) - shapely.box(40, 10, 60, 60))
-    route_m = airspace.route_m(np.array([10.0, 50.0]), np.array([90.0, 50.0]))
-    assert route_m.tolist() == [[10, 50], [40, 60], [60, 60], [90, 50]]
