@@ -50,7 +50,7 @@ def profile(name):
 
 
 @pytest.fixture
-def install(tmp_path, monkeypatch):
+def use_middleware(tmp_path, monkeypatch):
     """Puts the manifest of a middleware first on ROS's path, and selects it."""
 
     def select(middleware, version):
@@ -67,16 +67,16 @@ def install(tmp_path, monkeypatch):
     ("middleware", "version"),
     [("rmw_cyclonedds_cpp", "8.4.0"), ("rmw_zenoh_cpp", "0.2.5"), ("rmw_fastrtps_cpp", "9.4.1")],
 )
-def test_a_ros_that_we_cannot_confine_needs_the_network_allowed(install, middleware, version):
-    install(middleware, version)
+def test_a_ros_that_we_cannot_confine_needs_the_network_allowed(use_middleware, middleware, version):
+    use_middleware(middleware, version)
     with pytest.raises(InputError, match=f"{middleware}.*--network"):
         node_environment(network=False, whole_graph=False)
     allowed = node_environment(network=True, whole_graph=False)
     assert (allowed[NETWORK_ALLOWED], "RMW_IMPLEMENTATION" in allowed) == ("1", False)
 
 
-def test_a_launch_without_the_switch_overrules_the_shell(install, monkeypatch):
-    install("rmw_fastrtps_cpp", "8.4.3")
+def test_a_launch_without_the_switch_overrules_the_shell(use_middleware, monkeypatch):
+    use_middleware("rmw_fastrtps_cpp", "8.4.3")
     monkeypatch.setenv(NETWORK_ALLOWED, "1")
     assert node_environment(network=False, whole_graph=False)[NETWORK_ALLOWED] == ""
 
@@ -86,8 +86,8 @@ def test_the_two_profiles_differ_only_in_the_renamed_element():
     assert profile("loopback_fastdds3.xml") == newer.replace("2 (Jazzy)", "3 (Kilted)")
 
 
-def test_kilted_gets_only_its_own_profile(install):
-    install("rmw_fastrtps_cpp", "9.3.3")
+def test_kilted_gets_only_its_own_profile(use_middleware):
+    use_middleware("rmw_fastrtps_cpp", "9.3.3")
     environment = loopback_environment()
     assert environment["FASTDDS_DEFAULT_PROFILES_FILE"].endswith("loopback_fastdds3.xml")
     assert not environment["FASTRTPS_DEFAULT_PROFILES_FILE"]

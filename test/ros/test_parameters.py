@@ -4,29 +4,18 @@ import pytest
 
 pytest.importorskip("rclpy")
 
-import rclpy
-from launches import DOMAIN
 
 from coop_search.core.errors import InputError
 from coop_search.jobs.loading import open_mission
-from coop_search.ros.network import loopback_environment
 from coop_search.ros.parameters import declare_settings
 
 pytestmark = pytest.mark.xdist_group("ros")
 
 
 @pytest.fixture
-def node(monkeypatch):
+def node(create_node):
     """Started with an integer for a float."""
-    for name, value in loopback_environment().items():
-        monkeypatch.setenv(name, value)
-    context = rclpy.Context()
-    arguments = ["--ros-args", "-p", "sensor.radius_m:=600"]
-    context.init(args=arguments, domain_id=int(DOMAIN), initialize_logging=False)
-    ros_node = rclpy.create_node("settings", context=context)
-    yield ros_node
-    ros_node.destroy_node()
-    context.shutdown()
+    return create_node("settings", "--ros-args", "-p", "sensor.radius_m:=600")
 
 
 def test_an_integer_does_for_a_float(node):

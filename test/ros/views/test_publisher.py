@@ -9,15 +9,12 @@ import pytest
 
 pytest.importorskip("coop_search.msg")
 
-import rclpy
-from launches import DOMAIN
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.serialization import deserialize_message
 from visualization_msgs.msg import Marker, MarkerArray
 
 from coop_search.core.scene import Notice, Points, VehicleState
 from coop_search.jobs.loading import open_mission
-from coop_search.ros.network import loopback_environment
 from coop_search.ros.qos import latched
 from coop_search.ros.timebase import Timebase
 from coop_search.ros.views.markers import serialised
@@ -30,18 +27,12 @@ TEAM = f"/team_{os.getpid()}"
 
 
 @pytest.fixture
-def node(monkeypatch):
-    for name, value in loopback_environment().items():
-        monkeypatch.setenv(name, value)
-    context = rclpy.Context()
-    context.init(args=[], domain_id=int(DOMAIN), initialize_logging=False)
-    ros_node = rclpy.create_node("recorder", namespace=TEAM, context=context)
-    executor = SingleThreadedExecutor(context=context)
+def node(create_node):
+    ros_node = create_node("recorder", namespace=TEAM)
+    executor = SingleThreadedExecutor(context=ros_node.context)
     executor.add_node(ros_node)
     yield ros_node
     executor.shutdown()
-    ros_node.destroy_node()
-    context.shutdown()
 
 
 @pytest.fixture
