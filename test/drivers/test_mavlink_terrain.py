@@ -26,7 +26,7 @@ def test_a_multirotor_follows_a_valley_below_its_home_in_a_raster_with_another_d
         return np.interp(x_m, (0, 250, 400), (1000, 880, 940))
 
     bench = over_hills(tmp_path, dialect, ground_m).hand_over().run(80, (10.0, 0.0))
-    x_m, _, above_home_m, _ = np.array(bench.track).T
+    x_m, _, above_home_m = np.array(bench.track).T
     assert above_home_m.min() < -10
     assert x_m[-1] > 380
     assert bench.state.position_m[2] == pytest.approx(1000 + above_home_m[-1], abs=0.5)
@@ -43,7 +43,7 @@ def test_a_fixed_wing_follows_a_slope_with_commands_and_without(tmp_path, dialec
     assert bench.driver.state == "running"
     assert bench.aircraft.height_m > 135
     assert bench.run(45).driver.state == "no search commands, loitering"
-    x_m, _, above_home_m, _ = np.array(bench.track[100:]).T
+    x_m, _, above_home_m = np.array(bench.track[100:]).T
     assert np.abs(above_home_m - 0.04 * x_m - 100).max() < 6
 
 
@@ -52,7 +52,7 @@ def test_a_hill_that_comes_near_is_told_and_the_climb_goes_on(tmp_path):
         return np.interp(x_m, (200, 300, 350, 450), (1000, 1035, 1035, 1000))
 
     bench = over_hills(tmp_path, "px4", ground_m, height_m=30.0, heading_deg=165).hand_over().run(25, 0.0)
-    x_m, _, above_home_m, _ = np.array(bench.track).T
+    x_m, _, above_home_m = np.array(bench.track).T
     assert (1000 + above_home_m - ground_m(x_m)).min() < 20
     assert "uav_0: too near the ground, climbing" in bench.aircraft.texts
     assert bench.driver.state == "running"

@@ -71,9 +71,7 @@ class Bench:
                 self.news.append(message)
                 self.state = message if isinstance(message, Odometry) else self.state
             if tick % 10 == 0:
-                self.track.append(
-                    (*self.aircraft.place_m, self.aircraft.height_m, self.aircraft.airspeed_mps)
-                )
+                self.track.append((*self.aircraft.place_m, self.aircraft.height_m))
         return self
 
     def hand_over(self):

@@ -28,13 +28,12 @@ def places_at(points_m, rewards):
     return places
 
 
-def annealed(points_m, rewards, homes, budget_m, reversal_m=0.0, trials=200_000):
+def annealed(points_m, rewards, homes, budget_m):
     """The last point is the start. Returns the tours, and the places that each visits."""
     places, base = places_at(points_m, rewards), len(points_m) - 1
     tours, stops = np.zeros(len(homes), TOUR), np.zeros((len(homes) + 2, len(places) + 3), STOP)
     tours["start"], tours["home"], tours["budget_m"] = base, np.where(homes, base, -1), budget_m
     tours["weight"], tours["fade_per_m"], tours["price_per_m"] = 2, 1 / budget_m, 1e-3
-    tours["reversal_m"] = reversal_m
     detours = Detours.within(OPEN, places, 5.0)
     grow_tours(tours, stops[: len(tours)], places, detours, rewards > 0)
     nearest = np.ascontiguousarray(KDTree(points_m[:-1]).query(points_m, min(base, 10))[1])
@@ -44,7 +43,7 @@ def annealed(points_m, rewards, homes, budget_m, reversal_m=0.0, trials=200_000)
         places,
         nearest,
         detours,
-        Cooling(trials, np.arange(len(tours)), (1.0, 0.01), (500.0, 30.0), 1e-5),
+        Cooling(200_000, np.arange(len(tours)), (1.0, 0.01), (500.0, 30.0), 1e-5),
         0,
     )
     return tours, [stops["place"][row, :count].tolist() for row, count in enumerate(tours["count"])]
