@@ -16,7 +16,7 @@ from xml.etree import ElementTree
 import shapely
 
 from coop_search.core.errors import InputError
-from coop_search.formats.area_figures import DrawnShape, feature_figures, into_degrees
+from coop_search.formats.area_shapes import DrawnShape, feature_shapes, into_degrees
 
 MAGIC = {".shp": b"\0\0\x27\x0a", ".gpkg": b"SQLite format 3\0"}
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
@@ -43,10 +43,10 @@ def unzipped(path: Path, max_bytes: int) -> dict[str, bytes]:
         raise InputError(f"cannot be unzipped ({error}); export or copy it again") from error
 
 
-def layer_figures(files: Mapping[str, bytes]) -> list[DrawnShape]:
+def layer_shapes(files: Mapping[str, bytes]) -> list[DrawnShape]:
     """In degrees, from every layer of every file."""
     named = {PurePosixPath(name.lower()): content for name, content in files.items()}
-    figures: list[DrawnShape] = []
+    shapes: list[DrawnShape] = []
     for name, content in named.items():
         if name.suffix in (".geojson", ".plan", ".poly", ".kmz", ".zip"):
             raise InputError(f"holds {name.name!r}, which cannot be read inside a zip file; unzip it")
@@ -55,27 +55,27 @@ def layer_figures(files: Mapping[str, bytes]) -> list[DrawnShape]:
         with TemporaryDirectory() as folder:
             copy = Path(folder, "area" + name.suffix)
             if name.suffix == ".kml":
-                figures += _kml_figures(content, copy, name.stem)
+                shapes += _kml_shapes(content, copy, name.stem)
             elif name.suffix == ".gpkg":
                 copy.write_bytes(content)
-                figures += _table_figures(f"GPKG:{copy}", None)
+                shapes += _table_shapes(f"GPKG:{copy}", None)
             elif name.suffix == ".shp":
                 for suffix in SHAPEFILE_PARTS:
                     if name.with_suffix(suffix) in named:
                         copy.with_suffix(suffix).write_bytes(named[name.with_suffix(suffix)])
                     elif suffix != ".cpg":
                         raise InputError(f"lacks {name.stem + suffix!r}; keep a shapefile's files together")
-                figures += _table_figures(str(copy), name.stem)
-    return figures
+                shapes += _table_shapes(str(copy), name.stem)
+    return shapes
 
 
-def _table_figures(source: str, name: str | None) -> Iterator[DrawnShape]:
+def _table_shapes(source: str, name: str | None) -> Iterator[DrawnShape]:
     for layer, crs, features in _layers(source):
         if not crs:
             raise InputError("names no coordinate system; export it in WGS 84 (EPSG:4326)")
-        figures = [figure for feature in features for figure in feature_figures(*feature, (name or layer,))]
-        into_degrees(figures, crs)
-        yield from figures
+        shapes = [shape for feature in features for shape in feature_shapes(*feature, (name or layer,))]
+        into_degrees(shapes, crs)
+        yield from shapes
 
 
 def _layers(source: str) -> Iterator[tuple[str, str | None, list[tuple[Any, dict[str, Any]]]]]:
@@ -89,18 +89,18 @@ def _layers(source: str) -> Iterator[tuple[str, str | None, list[tuple[Any, dict
             tables = [
                 pyogrio.raw.read(source, name, force_2d=True, datetime_as_string=True) for name in names
             ]
-        for name, (about, _, shapes, columns) in zip(names, tables, strict=True):
+        for name, (about, _, geometries, columns) in zip(names, tables, strict=True):
             keys, features = [key.lower() for key in about["fields"]], []
-            for shape, *row in zip(shapely.from_wkb(shapes, on_invalid="fix"), *columns, strict=True):
-                if shape is None:
+            for geometry, *row in zip(shapely.from_wkb(geometries, on_invalid="fix"), *columns, strict=True):
+                if geometry is None:
                     raise InputError("has a shape that is empty or damaged; redraw or delete it")
-                features.append((shape.__geo_interface__, dict(zip(keys, row, strict=True))))
+                features.append((geometry.__geo_interface__, dict(zip(keys, row, strict=True))))
             yield name, about["crs"], features
     except (DataLayerError, DataSourceError, shapely.errors.ShapelyError) as error:
         raise InputError("is cut short or damaged; export or copy it again") from error
 
 
-def _kml_figures(content: bytes, copy: Path, name: str) -> Iterator[DrawnShape]:
+def _kml_shapes(content: bytes, copy: Path, name: str) -> Iterator[DrawnShape]:
     """GDAL forgets which folder holds which, and some builds drop a placemark's data. Both can mark a zone,
     so they are read here, and GDAL gets the geometries alone."""
     root = ElementTree.fromstring(content)
@@ -116,28 +116,28 @@ def _kml_figures(content: bytes, copy: Path, name: str) -> Iterator[DrawnShape]:
     document = ElementTree.SubElement(bare, "Document")
     marks = []
     for placemark, folders in _placemarks(root, (name,)):
-        shapes = [child for child in placemark if child.tag in KML_SHAPES]
-        if not shapes:
+        elements = [child for child in placemark if child.tag in KML_SHAPES]
+        if not elements:
             yield DrawnShape("empty shape", [], _kml_properties(placemark), folders)
-        for shape in shapes:
-            ElementTree.SubElement(document, "Placemark").append(_one_ring_to_a_hole(shape))
+        for element in elements:
+            ElementTree.SubElement(document, "Placemark").append(_one_ring_to_a_hole(element))
             marks.append((_kml_properties(placemark), folders))
     ElementTree.ElementTree(bare).write(copy, "utf-8", xml_declaration=True)
-    geometries = [shape for *_, features in _layers(str(copy)) for shape, _ in features] if marks else []
+    geometries = [each for *_, features in _layers(str(copy)) for each, _ in features] if marks else []
     if len(geometries) != len(marks):
         raise InputError("has a shape that is empty or damaged; redraw or delete it")
     for geometry, (properties, folders) in zip(geometries, marks, strict=True):
-        yield from feature_figures(geometry, properties, folders)
+        yield from feature_shapes(geometry, properties, folders)
 
 
-def _one_ring_to_a_hole(shape: ElementTree.Element) -> ElementTree.Element:
+def _one_ring_to_a_hole(element: ElementTree.Element) -> ElementTree.Element:
     """Some programs put every hole in one innerBoundaryIs, of which GDAL keeps a single ring."""
-    for polygon in list(shape.iter("Polygon")):
+    for polygon in list(element.iter("Polygon")):
         for boundary in polygon.findall("innerBoundaryIs"):
             polygon.remove(boundary)
             for ring in boundary.findall("LinearRing"):
                 ElementTree.SubElement(polygon, "innerBoundaryIs").append(ring)
-    return shape
+    return element
 
 
 def _placemarks(

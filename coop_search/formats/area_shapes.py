@@ -57,10 +57,10 @@ def _radius_m(written: Any) -> float:
     return float(written)
 
 
-def geojson_figures(node: Any, layers: tuple[str, ...] = ()) -> Iterator[DrawnShape]:
+def geojson_shapes(node: Any, layers: tuple[str, ...] = ()) -> Iterator[DrawnShape]:
     if node["type"].lower() == "featurecollection":
         for member in node["features"]:
-            yield from geojson_figures(member, (*layers, str(node["name"])) if "name" in node else layers)
+            yield from geojson_shapes(member, (*layers, str(node["name"])) if "name" in node else layers)
         return
     geometry = node["geometry"] if node["type"].lower() == "feature" else node
     # DJI writes its mark beside the properties, and others write a circle's radius in the geometry.
@@ -68,10 +68,10 @@ def geojson_figures(node: Any, layers: tuple[str, ...] = ()) -> Iterator[DrawnSh
     properties = {key.lower(): value for source in sources if source for key, value in source.items()}
     for key in ("geometry", "geometries", "coordinates", "properties"):
         properties.pop(key, None)
-    yield from feature_figures(geometry, properties, layers)
+    yield from feature_shapes(geometry, properties, layers)
 
 
-def feature_figures(geometry: Any, properties: dict[str, Any], layers: tuple[str, ...]) -> list[DrawnShape]:
+def feature_shapes(geometry: Any, properties: dict[str, Any], layers: tuple[str, ...]) -> list[DrawnShape]:
     """Those of one GeoJSON geometry. A point that comes with a polygon only places its label."""
     parts = list(_parts(geometry)) if geometry else []
     if any(kind == "polygon" for kind, _ in parts):
@@ -108,9 +108,9 @@ def _parts(geometry: Any) -> Iterator[tuple[str, list[Floats]]]:
                 raise InputError(f"has a shape of the unknown type {kind!r:.40}; draw it as a polygon")
 
 
-def into_degrees(figures: list[DrawnShape], crs: Any) -> bool:
+def into_degrees(shapes: list[DrawnShape], crs: Any) -> bool:
     """Convert from the system that `crs` names. False if it names none and the corners can only be metres."""
-    rings = [ring for figure in figures for ring in figure.rings]
+    rings = [ring for shape in shapes for ring in shape.rings]
     if not crs:
         return all(np.abs(ring).max() <= 360 for ring in rings)
     import pyproj
@@ -125,7 +125,7 @@ def into_degrees(figures: list[DrawnShape], crs: Any) -> bool:
     return True
 
 
-def plan_figures(plan: dict[str, Any]) -> Iterator[DrawnShape]:
+def plan_shapes(plan: dict[str, Any]) -> Iterator[DrawnShape]:
     """QGroundControl writes latitude first."""
     fence = plan.get("geoFence") or {}
     if fence.get("polygon"):  # version 1 has a single fence
@@ -143,7 +143,7 @@ def plan_figures(plan: dict[str, Any]) -> Iterator[DrawnShape]:
             yield DrawnShape("polygon", [_ring(item["polygon"])[:, ::-1]], {"name": "survey"}, role="search")
 
 
-def poly_figure(text: str) -> DrawnShape:
+def poly_shape(text: str) -> DrawnShape:
     """Mission Planner writes a latitude and a longitude on each line, and comments after #."""
     corners = []
     for number, line in enumerate(text.splitlines(), 1):
