@@ -44,9 +44,7 @@ def figures_of(mission, seed):
 
 def measure(name, subjects):
     """The undisturbed and stated chances, a test of the count found against the latter, and false finds."""
-    first = 10_000 * (
-        1 + list(CASES).index(name)
-    )  # seeds of its own, so that the cases are independent tests
+    first = 10_000 * (1 + list(CASES).index(name))  # seeds of its own, so that the cases are independent
     mission, empty = (open_mission("hiker", SMALL_SEARCH | CASES[name] | each) for each in ({}, NOBODY))
     undisturbed = figures_of(mission.without_detections(), 0)["success_probability"]
     seeds = range(first + subjects, first + subjects + subjects // 10)

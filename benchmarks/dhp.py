@@ -1,4 +1,4 @@
-"""The tables of docs/measurements.md.
+"""`dhp` against its rivals on the gas leak: a table of docs/measurements.md.
 
 python -m benchmarks.dhp FOLDER   keeps its runs in FOLDER, and resumes from there.
 """
@@ -18,25 +18,14 @@ LOOKAHEAD = f"{Path(__file__).with_name('lookahead.py')}:Lookahead"
 
 
 def leak(strategy, folder=None, settings=None, runs=RUNS):
-    return compare(
-        "leak", [strategy], runs, overrides={"seed": FIRST_SEED} | (settings or {}), out=folder, jobs=1
-    )
+    return compare("leak", [strategy], runs, overrides={"seed": FIRST_SEED} | (settings or {}), out=folder)
 
 
 def without_foresight(folder):
     """A discount of 0 gives the plume's critic no say, so more training would change nothing on `leak`."""
     if not (folder / "dhp_weights.npz").exists():
-        train = [
-            sys.executable,
-            "-m",
-            "coop_search",
-            "train",
-            "--discount=0",
-            "--effort=0.001",
-            "--out",
-            folder,
-        ]
-        subprocess.check_call(train)
+        options = ["--discount=0", "--effort=0.001", "--out", folder]
+        subprocess.check_call([sys.executable, "-m", "coop_search", "train", *options])
     return {"dhp.file": folder / "dhp_weights.npz"}
 
 

@@ -3,14 +3,13 @@
 python -m benchmarks.ratios   exits with status 1 if a ratio is over its limit.
 """
 
-import resource
-import subprocess
 import sys
 import tempfile
 from functools import partial
 
 import numpy as np
 
+from benchmarks.earlier_commit import cost_of
 from benchmarks.timing import cpu_seconds
 from coop_search.engine.graph import Channel
 from coop_search.jobs.loading import open_mission
@@ -52,12 +51,9 @@ def mission_seconds(strategy, settings):
 
 def command_seconds(settings):
     options = [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command = [sys.executable, "-m", "coop_search", "run", "chatsworth", *options]
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "coop_search", "run", "chatsworth", "--out", f"{folder}/run"]
-        subprocess.run([*command, *options], check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        return cost_of(command, folder, None).processor_s
 
 
 def ratios():

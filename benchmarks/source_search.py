@@ -33,7 +33,7 @@ FIGURES = {
 def study(strategy, folder, count=None):
     overrides = {"seed": FIRST_SEED}
     count = count or RUNS.get(strategy, FEW_RUNS)
-    runs = compare("illumination", [strategy], count, overrides=overrides, sweep=CELLS, out=folder, jobs=1)
+    runs = compare("illumination", [strategy], count, overrides=overrides, sweep=CELLS, out=folder)
     return runs.cast({SOURCES: int, ROBOTS: int, NOISE: float}).sort(*CELLS, "seed")
 
 

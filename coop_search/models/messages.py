@@ -11,6 +11,7 @@ from coop_search.core.messages import MAX_DISTANCE_M, Header, Message, Points
 from coop_search.models.sensors.view import View
 
 MAX_DETECTIONS = 10_000
+SIGMAS_95 = 2.45  # the ellipse of so many standard deviations holds 95% of a position's errors
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ import numpy as np
 
 from coop_search.core.arrays import Floats
 from coop_search.core.orders import StandingOrders
+from coop_search.models.messages import SIGMAS_95
 from coop_search.models.sensors.glimpse import GAP_S, LONG_S, Glimpses, never_seen, note_look
 from coop_search.models.sensors.view import View
 from coop_search.models.site.grid import cell_at
@@ -27,7 +28,6 @@ REPEAT_CHANCE = 0.8  # that a detection is repeated by an equally good look of t
 LEAST_FALSE_ALARMS = 1e-4  # in a scan, however good the detector is said to be
 LEAST_PRIOR = 0.1  # of the mean, since the subject may be where the prior has nobody
 GATE = 13.8  # holds 99.9% of a detection's errors
-RADIUS_SIGMAS = 2.45  # holds 95%
 MOST_KEPT = 100  # no sighting is opened beyond so many, though teammates' are still adopted
 SAME_PERSON_M = 50.0  # within which a detection or a find is of someone already found
 
@@ -99,7 +99,7 @@ class Sightings:
             np.array([sighting.x_m, sighting.y_m]),
             sighting.probability / (1 - sighting.probability),
         )
-        variance_m2 = (sighting.radius_m / RADIUS_SIGMAS) ** 2
+        variance_m2 = (sighting.radius_m / SIGMAS_95) ** 2
         self.candidates[sighting.name] = Candidate(
             sighting.name, place_m, variance_m2, sighting.stamp_s, odds, is_due=True
         )
@@ -168,7 +168,7 @@ class Sightings:
 
     def _described(self, candidate: Candidate, confirmed: bool) -> Sighting:
         x_m, y_m = candidate.place_m.tolist()
-        radius_m, odds = RADIUS_SIGMAS * math.sqrt(candidate.variance_m2), float(candidate.odds)
+        radius_m, odds = SIGMAS_95 * math.sqrt(candidate.variance_m2), float(candidate.odds)
         return Sighting(
             candidate.name, candidate.detected_s, x_m, y_m, radius_m, odds / (1 + odds), confirmed
         )

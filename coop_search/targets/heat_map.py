@@ -50,7 +50,7 @@ class HeatCounter:
     def count(self, scan: Detections, coverage: Coverage, footprints: Floats, own: int) -> list[HeatPatch]:
         """Add our own scan, whose footprint is row `own` of the team's, and return the changed patches."""
         stamp_s = scan.header.stamp_s
-        self._observer = self._observer or f"{self._vehicle}@{stamp_s:.3f}"
+        self._observer = self._observer or HeatPatch.observer_name(self._vehicle, stamp_s)
         look_s = min(stamp_s - self._scanned_s, self._step_s)  # a sensor may scan several times in a step
         self._scanned_s = stamp_s
         sums = self._tallies, self._seen_s, self._sensing

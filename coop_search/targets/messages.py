@@ -60,6 +60,14 @@ class HeatPatch(NamedTuple):
     seen_s: Annotated[Floats, (PATCH_SIDE, PATCH_SIDE)]  # when each cell was last seen
     sensing: Annotated[Singles, (3, PATCH_SIDE, PATCH_SIDE)]  # sums of seconds, miss chances, false alarms
 
+    @staticmethod
+    def observer_name(vehicle: str, first_scan_s: float) -> str:
+        return f"{vehicle}@{first_scan_s:.3f}"
+
+    @property
+    def vehicle(self) -> str:
+        return self.observer.rpartition("@")[0]
+
     def is_sound_at(self, time_s: float) -> bool:
         return bool(
             min(self.tile, self.tallies.min(), self.sensing.min()) >= 0

@@ -124,7 +124,7 @@ class UavRecorder(AerialRecorder):
         """A real UAV covers ground only while its scans arrive. Each renews one of its own patches."""
         for update in updates:
             name = update.header.source
-            for patch in (each for each in update.patches if each.observer.startswith(f"{name}@")):
+            for patch in (each for each in update.patches if each.vehicle == name):
                 until_s = patch.stamp_s + self.briefing.step_s + GRACE_S
                 self._scanning_until_s[name] = max(until_s, self._scanning_until_s.get(name, until_s))
 

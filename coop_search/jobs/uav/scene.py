@@ -31,12 +31,12 @@ from coop_search.jobs.aerial.scene import (
 )
 from coop_search.jobs.operator.watch import TeamWatch
 from coop_search.jobs.uav.score import TargetScore
+from coop_search.models.messages import SIGMAS_95
 from coop_search.models.sensors.view import View
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.messages import TargetTruth, Tracks
 
 HEAT = {"colour": palette.HEAT, "peak_colour": palette.HEAT_PEAK, "quantity": "Mean targets per cell"}
-ELLIPSE_SIGMAS = 2.45  # holds 95%
 VELOCITY_LINE_S = 3.0
 
 
@@ -154,7 +154,7 @@ def _ellipses_m(run: Watched) -> list[Floats]:
     ellipses_m = []
     for tracks in run.tracks.values():
         variances_m2, axes = np.linalg.eigh(tracks.covariances[:, :2, :2])
-        shapes_m = ELLIPSE_SIGMAS * axes * np.sqrt(np.abs(variances_m2))[:, None]
+        shapes_m = SIGMAS_95 * axes * np.sqrt(np.abs(variances_m2))[:, None]
         ellipses_m += list(tracks.states[:, None, :2] + CIRCLE[::3] @ shapes_m.transpose(0, 2, 1))
     return ellipses_m
 

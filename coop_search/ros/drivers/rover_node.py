@@ -8,7 +8,6 @@ from typing import Any
 
 from geometry_msgs.msg import PoseWithCovarianceStamped
 from nav_msgs.msg import Odometry as RosOdometry
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node as RosNode
 from std_msgs import msg as std_msgs
 
@@ -22,6 +21,7 @@ from coop_search.ros.drivers.port import UNIX_TIME, DriverPort
 from coop_search.ros.drivers.rover_outputs import Nav2, Wheels
 from coop_search.ros.namespace import team_namespace, team_topic
 from coop_search.ros.qos import latched, live
+from coop_search.ros.timebase import steady_timer
 
 COMMAND_PERIOD_S = 0.05
 LOOK_PERIOD_S = 0.5
@@ -65,17 +65,14 @@ class RoverNode:
             lambda own: driver.read_battery(self._decoded(own, Battery), time.time()),
         )
         if settings.pose_topic:
-            for qos in (
-                latched(),
-                live(1),
-            ):  # AMCL keeps its last pose for late readers; slam_toolbox does not
+            # AMCL keeps its last pose for late readers; slam_toolbox does not.
+            for qos in (latched(), live(1)):
                 topic = self._own_topic(settings.pose_topic)
                 ros_node.create_subscription(PoseWithCovarianceStamped, topic, self._fix, qos)
         self._port.take_commands(driver.admit)
         ros_node.create_subscription(ros_type(Hold), team_topic(ros_node, Hold.topic), self._hold, latched())
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        ros_node.create_timer(LOOK_PERIOD_S, self._look, clock=steady)
-        ros_node.create_timer(COMMAND_PERIOD_S, self._drive, clock=steady)
+        steady_timer(ros_node, LOOK_PERIOD_S, self._look)
+        steady_timer(ros_node, COMMAND_PERIOD_S, self._drive)
 
     def play(self) -> float:
         anchor = self._driver.localiser.anchor

@@ -1,8 +1,10 @@
 """Equations 4 and 5 as they stand, for a kernel so long that each tile would need nearly every cell."""
 
 import math
+from functools import partial
 
 import numpy as np
+import scipy
 
 from coop_search.core.arrays import Floats, Ints
 from coop_search.models.site.grid import Grid
@@ -20,16 +22,15 @@ class DirectRegression:
 
     def observe(self, cells: Ints, values: Floats, noise: Floats) -> Ints:
         """Set the cells' training values and noise. Returns the cells whose posterior may have changed."""
-        from scipy.linalg import cholesky, solve_triangular
-
         if not len(cells):
             return cells
         self._values[cells], self._noise[cells] = values, noise
         measured = np.isfinite(self._noise)
         to_all = self._covariance[measured]
-        factor = cholesky(to_all[:, measured] + np.diag(self._noise[measured]), lower=True)
-        whitened = solve_triangular(factor, to_all, lower=True)
-        self.mean.put(self._cells, solve_triangular(factor, self._values[measured], lower=True) @ whitened)
+        factor = np.linalg.cholesky(to_all[:, measured] + np.diag(self._noise[measured]))
+        whiten = partial(scipy.linalg.solve_triangular, factor, lower=True)
+        whitened = whiten(to_all)
+        self.mean.put(self._cells, whiten(self._values[measured]) @ whitened)
         variance = self._covariance.diagonal() - np.sum(whitened**2, axis=0)
         self.deviation.put(self._cells, np.sqrt(variance.clip(0)))
         return self._cells
