@@ -5,7 +5,7 @@ WITH_ROS := scripts/with-ros
 BUILT := .workspace/built
 # Each library of the messages is compiled as one file, so that its headers are read once.
 QUICK_BUILD := --cmake-args -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
-ACCEPTANCE := env OPENBLAS_NUM_THREADS=1 $(WITH_ROS) pytest -m acceptance --numprocesses 2
+ACCEPTANCE := env OPENBLAS_NUM_THREADS=1 $(WITH_ROS) pytest -m acceptance
 LOWEST := .venv-lowest
 LOWEST_TESTS := test/core test/formats --ignore test/formats/test_osm_file.py test/cli/test_settings.py \
 	test/cli/test_run.py test/study/compare/test_study.py
@@ -34,10 +34,11 @@ acceptance: setup
 	$(MAKE) --jobs 2 --keep-going --output-sync acceptance-ros acceptance-studies
 
 acceptance-ros: setup
-	$(ACCEPTANCE) --dist worksteal test/ros $(ARGS)
+	$(ACCEPTANCE) --numprocesses 2 --dist worksteal test/ros $(ARGS)
 
+# A file's tests share their runs. The third worker keeps both cores busy while the longest file ends.
 acceptance-studies: setup
-	nice -n 19 $(ACCEPTANCE) --dist loadfile --ignore test/ros $(ARGS)
+	nice -n 19 $(ACCEPTANCE) --numprocesses 3 --dist loadfile --ignore test/ros $(ARGS)
 
 # Without the oracles and extras of dev.txt. Old libraries warn of each other's deprecations.
 lowest: $(LOWEST)/ready
