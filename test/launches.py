@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import time
+from hashlib import sha256
 from pathlib import Path
 
 import psutil
@@ -88,3 +89,19 @@ class Launch:
         ]
         environment = os.environ | node_environment(False, False) | {"ROS_DOMAIN_ID": DOMAIN}
         return json.loads(subprocess.check_output(command, env=environment, timeout=300))
+
+
+def assert_same_as_run(cli, tmp_path, launch, arguments):
+    assert launch.finish() == 0, launch.log
+    assert cli("run", *arguments, "--out=ran").returncode == 0
+    assert f"Picture: {launch.out / 'run.png'}" in launch.log
+    ran, launched = (
+        {
+            path.name: sha256(path.read_bytes()).digest()
+            for path in folder.rglob("*.*")
+            if ".coop-search" not in path.parts and path.suffix != ".rviz"
+        }
+        for folder in (tmp_path / "ran", launch.out)
+    )
+    assert "vehicles.csv" in ran
+    assert launched == ran

@@ -77,7 +77,7 @@ def main(plan_file, truth_file):
 
 
 def _truth(aircraft):
-    names = ("place_m", "height_m", "airspeed_mps", "bank_rad", "mode", "failsafe", "texts")
+    names = ("place_m", "height_m", "mode", "texts")
     return {name: getattr(aircraft, name) for name in names}
 
 

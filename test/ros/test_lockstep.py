@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 import time
-from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +14,8 @@ from random_terrain import random_hills
 
 pytest.importorskip("coop_search.msg")
 
-from launches import DOMAIN, Launch
-from rigs.field import wait_until
+from launches import DOMAIN, Launch, assert_same_as_run
+from waiting import wait_until
 
 import coop_search
 from coop_search.ros.launch_planner import planned_launch
@@ -56,22 +55,6 @@ def rviz(tmp_path, monkeypatch):
         ),
         None,
     )
-
-
-def assert_same_as_run(cli, tmp_path, launch, arguments):
-    assert launch.finish() == 0, launch.log
-    assert cli("run", *arguments, "--out=ran").returncode == 0
-    assert f"Picture: {launch.out / 'run.png'}" in launch.log
-    ran, launched = (
-        {
-            path.name: sha256(path.read_bytes()).digest()
-            for path in folder.rglob("*.*")
-            if ".coop-search" not in path.parts and path.suffix != ".rviz"
-        }
-        for folder in (tmp_path / "ran", launch.out)
-    )
-    assert "vehicles.csv" in ran
-    assert launched == ran
 
 
 def assert_rviz_gets_what_it_asks_for(launch, job):

@@ -4,7 +4,7 @@ import pytest
 
 pytest.importorskip("coop_search.msg")
 
-from launches import Launch
+from launches import Launch, assert_same_as_run
 
 from coop_search.formats.weights_file import write_weights
 from coop_search.sources.networks import bundled_weights
@@ -21,7 +21,4 @@ def test_the_graph_gives_the_same_run_as_one_process(cli, tmp_path, options):
     own = {name: [0.9 * layer for layer in layers] for name, layers in bundled_weights().items()}
     write_weights(tmp_path / "own.npz", own)
     with Launch(tmp_path, "illumination", *options, "--speed=max") as launch:
-        assert launch.finish() == 0, launch.log
-    assert cli("run", "illumination", *options, "--out=ran").returncode == 0
-    for name in ("vehicles.csv", "summary.json"):
-        assert (launch.out / name).read_text() == (tmp_path / "ran" / name).read_text()
+        assert_same_as_run(cli, tmp_path, launch, ["illumination", *options])

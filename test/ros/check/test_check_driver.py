@@ -5,7 +5,8 @@ import pytest
 pytest.importorskip("coop_search.msg")
 
 from rigs.broken_driver import FLAWS
-from rigs.field import Field, wait_until
+from rigs.field import Field
+from waiting import wait_until
 
 pytestmark = pytest.mark.xdist_group("ros")
 

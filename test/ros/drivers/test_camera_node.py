@@ -4,7 +4,8 @@ import pytest
 
 pytest.importorskip("coop_search.msg")
 
-from rigs.field import Field, wait_until
+from rigs.field import Field
+from waiting import wait_until
 
 from coop_search.jobs.loading import open_mission
 from coop_search.ros.processes import LaunchChoices, plan_processes

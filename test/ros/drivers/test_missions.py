@@ -11,7 +11,8 @@ from random_floors import write_solid
 
 pytest.importorskip("coop_search.msg")
 
-from rigs.field import LAMPS, ROOM, Field, wait_until
+from rigs.field import LAMPS, ROOM, Field
+from waiting import wait_until
 
 pytestmark = [pytest.mark.acceptance, pytest.mark.xdist_group("ros")]
 

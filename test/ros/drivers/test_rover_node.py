@@ -15,7 +15,8 @@ from geometry_msgs.msg import TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
-from rigs.field import Field, wait_until
+from rigs.field import Field
+from waiting import wait_until
 
 from coop_search.ros.qos import latched, live
 

@@ -6,11 +6,11 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
+from waiting import wait_until
 
 from coop_search.core.errors import InputError
 from coop_search.study.compare import Design, Results, Study, compare
@@ -18,13 +18,6 @@ from coop_search.study.compare import Design, Results, Study, compare
 RUNS = 12
 HOLD = "while self.seed >= 6 and pathlib.Path({gate!r}).exists(): time.sleep(0.02)"
 CRASH = "if self.seed == 1: os.kill(os.getpid(), signal.SIGKILL)"
-
-
-def wait_for(condition, timeout_s=120):
-    deadline = time.monotonic() + timeout_s
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def saved(folder):
@@ -61,7 +54,7 @@ def cluster(tmp_path, spawn):
     on_loopback = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     card = tmp_path / "scheduler" / "card.json"
     spawn(card.parent, "dask", "scheduler", *on_loopback, "--port", 0, "--scheduler-file", card)
-    wait_for(lambda: card.exists() and card.read_text().endswith("}"))
+    wait_until(lambda: card.exists() and card.read_text().endswith("}"))
     address = json.loads(card.read_text())["address"]
 
     def add_worker(name):
@@ -78,7 +71,7 @@ def test_a_study_stopped_halfway_resumes_to_the_same_table(tmp_path, spawn, wand
     strategies = ["gradient", wanderer(HOLD.format(gate=str(gate)))]
     command = ("compare", "illumination", "--strategies", ",".join(strategies), "--runs", RUNS, "--jobs", 2)
     process = spawn(tmp_path, "coop_search", *command, "--out", "out", stderr=subprocess.PIPE)
-    wait_for(lambda: saved(tmp_path / "out") == 14)  # both workers are now held
+    wait_until(lambda: saved(tmp_path / "out") == 14)  # both workers are now held
     workers = psutil.Process(process.pid).children()
     if stop == signal.SIGKILL:
         process.kill()
@@ -88,7 +81,7 @@ def test_a_study_stopped_halfway_resumes_to_the_same_table(tmp_path, spawn, wand
         assert (process.returncode, errors.count("\n")) == (1, 1), errors
         assert "10 runs are still to do" in errors
         assert "10 runs are still to do" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
-    wait_for(lambda: all(map(has_ended, workers)), 30)
+    wait_until(lambda: all(map(has_ended, workers)), 30)
 
     gate.unlink()
     resumed = Study(Design("illumination", strategies, RUNS), tmp_path / "out")
@@ -145,14 +138,14 @@ def test_killed_and_dask_studies_write_the_runs_csv_of_an_unbroken_one(cli, tmp_
     assert cli(*command, "--jobs", 1, "--out", "unbroken").returncode == 0
 
     killed = spawn(tmp_path, "coop_search", *command, "--jobs", 2, "--out", "killed")
-    wait_for(lambda: saved(tmp_path / "killed") >= 10)
+    wait_until(lambda: saved(tmp_path / "killed") >= 10)
     killed.kill()
     assert saved(tmp_path / "killed") < 20
     assert cli(*command, "--jobs", 2, "--out", "killed").returncode == 0
 
     doomed, _ = add_worker("first"), add_worker("second")
     remote = spawn(tmp_path, "coop_search", *command, "--scheduler", address, "--out", "dask")
-    wait_for(lambda: saved(tmp_path / "dask") >= 10)
+    wait_until(lambda: saved(tmp_path / "dask") >= 10)
     doomed.kill()
     assert remote.wait(300) == 0
 
