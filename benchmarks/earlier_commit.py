@@ -85,7 +85,7 @@ def compare_with_earlier():
         versions = Version(extract_earlier(scratch), scratch), Version(CHECKOUT, scratch)
         show_heading()
         show(f"{RUN}, nothing compiled, processor s", map(_first_run_s, versions), "0.5 or less")
-        warm_s = _medians(versions, 5, lambda version: version.cost(RUN).processor_s)
+        warm_s = _medians(versions, 11, lambda version: version.cost(RUN).processor_s)
         show(f"{RUN}, warm, processor s", warm_s, "0.55 or less")
         for version in versions:
             version.cost(f"{STUDY} --runs 2 --set duration_s=60")  # compiles what `run` did not
