@@ -57,33 +57,35 @@ def take_best_look(
     places_m: Floats,
     step: int,
     spans: Spans,
-    by_cell: Floats,
+    by_column: Floats,
 ) -> tuple[int, float]:
     """Mark the look that adds most to teammates' planned looks and the path's own; return its place and gain.
 
     The places are close together, so each cell's gain is worked out once for all of them. `spans` and
-    `by_cell` are room to work in.
+    `by_column` are room to work in.
     """
     bit, rows = np.uint32(1 << step), range(*_trace_footprints(local.grid, places_m, local.radius_m, spans))
+    gains = np.zeros(len(places_m))
     for row in rows:
         first, end = spans[0, 0, row], spans[0, 1, row]
         for place in range(1, len(places_m)):
             first, end = min(first, spans[place, 0, row]), max(end, spans[place, 1, row])
         for column in range(first, end):
             before = planned[row, column] | looks[row, column]
-            by_cell[row, column] = _cell_gain(local, row, column, before, before | bit)
-    best, best_gain = 0, -math.inf
-    for place in range(len(places_m)):
-        gain = 0.0
-        for row in rows:
+            by_column[column] = _cell_gain(local, row, column, before, before | bit)
+        for place in range(len(places_m)):
+            gain = gains[place]
             for column in range(spans[place, 0, row], spans[place, 1, row]):
-                gain += by_cell[row, column]
-        if gain > best_gain:
-            best, best_gain = place, gain
+                gain += by_column[column]
+            gains[place] = gain
+    best = 0
+    for place in range(1, len(places_m)):
+        if gains[place] > gains[best]:
+            best = place
     for row in rows:
         for column in range(spans[best, 0, row], spans[best, 1, row]):
             looks[row, column] |= bit
-    return best, best_gain
+    return best, gains[best]
 
 
 @compiled

@@ -95,13 +95,13 @@ def _take_best_moves(
     """Extend each path by the one of its moves that gains most."""
     places_m = points_ahead_m(move_ends, ahead_m)
     spans = np.empty((len(parents), 2, local.grid.rows), np.uint64)
-    by_cell = np.empty((local.grid.rows, local.grid.columns))
+    by_column = np.empty(local.grid.columns)
     end = 0
     for path in range(len(looks)):
         first = end
         while end < len(parents) and parents[end] == path:
             end += 1
-        best, gain = take_best_look(local, planned, looks[path], places_m[first:end], step, spans, by_cell)
+        best, gain = take_best_look(local, planned, looks[path], places_m[first:end], step, spans, by_column)
         move = first + best
         gains[path] += gain
         for column in range(ends.shape[1]):
