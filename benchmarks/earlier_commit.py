@@ -60,15 +60,15 @@ def _children_s():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def _medians(versions, repeats, measure):
+def median_costs(versions, repeats, measure):
     """The versions take turns, so that a busy moment slows both."""
     rounds = [[measure(version) for version in versions] for _ in range(repeats)]
-    return [median(values) for values in zip(*rounds, strict=True)]
+    return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 
 
-def _first_run_s(version):
+def _first_run(version):
     version.forget_compiled_code()
-    return version.cost(RUN).processor_s
+    return version.cost(RUN)
 
 
 def show_heading():
@@ -84,11 +84,12 @@ def compare_with_earlier():
     with TemporaryDirectory() as scratch:
         versions = Version(extract_earlier(scratch), scratch), Version(CHECKOUT, scratch)
         show_heading()
-        show(f"{RUN}, nothing compiled, processor s", map(_first_run_s, versions), "0.5 or less")
-        warm_s = _medians(versions, 11, lambda version: version.cost(RUN).processor_s)
-        show(f"{RUN}, warm, processor s", warm_s, "0.55 or less")
+        cold = median_costs(versions, 3, _first_run)
+        show(f"{RUN}, nothing compiled, processor s", [each.processor_s for each in cold], "0.5 or less")
+        warm = median_costs(versions, 11, lambda version: version.cost(RUN))
+        show(f"{RUN}, warm, processor s", [each.processor_s for each in warm], "0.55 or less")
         for version in versions:
             version.cost(f"{STUDY} --runs 2 --set duration_s=60")  # compiles what `run` did not
-        studies = [version.cost(f"{STUDY} --runs {SEEDS}") for version in versions]
+        studies = median_costs(versions, 3, lambda version: version.cost(f"{STUDY} --runs {SEEDS}"))
         show("a study, runs a minute", [60 * STUDY_RUNS / each.clock_s for each in studies], "2 or more")
         show("a study, runs a processor minute", [60 * STUDY_RUNS / each.processor_s for each in studies])

@@ -8,10 +8,9 @@ It first builds that commit's messages, which takes minutes, unless CLONE holds 
 import os
 import sys
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
 
-from benchmarks.earlier_commit import CHECKOUT, Cost, cost_of, extract_earlier, show, show_heading
+from benchmarks.earlier_commit import CHECKOUT, cost_of, extract_earlier, median_costs, show, show_heading
 
 DURATION_S = 550
 REPEATS = 3
@@ -40,13 +39,11 @@ def build_earlier(scratch):
 
 
 def launch_costs(trees, uavs, duration_s, scratch, repeats=REPEATS):
-    """The median of each tree. They take turns, so that a busy moment slows both."""
     words = (
         "python -m coop_search launch chatsworth --speed=max --no-rviz "
         f"--set=team.count={uavs} --set=duration_s={duration_s}"
     )
-    rounds = [[cost_with_ros(tree, words, mkdtemp(dir=scratch)) for tree in trees] for _ in range(repeats)]
-    return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+    return median_costs(trees, repeats, lambda tree: cost_with_ros(tree, words, mkdtemp(dir=scratch)))
 
 
 def compare(trees, uavs, scratch):
