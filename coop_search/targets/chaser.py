@@ -1,7 +1,7 @@
 """A simple rival that follows targets: each UAV flies at the best group of tracks that no teammate has."""
 
 import numpy as np
-from scipy.spatial import KDTree
+from scipy.spatial import KDTree, distance
 
 from coop_search.core.arrays import Floats
 from coop_search.targets.situation import Situation
@@ -18,5 +18,5 @@ def chaser(now: Situation, lead_s: float = 6.0, group_radii: float = 0.8, track_
         return ahead_m[(sizes - np.hypot(*(ahead_m - uav.position_m).T) / radius_m / track_radii).argmax()]
     heading_rad, speed_mps = uav.flight.heading_rad, now.briefing.team[uav.name].motion.speed_mps
     front_m = uav.position_m + uav.sensor_radius_m * np.array([np.cos(heading_rad), np.sin(heading_rad)])
-    ways_s = np.hypot(*(now.cells_m - front_m).T) / speed_mps
+    ways_s = distance.cdist([front_m], now.cells_m)[0] / speed_mps
     return now.cells_m[(np.minimum(now.unseen_s(), 600) - 3 * ways_s).argmax()]

@@ -47,4 +47,5 @@ class Situation:
     def unseen_s(self) -> Floats:
         """The time since each cell was seen; infinite if it never was."""
         seen_s = self.heat.seen_s[self.briefing.inside]
-        return np.where(seen_s < 0, np.inf, self.now_s - seen_s)
+        seen_s[seen_s < 0] = -np.inf
+        return np.subtract(self.now_s, seen_s, out=seen_s)

@@ -8,7 +8,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from coop_search.core.arrays import Floats
+from coop_search.core.arrays import Bools, Floats
+from coop_search.core.compiled import compiled
 from coop_search.models.site.density_prior import DensityPrior
 from coop_search.targets.briefing import Briefing
 from coop_search.targets.forecast.density import Pooling, nearby_rates, pooled_rates
@@ -28,7 +29,7 @@ class Belief:
     """Rates are worked out from the evidence on demand, a window at a time."""
 
     def __init__(self, briefing: Briefing, prior: DensityPrior | None, pooling: Pooling) -> None:
-        self._briefing, self._prior, self._pooling = briefing, prior, pooling
+        self._briefing, self.prior, self._pooling = briefing, prior, pooling
         grid = briefing.grid
         self.evidence = Evidence(briefing, prior)
         self.persistence = Persistence(grid.size)
@@ -74,19 +75,14 @@ class Belief:
         scale = 1 / evidence.inflation
         roads = road_rates(sums, streams, scale, pooling.straight_s / grid.cell_m, halo)
         nearby = nearby_rates(sums, scale, self._radius_cells, evidence.overall_rate, pooling)
-        pooled = pooled_rates(sums, scale, roads, nearby, pooling)[inner]
+        self._pooled[rows, columns] = pooled_rates(sums, scale, roads, nearby, pooling)[inner]
 
         exposure_s, count_s = scale * sums[inner][..., EXPOSURE], scale * sums[inner][..., COUNT]
         self.exposure_s[rows, columns] = self.known_s[rows, columns] = exposure_s
-        if prior := self._prior:
-            pattern, trust_s = (layer.reshape(grid.shape)[rows, columns] for layer in prior)
-            expected = _rescaled(evidence.overall_rate * pattern, exposure_s, count_s, self._radius_cells)
-            self.known_s[rows, columns] += self._prior_kept * trust_s
-            pooled += (expected - pooled) * (1 - (exposure_s + 1e-9) / (self.known_s[rows, columns] + 1e-9))
-        excess = (count_s - pooled * exposure_s) / (exposure_s + FLICKER_S)
-        self._pooled[rows, columns], self._excess[rows, columns] = pooled, excess
-        rates = np.maximum(pooled + self.persistence.share * excess, 0.0)
-        self.rates[rows, columns] = rates * self._inside[rows, columns]
+        if self.prior:
+            self._add_prior(self.prior, rows, columns, count_s)
+        maps = self.rates, self._excess, self._pooled, self._inside
+        _add_own_counts(*maps, (rows.start, columns.start), exposure_s, count_s, self.persistence.share)
 
     def settle_past(self) -> None:
         """Let the present rates stand for good for the time whose evidence has faded since the last call."""
@@ -111,6 +107,16 @@ class Belief:
         self._now_s, self._past_s, self._fading_s, self._prior_kept, self.evidence.inflation = numbers
         self.refresh(*(slice(0, count) for count in self.rates.shape))
 
+    def _add_prior(self, prior: DensityPrior, rows: slice, columns: slice, count_s: Floats) -> None:
+        """Move the pooled rates toward the prior's, by its share of what is known."""
+        pattern, trust_s = (layer.reshape(self.rates.shape)[rows, columns] for layer in prior)
+        pooled, exposure_s, known_s = (
+            layer[rows, columns] for layer in (self._pooled, self.exposure_s, self.known_s)
+        )
+        expected = _rescaled(self.evidence.overall_rate * pattern, exposure_s, count_s, self._radius_cells)
+        known_s += self._prior_kept * trust_s
+        pooled += (expected - pooled) * (1 - (exposure_s + 1e-9) / (known_s + 1e-9))
+
     def _arrays(self) -> dict[str, NDArray[Any]]:
         """Those that cannot be worked out again from the others."""
         own = {"past": self._past, "looked_s": self._looked_s}
@@ -121,6 +127,26 @@ class Belief:
         self._prior_kept *= kept
         faded_s = (1 - kept) * (self._now_s - self._past_s)
         self._past_s, self._fading_s = self._past_s + faded_s, self._fading_s + faded_s
+
+
+@compiled
+def _add_own_counts(
+    rates: Floats,
+    excess: Floats,
+    pooled: Floats,
+    inside: Bools,
+    corner: tuple[int, int],
+    exposure_s: Floats,
+    count_s: Floats,
+    persistence: float,
+) -> None:
+    """Set the rates of the window that starts at `corner`, and its own rates' excess over the pooled."""
+    for up in range(exposure_s.shape[0]):
+        for across in range(exposure_s.shape[1]):
+            cell = np.uint64(corner[0] + up), np.uint64(corner[1] + across)
+            seconds = exposure_s[up, across]
+            excess[cell] = (count_s[up, across] - pooled[cell] * seconds) / (seconds + FLICKER_S)
+            rates[cell] = max(pooled[cell] + persistence * excess[cell], 0.0) * inside[cell]
 
 
 def _rescaled(expected: Floats, exposure_s: Floats, count_s: Floats, radius_cells: float) -> Floats:

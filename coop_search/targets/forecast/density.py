@@ -32,26 +32,34 @@ class Pooling(NamedTuple):
 
 
 @compiled
-def _blur(layer: Floats, kept: float) -> None:
-    """In place, by a kernel that sums to 1 and falls by `kept` with each cell along a row or a column."""
-    rows, columns = layer.shape
+def _blur(first: Floats, second: Floats, kept: float) -> None:
+    """In place, by a kernel that sums to 1 and falls by `kept` with each cell along a row or a column.
+
+    Each cell waits for the one before it, so two layers take no longer than one.
+    """
+    rows, columns = first.shape
     for row in range(rows):
-        for column in range(1, columns):
-            layer[row, column] += kept * layer[row, column - 1]
-        layer[row, columns - 1] /= 1 - kept**2
+        one = other = 0.0
+        for column in range(columns):
+            one = first[row, column] = first[row, column] + kept * one
+            other = second[row, column] = second[row, column] + kept * other
+        one = first[row, columns - 1] = one / (1 - kept**2)
+        other = second[row, columns - 1] = other / (1 - kept**2)
         for column in range(columns - 2, -1, -1):
-            layer[row, column] += kept * layer[row, column + 1]
-    for row in range(1, rows):
+            one = first[row, column] = first[row, column] + kept * one
+            other = second[row, column] = second[row, column] + kept * other
+    for layer in (first, second):
+        for row in range(1, rows):
+            for column in range(columns):
+                layer[row, column] += kept * layer[row - 1, column]
         for column in range(columns):
-            layer[row, column] += kept * layer[row - 1, column]
-    for column in range(columns):
-        layer[rows - 1, column] /= 1 - kept**2
-    for row in range(rows - 2, -1, -1):
-        for column in range(columns):
-            layer[row, column] += kept * layer[row + 1, column]
-    for row in range(rows):
-        for column in range(columns):
-            layer[row, column] *= (1 - kept) ** 4
+            layer[rows - 1, column] /= 1 - kept**2
+        for row in range(rows - 2, -1, -1):
+            for column in range(columns):
+                layer[row, column] += kept * layer[row + 1, column]
+        for row in range(rows):
+            for column in range(columns):
+                layer[row, column] *= (1 - kept) ** 4
 
 
 @compiled
@@ -65,8 +73,7 @@ def nearby_rates(sums: Floats, scale: float, radius_cells: float, overall: float
             seen[row, column] = per_second * sums[row, column, EXPOSURE]
             rates[row, column] = per_second * sums[row, column, COUNT]
     kept = math.exp(-1 / (pooling.nearby_radii * radius_cells))
-    _blur(seen, kept)
-    _blur(rates, kept)
+    _blur(seen, rates, kept)
     unseen = pooling.unseen_weight * pooling.unseen_share * overall
     for row in range(rows):
         for column in range(columns):

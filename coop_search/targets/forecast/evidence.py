@@ -66,15 +66,16 @@ class Evidence:
         _note_tracks(self._grid, self.sums, self.streams, states, self.inflation * self._step_s)
 
     def clean_sums(self, rows: slice, columns: slice) -> Floats:
-        """A copy of these cells' sums in which no count is negative, with the same overall rate."""
-        sums = self.sums[rows, columns].copy()
+        """These cells' sums with no negative count, and the same overall rate. They are only to be read."""
+        sums = self.sums[rows, columns]
         noise_s = self._noise_s.reshape(self._grid.shape)[rows, columns]
         if noise_s.any():
+            sums = sums.copy()
             exposure_s = sums[..., EXPOSURE] / self.inflation
             scale = self.inflation * (exposure_s + GLANCE_S)
             variances = noise_s * exposure_s / (exposure_s + GLANCE_S) ** 2
             sums[..., COUNT] = scale * without_noise(sums[..., COUNT] / scale, variances)
-        return sums
+        return np.ascontiguousarray(sums)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """All that it has learned but the inflation, not copied."""

@@ -93,17 +93,11 @@ class ForecastRewards:
         layout, belief = self._layout, self.belief
         span = layout.near(*member)
         cells = part_of(self._briefing.grid, *span)
-        rates, sums, streams = (
-            belief.rates[span].copy(),
-            belief.evidence.sums[span].copy(),
-            belief.evidence.streams[span].copy(),
-        )
-        counts = forecast_counts(
-            cells, rates, sums, streams, self._footprints, self._states, layout.leg_ends_s, self.platoons_kept
-        )
-        return RewardWindow.of(
-            span[0].start, span[1].start, self._briefing.weighted(counts * self._inside[span], *span)
-        )
+        known = belief.rates, belief.evidence.sums, belief.evidence.streams
+        corner, seen = (span[0].start, span[1].start), (self._footprints, self._states)
+        counts = forecast_counts(cells, corner, *known, *seen, layout.leg_ends_s, self.platoons_kept)
+        counts *= self._inside[span]
+        return RewardWindow.of(*corner, self._briefing.weighted(counts, *span))
 
     def _wide(self, block_rows: slice, block_columns: slice) -> RewardWindow:
         belief, layout = self.belief, self._layout
@@ -111,10 +105,9 @@ class ForecastRewards:
         belief.refresh(*span)
         rates, overall = belief.rates[span], belief.evidence.overall_rate
         surprises = SURPRISE_SHARE * overall * self._inside[span]  # of which no prior can tell
-        taught = rates * self._taught(belief.known_s[span]) + surprises * self._taught(
-            belief.exposure_s[span]
-        )
-        self._worth[span] = self._worth_s() * taught
+        of_surprises = self._taught(belief.exposure_s[span])
+        of_rates = self._taught(belief.known_s[span]) if belief.prior else of_surprises
+        self._worth[span] = self._worth_s() * (rates * of_rates + surprises * of_surprises)
         watch, explore = (
             layout.by_block(np.add, self._briefing.weighted(layer, *span))
             for layer in (rates, self._worth[span])

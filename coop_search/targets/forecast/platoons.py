@@ -33,6 +33,7 @@ def _carry(
 @compiled
 def forecast_counts(
     cells: Grid,
+    corner: tuple[int, int],
     rates: Floats,
     sums: Floats,
     streams: Streams,
@@ -41,11 +42,16 @@ def forecast_counts(
     ahead_s: Floats,
     kept: Floats,
 ) -> Floats:
-    """As [time, row, column]. `kept` is the share of what is unusual that lasts until each time."""
+    """As [time, row, column], for the cells that start at `corner` of the belief's maps.
+
+    `kept` is the share of what is unusual that lasts until each time.
+    """
+    up, across = corner
+    rates, sums, streams = rates[up:, across:], sums[up:, across:], streams[up:, across:]
     forecast = np.empty((len(ahead_s), cells.rows, cells.columns))
-    for row in range(cells.rows):
-        for column in range(cells.columns):
-            for leg in range(len(ahead_s)):
+    for leg in range(len(ahead_s)):
+        for row in range(cells.rows):
+            for column in range(cells.columns):
                 forecast[leg, row, column] = rates[row, column]
     for track in range(len(states)):
         _carry(
